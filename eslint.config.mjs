@@ -1,0 +1,79 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+/** Each layer of src/, with the layers that it may import. docs/architecture.md gives the reasons. */
+const LAYERS = {
+  text: [],
+  stats: [],
+  logs: ['text'],
+  study: ['text', 'logs'],
+  analyses: ['text', 'stats', 'logs', 'study'],
+  lint: ['text', 'logs', 'study', 'analyses'],
+  report: ['text', 'logs', 'study', 'analyses'],
+  workspace: ['text', 'logs', 'study'],
+  server: ['text', 'logs', 'study', 'analyses', 'lint', 'report', 'workspace'],
+  cli: ['text', 'logs', 'study', 'analyses', 'lint', 'report', 'workspace'],
+  extension: ['text'],
+};
+const MAY_TOUCH_FILES = ['workspace', 'cli'];
+
+const NETWORK = { regex: '^(node:)?(https?|http2|net|dgram|dns|tls)$', message: 'No network calls.' };
+const PROCESSES = { regex: '^(node:)?(child_process|vm)$', message: 'No workspace code is run.' };
+const FILES = { regex: '^(node:)?fs(/promises)?$', message: 'File access belongs in src/workspace.' };
+const EDITOR = { regex: '^vscode$', message: 'Only src/extension imports vscode.' };
+
+function layerRules([layer, allowed]) {
+  const forbidden = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
+  const patterns = [
+    NETWORK,
+    PROCESSES,
+    { regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: `src/${layer} may not import this layer.` },
+    ...(MAY_TOUCH_FILES.includes(layer) ? [] : [FILES]),
+    ...(layer === 'extension' ? [] : [EDITOR]),
+  ];
+  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+export default tseslint.config(
+  { ignores: ['dist/', '.cache/', 'test/fixtures/'] },
+  js.configs.recommended,
+  tseslint.configs.strict,
+  { languageOptions: { globals: globals.node } },
+  { rules: { eqeqeq: 'error', 'no-eval': 'error', 'no-new-func': 'error' } },
+  {
+    files: ['src/**/*.ts', 'webview/**/*.{ts,tsx}'],
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
+  },
+  ...Object.entries(LAYERS).map(layerRules),
+  {
+    files: ['webview/**'],
+    ignores: ['webview/toolkit.ts'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: '/src/(?!text/|protocol$)',
+              allowTypeImports: true,
+              message: 'The webview computes nothing: ask the server.',
+            },
+            { regex: '^@vscode/webview-ui-toolkit', message: 'Import the toolkit in toolkit.ts alone.' },
+          ],
+        },
+      ],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: ':matches(Identifier, JSXIdentifier)[name=/^(innerHTML|dangerouslySetInnerHTML)$/]',
+          message: 'Text from logs stays text.',
+        },
+      ],
+    },
+  },
+  {
+    files: ['test/**'],
+    rules: { '@typescript-eslint/no-non-null-assertion': 'off', '@typescript-eslint/no-explicit-any': 'off' },
+  },
+);

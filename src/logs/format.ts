@@ -1,0 +1,74 @@
+import type { Problem, RunHints, Scalar } from './run';
+import type { SeriesTable } from './seriesTable';
+
+export type LogProblem = Omit<Problem, 'file'>;
+
+/** What one file holds of one run. Parts with the same folder and name make one run. */
+export interface RunPart {
+  /** The run's folder relative to the file's own, such as ".." for `checkpoint-500/`. The default is ".". */
+  folder?: string;
+  /** Tells apart runs that share a folder. Absent when the folder itself is the run. */
+  name?: string;
+  hparams: ReadonlyMap<string, Scalar>;
+  stepName: string | null;
+  series: SeriesTable;
+  hints?: RunHints;
+  /** When this writer began, in seconds since 1970. It orders the attempts of a resumed run. */
+  startedAt?: number;
+}
+
+export interface LogContent {
+  /** The format or dialect, as `runs --json` prints it: "csv", "lightning", "hf-trainer". */
+  format: string;
+  /** A part that has not changed since the last call is the same object. */
+  parts: readonly RunPart[];
+  problems: readonly LogProblem[];
+  /** Why the file is left alone, when it proves not to be a log. */
+  skipped?: string;
+}
+
+/** Reads one file. It never throws: bad input becomes a problem. */
+export interface LogReader {
+  /**
+   * Takes the file's bytes from the first one not yet consumed, and returns how many it consumed. The rest
+   * (a torn record, or zeros not yet filled in) is read from disk again and offered with the next call.
+   * A count past the end of `bytes` skips a large record unread. `bytes` is reused after the call.
+   */
+  read(bytes: Uint8Array): number;
+  /**
+   * All that was read so far. `tail` is given once the writer seems to have stopped: the bytes left over at
+   * the end of the file. It may add a last record or a problem to this result, but never to the reader's state.
+   */
+  content(tail?: Uint8Array): LogContent;
+}
+
+export interface LogFile {
+  /** Absolute, with forward slashes. */
+  path: string;
+  /** The first bytes, up to 64 KiB. */
+  head: Uint8Array;
+}
+
+interface FormatBase {
+  /** A cheap test on the path that decides whether the file is opened at all. */
+  mayHold(path: string): boolean;
+  recognises(file: LogFile): boolean;
+}
+
+/** A format that writers append to, so that only new bytes are parsed. */
+export interface AppendedFormat extends FormatBase {
+  open(file: LogFile): LogReader;
+}
+
+/** A format that is parsed whole at each change. */
+export interface RewrittenFormat extends FormatBase {
+  /** Suffixes of files that belong to this one, such as SQLite's "-wal". */
+  companions?: readonly string[];
+  parse(
+    file: LogFile,
+    bytes: Uint8Array,
+    companions: ReadonlyMap<string, Uint8Array>,
+  ): LogContent | Promise<LogContent>;
+}
+
+export type LogFormat = AppendedFormat | RewrittenFormat;

@@ -1,0 +1,73 @@
+import type { SeriesTable } from './seriesTable';
+
+export type Scalar = string | number | boolean;
+export type Role = 'train' | 'in-domain' | 'ood' | 'baseline' | 'measure' | 'ignored';
+export type Direction = 'higher' | 'lower';
+
+/** What a log itself states about a key. It overrides a guess from the name. */
+export interface KeyHint {
+  set?: string;
+  metric?: string;
+  role?: Role;
+  direction?: Direction;
+  /** The standard error of the last value, where the log gives one. */
+  standardError?: number;
+}
+
+/** What is known of a test set. */
+export interface SetFacts {
+  role?: Role;
+  size?: number;
+  classes?: number;
+  /** The score of a random guess, as a fraction. */
+  chance?: number;
+  /** The share of the commonest class. */
+  majority?: number;
+  /** The kind of shift, such as "corruption". */
+  kind?: string;
+}
+
+export interface RunHints {
+  keys?: ReadonlyMap<string, KeyHint>;
+  sets?: ReadonlyMap<string, SetFacts>;
+  /** Measures that the probe could not compute, with its reasons. */
+  skippedMeasures?: ReadonlyMap<string, string>;
+  /** Whether training has ended, where the log says. */
+  finished?: boolean;
+}
+
+/** One training run, or one row of a results table. Never changed in place: new data makes a new object. */
+export interface Run {
+  /** Unique and stable: a short path with forward slashes, and the run's own name if its file holds several. */
+  id: string;
+  format: string;
+  /** Absolute paths of the logs that were read, the main one first. */
+  files: readonly string[];
+  /** The absolute path of the run's folder. */
+  folder: string;
+  /** Nested values are flattened with dots; lists are JSON text. */
+  hparams: ReadonlyMap<string, Scalar>;
+  /** What the steps count, as logged ("step", "epoch"). Null for a table's row, whose only step is 0. */
+  stepName: string | null;
+  series: SeriesTable;
+  hints: RunHints;
+  /** When its newest log was last written, in milliseconds since 1970. */
+  modifiedAt: number;
+}
+
+export interface Problem {
+  /** Absolute path. */
+  file: string;
+  /** A whole sentence that names the place and the cause. */
+  message: string;
+  /** Counts from 1. */
+  line?: number;
+}
+
+/** How one file was read, or why it was skipped. */
+export interface FileReport {
+  file: string;
+  status: 'read' | 'skipped' | 'failed';
+  detail: string;
+  runIds: readonly string[];
+}

@@ -1,0 +1,32 @@
+const MINUS = '−';
+const MISSING = '–';
+
+/** Rounds without ever printing "−0.00". A missing value is a dash. */
+export function fixed(value: number | null | undefined, digits = 2): string {
+  if (value === null || value === undefined || Number.isNaN(value)) return MISSING;
+  const text = Math.abs(value).toFixed(digits);
+  return value < 0 && Number(text) !== 0 ? MINUS + text : text;
+}
+
+export function signed(value: number | null | undefined, digits = 2): string {
+  const text = fixed(value, digits);
+  return Number(text) > 0 ? `+${text}` : text;
+}
+
+export function interval(bounds: readonly [number, number] | null | undefined, digits = 2): string {
+  return bounds ? `${signed(bounds[0], digits)} to ${signed(bounds[1], digits)}` : MISSING;
+}
+
+/** For a score on an unknown scale. */
+export function significant(value: number | null | undefined, digits = 4): string {
+  if (value === null || value === undefined) return MISSING;
+  return String(Number(value.toPrecision(digits))).replace(/^-/, MINUS);
+}
+
+export function probability(value: number | null | undefined): string {
+  return typeof value === 'number' && value < 0.001 ? '<0.001' : fixed(value, 3);
+}
+
+export function percent(share: number | null | undefined, digits = 0): string {
+  return typeof share === 'number' ? `${fixed(share * 100, digits)}%` : MISSING;
+}

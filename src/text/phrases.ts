@@ -1,0 +1,14 @@
+export function count(amount: number, singular: string, plural = `${singular}s`): string {
+  const digits = String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+  return `${digits} ${amount === 1 ? singular : plural}`;
+}
+
+/** "a", "a and b", "a, b and c", or "a, b, c and 4 more". */
+export function listOf(items: readonly string[], most = 3): string {
+  if (items.length > most + 1) return `${items.slice(0, most).join(', ')} and ${items.length - most} more`;
+  return items.length <= 1 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
