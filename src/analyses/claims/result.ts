@@ -1,0 +1,63 @@
+import type { SavedClaim } from '../../study/study';
+import type { Finding } from '../finding';
+
+export type ClaimVerdict = 'supported' | 'unsupported' | 'contradicted';
+
+/** One side of a claim on the in-domain-against-OOD plot. Scores are on their logged scale. */
+export interface ClaimSeries {
+  /** Thinned for drawing. `matched` is false outside the in-domain range that both sides cover. */
+  points: { label: string; inDomain: number; ood: number; matched: boolean }[];
+  /** The side's fitted line over the matched range. Empty when nothing could be fitted. */
+  line: { inDomain: number; ood: number }[];
+}
+
+/** How the two sides compare on one OOD set. */
+export interface ClaimSet {
+  key: string;
+  label: string;
+  /** True for the set that the claim goes by. */
+  claimed: boolean;
+  /** At matched in-domain performance, in `unit`. Positive favours `better`, also for a loss or an error rate. */
+  difference: number | null;
+  ci: [number, number] | null;
+  /** Percentage points for accuracies and the like; otherwise the metric's own unit. */
+  unit: 'points' | 'logged';
+  p: number | null;
+  /** p, adjusted for the number of sets. */
+  q: number | null;
+  outcome: 'backs' | 'opposes' | 'unclear' | 'undefined';
+  /** Why a number is null, or why the outcome is not what the interval suggests. */
+  reason?: string;
+  plot: { better: ClaimSeries; than: ClaimSeries };
+}
+
+export interface ClaimSide {
+  /** The run or group that the claim's name resolved to. */
+  name: string;
+  runs: string[];
+}
+
+/** "`better` is more robust than `than`, going by set `on`", checked on every OOD set. */
+export interface ClaimResult {
+  /** As it was asked or saved. */
+  claim: SavedClaim;
+  /** The path of the study file that holds it, for a saved claim. */
+  savedIn: string | null;
+  verdict: ClaimVerdict;
+  /** The answer in plain words, with the numbers in it. */
+  summary: string;
+  nextStep: string;
+  /** True when a name matches nothing, or several things. The summary then gives the nearest names. */
+  unresolved: boolean;
+  /** Limits of the answer, such as one seed a side. */
+  notes: string[];
+  provisional: boolean;
+  better: ClaimSide | null;
+  than: ClaimSide | null;
+  inDomainLabel: string;
+  /** The in-domain scores that both sides cover, on the logged scale. */
+  matchedRange: [number, number] | null;
+  /** The claimed set first. */
+  sets: ClaimSet[];
+  findings: Finding[];
+}
