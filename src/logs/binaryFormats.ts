@@ -1,0 +1,3 @@
+import type { LogFormat } from './format';
+
+export const BINARY_FORMATS: readonly LogFormat[] = [];
