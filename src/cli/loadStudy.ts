@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import type { Problem } from '../logs/run';
+import type { AnalysisSettings, Study } from '../study/study';
+import { StudyBuilder } from '../study/studyBuilder';
+import { readLogs } from '../workspace/readLogs';
+import { UsageError, type Output } from './output';
+import { printable } from './printable';
+
+/** The parsed flags that shape a study. A command declares those that it needs. */
+export interface StudyFlags extends Partial<AnalysisSettings> {
+  id?: string[];
+  ood?: string[];
+  metric?: string;
+  measure?: string[];
+  hparam?: string[];
+}
+
+/** Commander's parser for a flag that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Declares `--id`, `--ood` and `--metric`. */
+export function addSetFlags(command: Command): Command {
+  return command
+    .option('--id <key>', 'an in-domain key or glob; several are averaged', collect)
+    .option('--ood <key>', 'an out-of-distribution key or glob; repeat it for more', collect)
+    .option('--metric <name>', 'the metric to compare on, when sets have several');
+}
+
+/** Reads the paths and prints their problems. The study's `problems` include those of the logs. */
+export async function loadStudy(paths: string[], flags: StudyFlags, output: Output): Promise<Study> {
+  const snapshot = await readLogs(paths);
+  const { id, ood, metric, measure, hparam, regressor, lambda, method, across, groupBy, perRun } = flags;
+  const overrides = { inDomain: id, ood, metric, measures: measure, hparams: hparam };
+  const study = new StudyBuilder({ ...overrides, regressor, lambda, method, across, groupBy, perRun }).build(
+    snapshot.runs,
+    snapshot.studyFiles,
+    Date.now(),
+  );
+  const problems: Problem[] = [...snapshot.problems, ...study.problems];
+  for (const { file, message } of problems) output.err(`${printable(`${file}: ${message}`)}\n`);
+  if (study.runs.length === 0) throw new UsageError(`No training logs could be read in ${paths.join(', ')}.`);
+  return { ...study, problems };
+}

@@ -1,0 +1,25 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { UsageError, type Output } from './output';
+import { printable } from './printable';
+
+const COMMANDS: readonly ((program: Command, output: Output) => void)[] = [];
+
+/** Runs one command line, without the leading `node` and script, and returns its exit code. */
+export async function runCli(argv: readonly string[], output: Output): Promise<number> {
+  const program = new Command('ood-lens')
+    .description('Check whether conclusions about robustness hold across OOD test sets.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => void output.out(text), writeErr: (text) => output.err(text) });
+  for (const register of COMMANDS) register(program, output);
+  try {
+    await program.parseAsync(argv, { from: 'user' });
+    return output.exitCode ?? 0;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    if (!(error instanceof UsageError)) throw error;
+    output.err(`error: ${printable(error.message)}\n`);
+    return 2;
+  }
+}

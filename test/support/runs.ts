@@ -1,0 +1,59 @@
+import type { Run, RunHints, Scalar } from '../../src/logs/run';
+import { packSeries } from '../../src/logs/seriesTable';
+import type { Study, StudyOverrides } from '../../src/study/study';
+import { StudyBuilder } from '../../src/study/studyBuilder';
+
+export const STUDY_FILE = '/logs/ood-lens.yaml';
+/** A day after runs are last modified by default, so that they are not growing. */
+export const NOW = 86_400_000;
+
+interface RunOptions extends Partial<Omit<Run, 'id' | 'hparams' | 'series' | 'hints'>> {
+  hparams?: Record<string, Scalar>;
+  hints?: RunHints;
+  /** The default is 1, 2, 3... */
+  steps?: readonly number[];
+}
+
+/** A run in `/logs/ID`. A null is a step at which that key was not logged. */
+export function makeRun(
+  id: string,
+  columns: Record<string, ArrayLike<number | null>>,
+  { hparams = {}, steps, ...rest }: RunOptions = {},
+): Run {
+  const series = Object.entries(columns).map(([key, column]) => {
+    const points = Array.from(column, (value, index) => ({ step: steps?.[index] ?? index + 1, value }));
+    const logged = points.filter(({ value }) => value !== null);
+    return [
+      key,
+      { steps: logged.map(({ step }) => step), values: logged.map(({ value }) => value!) },
+    ] as const;
+  });
+  return {
+    id,
+    format: 'csv',
+    files: [`/logs/${id}/metrics.csv`],
+    folder: `/logs/${id}`,
+    hparams: new Map(Object.entries(hparams)),
+    stepName: 'step',
+    series: packSeries(new Map(series)),
+    hints: {},
+    modifiedAt: 0,
+    ...rest,
+  };
+}
+
+/** One row of the results table `/logs/results.csv`. */
+export function makeModel(id: string, scores: Record<string, number>, options: RunOptions = {}): Run {
+  const columns = Object.fromEntries(Object.entries(scores).map(([key, score]) => [key, [score]]));
+  const row = { files: ['/logs/results.csv'], folder: '/logs', stepName: null, steps: [0] };
+  return makeRun(id, columns, { ...row, ...options });
+}
+
+/** `yaml` is the text of an `ood-lens.yaml` above the runs; the other options act as flags. */
+export function makeStudy(
+  runs: readonly Run[],
+  { yaml, now = NOW, ...overrides }: StudyOverrides & { yaml?: string; now?: number } = {},
+): Study {
+  const studyFiles = yaml === undefined ? [] : [{ path: STUDY_FILE, text: yaml }];
+  return new StudyBuilder(overrides).build(runs, studyFiles, now);
+}
