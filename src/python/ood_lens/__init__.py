@@ -1,0 +1,5 @@
+"""Log a PyTorch classifier's scores and generalization measures for OOD Lens."""
+
+from .probe import EvalSet, Probe
+
+__all__ = ["EvalSet", "Probe"]

@@ -1,0 +1,168 @@
+"""The probe's public face."""
+
+from __future__ import annotations
+
+import operator
+import os
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from torch import Tensor, nn
+
+from .batches import Data, Examples
+from .classifier import Classifier, Forward, measured_parameters, unwrap
+from .isolation import isolated
+from .log import Log, is_main_process
+from .measures import Subject, compute, select
+from .predictions import Predictions, predict
+
+Role = Literal["train", "in-domain", "ood"]
+DEFAULT_SAMPLES = 512
+
+# A set's name is part of a key and the name of a folder, on any system.
+_SET_NAME = re.compile(r'(?!measure$)[^/\\:*?"<>|\x00-\x1f]*[^/\\:*?"<>|\x00-\x1f. ]')
+
+
+@dataclass(frozen=True)
+class EvalSet:
+    """Data to score, with what OOD Lens would otherwise have to guess from its name."""
+
+    data: Data
+    role: Role | None = None
+    kind: str | None = None
+    """The kind of shift, such as "corruption" or "natural"."""
+
+    def __post_init__(self) -> None:
+        if self.role is not None and self.role not in get_args(Role):
+            raise ValueError(f"The role {self.role!r} is not one of {', '.join(get_args(Role))}.")
+
+
+class Probe:
+    """Appends one model's scores and measures to `folder/metrics.jsonl`, from rank 0 only.
+
+    Create it before the first training step: it keeps a copy of the weights to measure from.
+
+    Args:
+        folder: The run's folder.
+        model: A classifier that gives one row of logits for each example.
+        hparams: What tells this run from others. `parameters`, the count, is added.
+        run: The run's name, for a folder that several runs share.
+        forward: Takes the model and a batch's inputs and returns logits, where calling the
+            model on the inputs does not.
+        batch_size: How many examples the probe passes to the model at once.
+        initial_weights: The state dict from before training, for a model that is already
+            trained. `{}` says that it is lost, and the measures that need it are skipped.
+    """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str],
+        model: nn.Module,
+        *,
+        hparams: Mapping[str, object] | None = None,
+        run: str | None = None,
+        forward: Forward | None = None,
+        batch_size: int = 64,
+        initial_weights: Mapping[str, Tensor] | None = None,
+    ) -> None:
+        if batch_size < 1:
+            raise ValueError(f"batch_size must be at least 1, not {batch_size}.")
+        self._model = unwrap(model)
+        self._folder = Path(folder)
+        self._run = run
+        self._forward = forward
+        self._batch_size = batch_size
+        self._log = Log(self._folder / "metrics.jsonl", run)
+        self._writes = is_main_process()
+        if not self._writes:
+            return
+        initial = measured_parameters(self._model) if initial_weights is None else initial_weights
+        self._initial = {
+            name: value.detach().to("cpu", copy=True) for name, value in initial.items()
+        }
+        parameters = sum(value.numel() for value in self._model.parameters())
+        self._log.start({"parameters": parameters, **(hparams or {})})
+
+    def log_scores(
+        self, step: int, sets: Mapping[str, Data | EvalSet], *, predictions: bool = False
+    ) -> dict[str, float]:
+        """Log and return `<set>/accuracy` and `<set>/loss` for each labelled set.
+
+        With `predictions`, also write each example's prediction, for unlabelled sets too.
+        """
+        step = operator.index(step)
+        check_set_names(sets)
+        if predictions and self._run is not None:
+            raise ValueError("Predictions need a folder for each run, so leave out run=.")
+        if not self._writes:
+            return {}
+        values: dict[str, float] = {}
+        descriptions = {}
+        with isolated(self._model):
+            classifier = Classifier(self._model, self._forward)
+            for name, entry in sets.items():
+                scored = entry if isinstance(entry, EvalSet) else EvalSet(entry)
+                outputs = self._predict(classifier, name, scored.data)
+                values |= {f"{name}/{metric}": score for metric, score in outputs.scores().items()}
+                tags = {"role": scored.role, "kind": scored.kind}
+                descriptions[name] = {k: v for k, v in tags.items() if v} | outputs.description()
+                if predictions:
+                    outputs.write_csv(self._folder / "predictions" / name / f"step-{step}.csv")
+        self._log.declare("sets", descriptions)
+        self._log.record(step, values)
+        return values
+
+    def log_measures(
+        self,
+        step: int,
+        data: Data,
+        *,
+        samples: int = DEFAULT_SAMPLES,
+        measures: Collection[str] | None = None,
+    ) -> dict[str, float]:
+        """Log and return `measure/<name>` for each measure that applies to the model.
+
+        Args:
+            step: The number of training steps taken.
+            data: The training data.
+            samples: How many examples to use. Every call picks the same ones.
+            measures: Names of measures or families. By default, all.
+        """
+        step = operator.index(step)
+        names = select(measures)
+        if samples < 2:
+            raise ValueError(f"samples must be at least 2, not {samples}.")
+        if not self._writes:
+            return {}
+        with isolated(self._model):
+            classifier = Classifier(self._model, self._forward)
+            examples = Examples(data, self._batch_size)
+            found, skipped = compute(
+                Subject(classifier, examples, samples, self._initial, step), names
+            )
+        values = {f"measure/{name}": value for name, value in found.items()}
+        self._log.declare("skipped", skipped)
+        self._log.record(step, values)
+        return values
+
+    def finish(self) -> None:
+        """Say that the run is complete."""
+        if self._writes:
+            self._log.finish()
+
+    def _predict(self, classifier: Classifier, name: str, data: Data) -> Predictions:
+        try:
+            return predict(classifier, Examples(data, self._batch_size).batches())
+        except ValueError as error:
+            raise ValueError(f"Can't score the set {name!r}. {error}") from error
+
+
+def check_set_names(names: Iterable[str]) -> None:
+    for name in names:
+        if not _SET_NAME.fullmatch(name):
+            raise ValueError(
+                f"{name!r} can't name a set. Use a valid folder name other than 'measure'."
+            )
