@@ -1,0 +1,44 @@
+import jStat from 'jstat';
+
+/** The level of every test, and one less the confidence of every interval. */
+export const ALPHA = 0.05;
+
+export function normalCdf(z: number): number {
+  return jStat.normal.cdf(z, 0, 1);
+}
+
+export function normalQuantile(p: number): number {
+  return jStat.normal.inv(p, 0, 1);
+}
+
+export function chiSquareTail(value: number, df: number): number {
+  return Math.max(0, 1 - jStat.chisquare.cdf(value, df));
+}
+
+/** P(|T| > |t|), straight from the incomplete beta function, which keeps its precision far out in the tail. */
+export function twoSidedP(t: number, df: number): number {
+  return jStat.ibeta(df / (df + t * t), df / 2, 0.5);
+}
+
+const criticalValues = new Map<number, number>();
+
+/** The t at which `twoSidedP` is ALPHA. It is slow and so remembered: pass whole degrees of freedom. */
+export function criticalT(df: number): number {
+  let value = criticalValues.get(df);
+  if (value === undefined) criticalValues.set(df, (value = jStat.studentt.inv(1 - ALPHA / 2, df)));
+  return value;
+}
+
+export interface Test {
+  ci: [number, number];
+  p: number;
+}
+
+/** The interval of an estimate, and its test against zero. */
+export function tTest(estimate: number, error: number, df: number): Test {
+  const margin = criticalT(df) * error;
+  return {
+    ci: [estimate - margin, estimate + margin],
+    p: estimate === 0 ? 1 : twoSidedP(estimate / error, df),
+  };
+}

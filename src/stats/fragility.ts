@@ -1,0 +1,51 @@
+import type { Control } from './control';
+import { correlateScores, fisherZ } from './correlation';
+import type { Fragility } from './estimate';
+import type { SetDetails } from './preparedSet';
+
+/** A change counts when it is this large, and also more than this many standard errors. */
+const MIN_CHANGE = 0.25;
+const MIN_ERRORS = 1.5;
+
+export function isMaterialChange(from: number, to: number, error: number): boolean {
+  return Math.abs(to - from) >= MIN_CHANGE && Math.abs(fisherZ(to) - fisherZ(from)) > MIN_ERRORS * error;
+}
+
+/** Looks for one point, or a curve of another kind, that changes the correlation by more than chance would. */
+export function findFragility(
+  { remote, options }: Control,
+  a: SetDetails,
+  b: SetDetails,
+  partial: number,
+  error: number,
+): Fragility | null {
+  const differs = (other: number): boolean => isMaterialChange(partial, other, error);
+
+  if (remote && a.withoutRemoteScores && b.withoutRemoteScores) {
+    const refitted = correlateScores(a.withoutRemoteScores, b.withoutRemoteScores);
+    if (differs(refitted)) return { on: 'point', index: remote.index, run: 0, partial: refitted };
+  }
+  // One residual can't move a rank correlation far.
+  if (options.method === 'pearson') {
+    const point = mostInfluential(a.unitResiduals, b.unitResiduals, partial);
+    if (differs(point.partial)) return { on: 'point', run: 0, ...point };
+  }
+  const otherCurve = correlateScores(a.otherCurveScores, b.otherCurveScores);
+  return differs(otherCurve) ? { on: 'regressor', partial: otherCurve } : null;
+}
+
+/** The point whose removal moves the correlation r of two standardised series furthest. */
+function mostInfluential(a: Float64Array, b: Float64Array, r: number): { index: number; partial: number } {
+  const recentre = a.length / (a.length - 1);
+  let index = 0;
+  let partial = r;
+  for (let i = 0; i < a.length; i++) {
+    const squares = (1 - recentre * a[i] * a[i]) * (1 - recentre * b[i] * b[i]);
+    const rest = squares > 1e-12 ? (r - recentre * a[i] * b[i]) / Math.sqrt(squares) : 0;
+    if (Math.abs(rest - r) > Math.abs(partial - r)) {
+      index = i;
+      partial = rest;
+    }
+  }
+  return { index, partial };
+}

@@ -1,0 +1,52 @@
+import { ranks } from './ranks';
+
+/** A series sorted once, so that tau against each other series takes one O(n log n) pass. */
+export interface KendallSeries {
+  /** Whole numbers from 1 to n that are ordered, and tied, as the values are. */
+  levels: Int32Array;
+  /** Indices by rising value. */
+  order: Int32Array;
+  untiedPairs: number;
+}
+
+export function prepareKendall(values: ArrayLike<number>, tolerance = 0): KendallSeries {
+  const n = values.length;
+  const meanRanks = ranks(values, tolerance);
+  const tied = new Int32Array(n + 1);
+  const levels = new Int32Array(n);
+  // Groups of ties cover separate stretches of ranks, so the floor of a mean rank names its group.
+  for (let i = 0; i < n; i++) tied[(levels[i] = Math.floor(meanRanks[i]))]++;
+  const next = new Int32Array(n + 1);
+  let untiedPairs = 0;
+  for (let level = 1, below = 0; level <= n; below += tied[level++]) {
+    next[level] = below;
+    untiedPairs += tied[level] * below;
+  }
+  const order = new Int32Array(n);
+  for (let i = 0; i < n; i++) order[next[levels[i]]++] = i;
+  return { levels, order, untiedPairs };
+}
+
+/** Tau-b, counted with a Fenwick tree. Null when either series is constant. */
+export function preparedTauB(a: KendallSeries, b: KendallSeries): number | null {
+  if (a.untiedPairs === 0 || b.untiedPairs === 0) return null;
+  const n = a.order.length;
+  const tree = new Int32Array(n + 1);
+  const seenAt = new Int32Array(n + 1);
+  let concordantLessDiscordant = 0;
+  for (let start = 0, end = 0; start < n; start = end) {
+    // Points tied in a are all counted before any is entered, so that they don't count each other.
+    for (; end < n && a.levels[a.order[end]] === a.levels[a.order[start]]; end++) {
+      const level = b.levels[a.order[end]];
+      let below = 0;
+      for (let node = level - 1; node > 0; node -= node & -node) below += tree[node];
+      concordantLessDiscordant += below - (start - below - seenAt[level]);
+    }
+    for (let i = start; i < end; i++) {
+      const level = b.levels[a.order[i]];
+      seenAt[level]++;
+      for (let node = level; node <= n; node += node & -node) tree[node]++;
+    }
+  }
+  return concordantLessDiscordant / Math.sqrt(a.untiedPairs * b.untiedPairs);
+}

@@ -1,0 +1,26 @@
+import { addScaled, affine, dot } from './vectors';
+
+/** Orthonormal columns that span a regression's design. */
+export type Basis = Float64Array[];
+
+export function constantBasis(n: number): Basis {
+  return [new Float64Array(n).fill(1 / Math.sqrt(n))];
+}
+
+/** What is left of y after least squares on the basis. */
+export function residualsOn(basis: Basis, y: Float64Array): Float64Array {
+  const residuals = y.slice();
+  for (const column of basis) addScaled(residuals, column, -dot(column, residuals));
+  return residuals;
+}
+
+/** Adds columns by modified Gram-Schmidt, passing over any that the basis spans already. */
+export function extendBasis(basis: Basis, columns: Float64Array[]): Basis {
+  const extended = [...basis];
+  for (const column of columns) {
+    const rest = residualsOn(extended, column);
+    const squares = dot(rest, rest);
+    if (squares > 1e-12 * dot(column, column)) extended.push(affine(rest, 1 / Math.sqrt(squares)));
+  }
+  return extended;
+}

@@ -1,0 +1,104 @@
+import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+import { solveLower, solveUpper } from './triangular';
+import { affine, dot, mean, standardised, subtract, unitRange } from './vectors';
+
+export type Regressor = 'gam' | 'gam-gcv' | 'linear' | 'ridge';
+
+export interface Fit {
+  fitted: Float64Array;
+  /** The trace of the hat matrix. */
+  edf: number;
+}
+
+/** Fits any number of series against one x, sharing the factorisation. */
+export type Smoother = (y: Float64Array) => Fit;
+
+// pyGAM's LinearGAM(s(0)): 20 cubic B-splines on uniform knots, and a second-difference penalty.
+const SPLINES = 20;
+const INTERVALS = SPLINES - 3;
+const DEFAULT_LAMBDA = 0.6;
+/** The grid of pyGAM's gridsearch(), and its weight on degrees of freedom in the GCV score. */
+const GCV_LAMBDAS = Array.from({ length: 11 }, (_, i) => 10 ** (-3 + 0.6 * i));
+const GCV_GAMMA = 1.4;
+/** scikit-learn's Ridge(alpha=1) after a StandardScaler. */
+const RIDGE_PENALTY = 1;
+
+export function prepareSmoother(x: Float64Array, regressor: Regressor): Smoother {
+  const unit = unitRange(x);
+  if (!unit.includes(1)) return (y) => ({ fitted: new Float64Array(y.length).fill(mean(y)), edf: 1 });
+  if (regressor === 'linear') return lineSmoother(unit, 0);
+  if (regressor === 'ridge') return lineSmoother(unit, RIDGE_PENALTY);
+  const basis = splineBasis(unit);
+  if (regressor === 'gam') return splineSmoother(basis, DEFAULT_LAMBDA);
+  const candidates = GCV_LAMBDAS.map((lambda) => splineSmoother(basis, lambda));
+  return (y) => bestByGcv(y, candidates);
+}
+
+function lineSmoother(x: Float64Array, penalty: number): Smoother {
+  const direction = standardised(x);
+  const shrinkage = x.length / (x.length + penalty);
+  return (y) => ({ fitted: affine(direction, shrinkage * dot(direction, y), mean(y)), edf: 1 + shrinkage });
+}
+
+function bestByGcv(y: Float64Array, candidates: Smoother[]): Fit {
+  const fits = candidates.map((smoother) => smoother(y));
+  const scores = fits.map(({ fitted, edf }) => {
+    const residuals = subtract(y, fitted);
+    const spare = y.length - GCV_GAMMA * edf;
+    return spare > 0 ? dot(residuals, residuals) / spare ** 2 : Infinity;
+  });
+  return fits[scores.lastIndexOf(Math.min(...scores))];
+}
+
+/** Only four splines touch a point, so a row is the index of the first and the four weights. */
+interface SplineBasis {
+  first: Uint8Array;
+  weights: Float64Array;
+  gram: number[][];
+}
+
+function splineBasis(unit: Float64Array): SplineBasis {
+  const first = new Uint8Array(unit.length);
+  const weights = new Float64Array(4 * unit.length);
+  const gram = Array.from({ length: SPLINES }, () => new Array<number>(SPLINES).fill(0));
+  for (let i = 0; i < unit.length; i++) {
+    const start = (first[i] = Math.min(INTERVALS - 1, Math.floor(unit[i] * INTERVALS)));
+    const t = unit[i] * INTERVALS - start;
+    const s = 1 - t;
+    weights[4 * i] = (s * s * s) / 6;
+    weights[4 * i + 1] = (4 - 3 * t * t * (1 + s)) / 6;
+    weights[4 * i + 2] = (4 - 3 * s * s * (1 + t)) / 6;
+    weights[4 * i + 3] = (t * t * t) / 6;
+    for (let j = 0; j < 4; j++) {
+      for (let k = 0; k < 4; k++) gram[start + j][start + k] += weights[4 * i + j] * weights[4 * i + k];
+    }
+  }
+  return { first, weights, gram };
+}
+
+function splineSmoother({ first, weights, gram }: SplineBasis, lambda: number): Smoother {
+  const system = gram.map((row) => row.slice());
+  const secondDifference = [1, -2, 1];
+  for (let start = 0; start < SPLINES - 2; start++) {
+    for (let j = 0; j < 3; j++) {
+      for (let k = 0; k < 3; k++) {
+        system[start + j][start + k] += lambda * secondDifference[j] * secondDifference[k];
+      }
+    }
+  }
+  const factor = new CholeskyDecomposition(system);
+  const edf = factor.solve(new Matrix(gram)).trace();
+  const lower = factor.lowerTriangularMatrix.to2DArray();
+  return (y) => {
+    const moments = new Float64Array(SPLINES);
+    for (let i = 0; i < y.length; i++) {
+      for (let j = 0; j < 4; j++) moments[first[i] + j] += weights[4 * i + j] * y[i];
+    }
+    const coefficients = solveUpper(lower, solveLower(lower, moments));
+    const fitted = new Float64Array(y.length);
+    for (let i = 0; i < y.length; i++) {
+      for (let j = 0; j < 4; j++) fitted[i] += weights[4 * i + j] * coefficients[first[i] + j];
+    }
+    return { fitted, edf };
+  };
+}

@@ -1,0 +1,89 @@
+// Plain loops: these run for every pair of sets, mostly before the JIT compiler has warmed up.
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+/** The sum of a[i] · b[i - lag]. */
+export function laggedDot(a: Float64Array, b: Float64Array, lag: number): number {
+  let total = 0;
+  for (let i = lag; i < a.length; i++) total += a[i] * b[i - lag];
+  return total;
+}
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+export function mean(values: ArrayLike<number>): number {
+  return sum(values) / values.length;
+}
+
+export function extent(values: ArrayLike<number>): [number, number] {
+  let low = Infinity;
+  let high = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < low) low = values[i];
+    if (values[i] > high) high = values[i];
+  }
+  return [low, high];
+}
+
+/** True when the values differ by no more than rounding, as averages of equal scores may. */
+export function isConstant(values: ArrayLike<number>): boolean {
+  const [low, high] = extent(values);
+  return !(high - low > 1e-13 * Math.max(Math.abs(low), Math.abs(high)));
+}
+
+/** offset + factor · values. */
+export function affine(values: ArrayLike<number>, factor: number, offset = 0): Float64Array {
+  const result = new Float64Array(values.length);
+  for (let i = 0; i < result.length; i++) result[i] = offset + factor * values[i];
+  return result;
+}
+
+export function centred(values: ArrayLike<number>): Float64Array {
+  return affine(values, 1, -mean(values));
+}
+
+/** Centred and of length one, so that the dot product of two is their correlation. Zeros if constant. */
+export function standardised(values: ArrayLike<number>): Float64Array {
+  const result = centred(values);
+  const length = Math.sqrt(dot(result, result));
+  if (length > 0) for (let i = 0; i < result.length; i++) result[i] /= length;
+  return result;
+}
+
+/** Mapped onto 0 to 1. Zeros if constant. */
+export function unitRange(values: ArrayLike<number>): Float64Array {
+  const result = new Float64Array(values.length);
+  if (isConstant(values)) return result;
+  const [low, high] = extent(values);
+  for (let i = 0; i < result.length; i++) result[i] = (values[i] - low) / (high - low);
+  return result;
+}
+
+/** target += factor · values, in place. */
+export function addScaled(target: Float64Array, values: Float64Array, factor: number): void {
+  for (let i = 0; i < target.length; i++) target[i] += factor * values[i];
+}
+
+export function subtract(a: Float64Array, b: Float64Array): Float64Array {
+  const result = a.slice();
+  addScaled(result, b, -1);
+  return result;
+}
+
+export function without(values: Float64Array, index: number): Float64Array {
+  const result = values.slice(0, -1);
+  result.set(values.subarray(index + 1), index);
+  return result;
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}
