@@ -15,6 +15,10 @@ export interface RunPart {
   hints?: RunHints;
   /** When this writer began, in seconds since 1970. It orders the attempts of a resumed run. */
   startedAt?: number;
+  /** Stands in the run's id for a folder name that is only a hash. */
+  label?: string;
+  /** The user deleted the run in its tracker, so none of its parts is shown. */
+  deleted?: boolean;
 }
 
 export interface LogContent {

@@ -27,6 +27,35 @@ function positionOf(table: SeriesTable, key: string): number | undefined {
   return positions.get(key);
 }
 
+const MOST_KEY_LISTS = 256;
+const keyLists = new Map<string, readonly string[]>();
+
+/** The one array that tables with these keys share. */
+export function sharedKeys(keys: readonly string[]): readonly string[] {
+  const text = JSON.stringify(keys);
+  const known = keyLists.get(text);
+  if (known) return known;
+  if (keyLists.size >= MOST_KEY_LISTS) keyLists.clear();
+  keyLists.set(text, keys);
+  return keys;
+}
+
+export function seriesAt(table: SeriesTable, position: number): Series {
+  const [start, end] = [table.offsets[position], table.offsets[position + 1]];
+  return { steps: table.steps.subarray(start, end), values: table.values.subarray(start, end) };
+}
+
+/** The position of the first step that is not below `step`. */
+export function firstFrom(steps: ArrayLike<number>, step: number): number {
+  let [low, high] = [0, steps.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (steps[middle] < step) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** A view into the table, not a copy. It is empty for a key that the run lacks. */
 export function seriesOf(table: SeriesTable, key: string): Series {
   const position = positionOf(table, key);
@@ -59,5 +88,5 @@ export function packSeries(
     steps.set(column.steps, offsets[position]);
     values.set(column.values, offsets[position]);
   });
-  return { keys: [...series.keys()], offsets, steps, values };
+  return { keys: sharedKeys([...series.keys()]), offsets, steps, values };
 }
