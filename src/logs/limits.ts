@@ -1,0 +1,29 @@
+import { count } from '../text/phrases';
+
+const MEBIBYTE = 2 ** 20;
+
+/** Set well above real use. docs/formats.md states them. */
+export const LIMITS = {
+  lineBytes: 16 * MEBIBYTE,
+  /** For a file that is parsed whole at each change. */
+  documentBytes: 256 * MEBIBYTE,
+  nesting: 64,
+  keys: 100_000,
+  runsInFile: 100_000,
+  valuesInFile: 30_000_000,
+  problemsInFile: 20,
+} as const;
+
+const AMOUNTS = {
+  lineBytes: `${LIMITS.lineBytes / MEBIBYTE} MiB a line`,
+  documentBytes: `${LIMITS.documentBytes / MEBIBYTE} MiB a JSON document`,
+  nesting: `${LIMITS.nesting} levels of nesting`,
+  keys: `${count(LIMITS.keys, 'key')} a file`,
+  runsInFile: `${count(LIMITS.runsInFile, 'run')} a file`,
+  valuesInFile: `${count(LIMITS.valuesInFile, 'value')} a file`,
+};
+
+/** Ends a sentence whose subject is a file or a line. */
+export function pastLimit(limit: keyof typeof AMOUNTS): string {
+  return `is past the limit of ${AMOUNTS[limit]}`;
+}
