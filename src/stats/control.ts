@@ -1,13 +1,12 @@
 import type { Method } from './correlation';
 import { prepareSecondFit, type SecondFit } from './secondFit';
-import { prepareSmoother, type Regressor, type Smoother } from './smoother';
+import { prepareSmoother, type RegressorOptions, type Smoother } from './smoother';
 import { isConstant, unitRange, without } from './vectors';
 
 /** With fewer rows there is no interval. */
 export const MIN_POINTS = 8;
 
-export interface ControlOptions {
-  regressor: Regressor;
+export interface ControlOptions extends RegressorOptions {
   method: Method;
   /** Checkpoints come in step order and are serially correlated. Models are independent, in any order. */
   rows: 'checkpoints' | 'models';
@@ -39,9 +38,9 @@ export function prepareControl(inDomain: ArrayLike<number>, options: ControlOpti
     n: x.length,
     constant: isConstant(x),
     x,
-    smoother: prepareSmoother(x, options.regressor),
+    smoother: prepareSmoother(x, options),
     secondFit: enough ? prepareSecondFit(x, options.rows === 'checkpoints') : null,
-    remote: index < 0 ? null : { index, smoother: prepareSmoother(without(x, index), options.regressor) },
+    remote: index < 0 ? null : { index, smoother: prepareSmoother(without(x, index), options) },
   };
 }
 

@@ -1,8 +1,12 @@
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { solveLower, solveUpper } from './triangular';
-import { affine, dot, mean, standardised, subtract, unitRange } from './vectors';
+import { affine, clamp, dot, mean, standardised, subtract, unitRange } from './vectors';
 
-export type Regressor = 'gam' | 'gam-gcv' | 'linear' | 'ridge';
+export interface RegressorOptions {
+  regressor: 'gam' | 'linear' | 'ridge';
+  /** The penalty of the GAM or of ridge. With "gcv" each series gets the one that predicts it best. */
+  lambda?: number | 'gcv';
+}
 
 export interface Fit {
   fitted: Float64Array;
@@ -17,20 +21,25 @@ export type Smoother = (y: Float64Array) => Fit;
 const SPLINES = 20;
 const INTERVALS = SPLINES - 3;
 const DEFAULT_LAMBDA = 0.6;
+/** Beyond these the system is singular in floating point, and the fit has long stopped changing. */
+const SOLVABLE_LAMBDAS = [1e-8, 1e10] as const;
 /** The grid of pyGAM's gridsearch(), and its weight on degrees of freedom in the GCV score. */
 const GCV_LAMBDAS = Array.from({ length: 11 }, (_, i) => 10 ** (-3 + 0.6 * i));
 const GCV_GAMMA = 1.4;
 /** scikit-learn's Ridge(alpha=1) after a StandardScaler. */
 const RIDGE_PENALTY = 1;
 
-export function prepareSmoother(x: Float64Array, regressor: Regressor): Smoother {
+export function prepareSmoother(x: Float64Array, { regressor, lambda }: RegressorOptions): Smoother {
   const unit = unitRange(x);
   if (!unit.includes(1)) return (y) => ({ fitted: new Float64Array(y.length).fill(mean(y)), edf: 1 });
   if (regressor === 'linear') return lineSmoother(unit, 0);
-  if (regressor === 'ridge') return lineSmoother(unit, RIDGE_PENALTY);
-  const basis = splineBasis(unit);
-  if (regressor === 'gam') return splineSmoother(basis, DEFAULT_LAMBDA);
-  const candidates = GCV_LAMBDAS.map((lambda) => splineSmoother(basis, lambda));
+  const basis = regressor === 'gam' ? splineBasis(unit) : null;
+  const withPenalty = (penalty?: number): Smoother =>
+    basis
+      ? splineSmoother(basis, clamp(penalty ?? DEFAULT_LAMBDA, ...SOLVABLE_LAMBDAS))
+      : lineSmoother(unit, penalty ?? RIDGE_PENALTY);
+  if (lambda !== 'gcv') return withPenalty(lambda);
+  const candidates = GCV_LAMBDAS.map((penalty) => withPenalty(penalty));
   return (y) => bestByGcv(y, candidates);
 }
 
