@@ -1,0 +1,28 @@
+import { count } from '../../text/phrases';
+import type { LogProblem } from '../format';
+
+const MOST_LISTED = 5;
+
+/** The places at which a file of checksummed records is damaged. A stretch of damage counts once. */
+export class Damage {
+  /** True from a damaged record until the next sound one. */
+  isOpen = false;
+  private readonly offsets: number[] = [];
+  private total = 0;
+
+  note(offset: number): void {
+    if (this.isOpen) return;
+    this.isOpen = true;
+    if (++this.total <= MOST_LISTED) this.offsets.push(offset);
+  }
+
+  problems(): LogProblem[] {
+    const messages = this.offsets.map(
+      (offset) => `The record at byte ${offset} is corrupt and was left out. The sound records were read.`,
+    );
+    if (this.total > MOST_LISTED) {
+      messages.push(`The file is corrupt in ${count(this.total - MOST_LISTED, 'more place')}.`);
+    }
+    return messages.map((message) => ({ message }));
+  }
+}
