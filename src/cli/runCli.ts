@@ -1,9 +1,11 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
+import { registerClaim } from './commands/claim';
+import { registerCorrelate } from './commands/correlate';
 import { UsageError, type Output } from './output';
 import { printable } from './printable';
 
-const COMMANDS: readonly ((program: Command, output: Output) => void)[] = [];
+const COMMANDS: readonly ((program: Command, output: Output) => void)[] = [registerCorrelate, registerClaim];
 
 /** Runs one command line, without the leading `node` and script, and returns its exit code. */
 export async function runCli(argv: readonly string[], output: Output): Promise<number> {

@@ -49,7 +49,7 @@ export interface GroupResult {
   /** In an order that puts like sets side by side. */
   sets: SetResult[];
   pairs: PairResult[];
-  /** The fewest keys such that every other set agrees with one of them. */
+  /** The fewest keys such that every other set agrees closely with one of them. */
   cover: string[];
 }
 

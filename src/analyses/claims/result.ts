@@ -23,12 +23,13 @@ export interface ClaimSet {
   /** Percentage points for accuracies and the like; otherwise the metric's own unit. */
   unit: 'points' | 'logged';
   p: number | null;
-  /** p, adjusted for the number of sets. */
+  /** p after Holm's correction for the number of sets. A set must pass it to oppose the claim. */
   q: number | null;
   outcome: 'backs' | 'opposes' | 'unclear' | 'undefined';
   /** Why a number is null, or why the outcome is not what the interval suggests. */
   reason?: string;
-  plot: { better: ClaimSeries; than: ClaimSeries };
+  /** Where single checkpoints are compared, `others` holds the rest of the models and the line through them. */
+  plot: { better: ClaimSeries; than: ClaimSeries; others?: ClaimSeries };
 }
 
 export interface ClaimSide {

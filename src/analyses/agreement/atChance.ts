@@ -1,0 +1,62 @@
+import { MIN_POINTS } from '../../stats/control';
+import { mean } from '../../stats/vectors';
+import type { StudyRun } from '../../study/study';
+import { fullScaleOf, peakOf } from '../scales';
+import { rowsWith, type Column, type Scores } from '../scores';
+import type { CohortAnalysis } from './analyseCohort';
+
+/** One over the number of classes is the chance level of these metrics, but not of top-5 accuracy or F1. */
+const TOP_ONE = /^(top_?1_?)?(acc|accuracy|err|error|error_rate)(_?norm|@?_?1|_top_?1)?$|^top_?1$/i;
+const CLASS_COUNT = /(^|[._/])(num|n|nb)_?(classes|labels)$/i;
+/** Where a set's size is not logged, scores get the leeway that a set of this size would. */
+const ASSUMED_SIZE = 2_000;
+
+/** Both as accuracies, from 0 to 1. */
+export interface ChanceScore {
+  key: string;
+  score: number;
+  chance: number;
+}
+
+/** The OOD sets that stay at a known chance level in every run. A score far below chance is not noise. */
+export function setsAtChance({ cohort, fits, result }: CohortAnalysis): ChanceScore[] {
+  return result.sets.flatMap(({ key }) => {
+    const found = fits.flatMap(({ scores }, index) => {
+      const column = scores.sets.get(key);
+      return column && rowsWith(column).length >= MIN_POINTS
+        ? [atChance(column, scores, cohort.runs[index], cohort.across)]
+        : [];
+    });
+    const runs = found.filter((run) => run !== null);
+    if (runs.length === 0 || runs.length < found.length) return [];
+    return { key, score: mean(runs.map(({ score }) => score)), chance: runs[0].chance };
+  });
+}
+
+function atChance(column: Column, scores: Scores, run: StudyRun, across: string): ChanceScore | null {
+  const { key, set, metric, direction } = column.info;
+  const chance = chanceOf(run, set);
+  if (chance === null || !TOP_ONE.test(metric)) return null;
+  const full = fullScaleOf(column.info, column.values);
+  // Beside percentages, an error of 0.9 may be an excellent 0.9%.
+  const unsure = direction === 'lower' && full === 1 && peakOf(scores.inDomain?.values ?? []) > 1;
+  if (full === null || unsure) return null;
+
+  const shares = rowsWith(column).map((row) => column.values[row] / full);
+  const accuracies = direction === 'higher' ? shares : shares.map((share) => 1 - share);
+  if (across === 'models') accuracies.sort((a, b) => a - b);
+  const score = mean(accuracies);
+  const lastQuarter = mean(accuracies.slice(-Math.ceil(accuracies.length / 4)));
+  const leeway = 2 * Math.sqrt((chance * (1 - chance)) / (run.sets.get(set)?.size ?? ASSUMED_SIZE));
+  return [score, lastQuarter].every((value) => Math.abs(value - chance) <= leeway)
+    ? { key, score, chance }
+    : null;
+}
+
+function chanceOf({ sets, hparams }: StudyRun, set: string): number | null {
+  const facts = sets.get(set);
+  if (facts?.chance !== undefined) return facts.chance;
+  const stated = new Set([...hparams].filter(([name]) => CLASS_COUNT.test(name)).map(([, value]) => value));
+  const classes = facts?.classes ?? (stated.size === 1 ? Number([...stated][0]) : NaN);
+  return Number.isInteger(classes) && classes >= 2 ? 1 / classes : null;
+}

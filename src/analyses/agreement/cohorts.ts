@@ -1,0 +1,174 @@
+import { basename, dirname } from 'node:path';
+import { pointCount } from '../../logs/seriesTable';
+import { MIN_POINTS } from '../../stats/control';
+import type { Comparison, Group, Study, StudyRun } from '../../study/study';
+import { bucketBy } from '../bucketBy';
+
+/** Runs that are analysed together. */
+export interface Cohort {
+  name: string;
+  across: 'checkpoints' | 'models';
+  runs: readonly StudyRun[];
+}
+
+/** Sweeps on different data often log the same keys, as DomainBed's do. */
+const NAMES_THE_DATA = /(^|[._/])(dataset|task|benchmark)(_name)?$/i;
+
+const known = new WeakMap<Study, readonly Cohort[]>();
+
+function hasOodSets(run: StudyRun): boolean {
+  return run.comparison.ood.length > 0 || run.comparison.inDomainCandidates.length > 0;
+}
+
+/** A run that is validated often but scored on its OOD sets once, at the end, is one model. */
+export function isLong({ run, comparison: { ood, inDomainCandidates } }: StudyRun): boolean {
+  const isScoredOften = ({ key }: { key: string }): boolean => pointCount(run.series, key) >= MIN_POINTS;
+  return ood.some(isScoredOften) || inDomainCandidates.some(isScoredOften);
+}
+
+export function cohortOfRun(run: StudyRun): Cohort {
+  return { name: run.run.id, across: 'checkpoints', runs: [run] };
+}
+
+/** Seeds of a long run are pooled across checkpoints. Tables and sweeps of short runs go across models. */
+export function cohortsOf(study: Study): readonly Cohort[] {
+  let cohorts = known.get(study);
+  if (!cohorts) known.set(study, (cohorts = arrange(study)));
+  return cohorts;
+}
+
+function arrange(study: Study): Cohort[] {
+  const groupOf = new Map<StudyRun, Group>();
+  for (const group of study.groups) {
+    const runs = group.runs.filter(hasOodSets);
+    // A seed that has only just started stays with the seeds that are further on.
+    const anyLong = runs.some(isLong);
+    for (const run of runs) {
+      const { across, perRun } = run.settings;
+      const isModel = across ? across === 'models' : run.run.stepName === null || !(anyLong || perRun);
+      if (isModel) groupOf.set(run, group);
+    }
+  }
+  const sweeps = sweepsOf(groupOf).filter(({ runs }) => isWorthASweep(runs));
+  const swept = new Set(sweeps.flatMap(({ runs }) => runs));
+  const pooled = study.groups
+    .map(({ name, runs }): Cohort => {
+      return { name, across: 'checkpoints', runs: runs.filter((run) => hasOodSets(run) && !swept.has(run)) };
+    })
+    .filter(({ runs }) => runs.length > 0);
+  return withUniqueNames([...pooled, ...sweeps]);
+}
+
+/** A few short runs are more likely young than a sweep, and more checkpoints are what they need. */
+function isWorthASweep(runs: readonly StudyRun[]): boolean {
+  return (
+    runs.length >= MIN_POINTS ||
+    runs.every(({ run, settings }) => settings.across === 'models' || run.stepName === null)
+  );
+}
+
+function sweepsOf(groupOf: ReadonlyMap<StudyRun, Group>): Cohort[] {
+  const files = [...bucketBy(groupOf.keys(), ({ run }) => run.files[0])];
+  const tables = files.filter(([, runs]) => runs.length > 1);
+  const loose = files.filter(([, runs]) => runs.length === 1).map(([, runs]) => runs[0]);
+  const alike = bucketBy(loose, (run) => JSON.stringify([run.studyFile?.path, ...rolesOf(run.comparison)]));
+  const places = [
+    ...tables.flatMap(([file, runs]) => byInDomain(runs).map((rows) => [file, rows] as const)),
+    ...[...alike.values()].flatMap((runs) => [...bySweepFolder(runs, groupOf)]),
+  ];
+  const cohorts = places.flatMap(([place, runs]) => byHparams(basename(place) || place, runs));
+  return [...bucketBy(cohorts, ({ name }) => name).values()].flatMap(toldApart);
+}
+
+const roles = new WeakMap<Comparison, [inDomain: string, ood: string]>();
+
+function rolesOf(comparison: Comparison): [inDomain: string, ood: string] {
+  let keysByRole = roles.get(comparison);
+  if (!keysByRole) {
+    const [inDomain, ood] = [comparison.inDomain, comparison.ood].map((keys) =>
+      keys.map(({ key }) => key).sort(),
+    );
+    roles.set(comparison, (keysByRole = [inDomain.join('\n'), ood.join('\n')]));
+  }
+  return keysByRole;
+}
+
+/** Rows with a blank in-domain cell stay with the table, to be counted as left out. */
+function byInDomain(rows: readonly StudyRun[]): StudyRun[][] {
+  const first = rows.find(({ comparison }) => comparison.inDomain.length > 0) ?? rows[0];
+  const parts = bucketBy(rows, (row) => rolesOf(row.comparison)[0] || rolesOf(first.comparison)[0]);
+  return [...parts.values()];
+}
+
+/** A run's sweep is the nearest folder above it that holds more than the few seeds of one configuration. */
+function bySweepFolder(
+  runs: readonly StudyRun[],
+  groupOf: ReadonlyMap<StudyRun, Group>,
+): Map<string, StudyRun[]> {
+  const below = new Map<string, { runs: number; groups: Set<Group | undefined> }>();
+  for (const run of runs) {
+    for (const folder of foldersAbove(run)) {
+      const held = below.get(folder) ?? { runs: 0, groups: new Set() };
+      held.runs += 1;
+      held.groups.add(groupOf.get(run));
+      below.set(folder, held);
+    }
+  }
+  const isSweep = (folder: string, asked: boolean): boolean => {
+    const held = below.get(folder);
+    if (!held) return false;
+    if (held.runs === runs.length) return true;
+    if (basename(folder).includes('=')) return false;
+    return held.runs >= MIN_POINTS || (!asked && held.groups.size > 1);
+  };
+  return bucketBy(
+    runs,
+    (run) => foldersAbove(run).find((folder) => isSweep(folder, run.settings.across === 'models')) ?? '',
+  );
+}
+
+const ancestries = new WeakMap<StudyRun, string[]>();
+
+/** The run's own folder first. */
+function foldersAbove(run: StudyRun): string[] {
+  let folders = ancestries.get(run);
+  if (!folders) {
+    folders = [run.run.folder];
+    for (let last = run.run.folder; dirname(last) !== last;) folders.push((last = dirname(last)));
+    ancestries.set(run, folders);
+  }
+  return folders;
+}
+
+function byHparams(place: string, runs: readonly StudyRun[]): Cohort[] {
+  const { groupBy } = runs[0].settings;
+  const differs = (name: string): boolean =>
+    runs.some(({ hparams }) => hparams.get(name) !== runs[0].hparams.get(name));
+  const data = [...runs[0].hparams.keys()].filter((name) => NAMES_THE_DATA.test(name) && differs(name));
+  const names = [...new Set([...groupBy, ...data])];
+  const parts = bucketBy(runs, ({ hparams }) =>
+    names.flatMap((name) => (hparams.has(name) ? `${name}=${hparams.get(name)}` : [])).join(', '),
+  );
+  return [...parts].map(([values, part]) => ({ name: values || place, across: 'models', runs: part }));
+}
+
+/** Adds the in-domain keys to like names if those differ, and else a run's id. */
+function toldApart(namesakes: Cohort[]): Cohort[] {
+  if (namesakes.length === 1) return namesakes;
+  const inDomain = namesakes.map(({ runs }) => rolesOf(runs[0].comparison)[0].replaceAll('\n', ', '));
+  const enough = new Set(inDomain).size === namesakes.length && !inDomain.includes('');
+  return namesakes.map((cohort, index) => {
+    const mark = enough ? `in-domain ${inDomain[index]}` : `with ${cohort.runs[0].run.id}`;
+    return { ...cohort, name: `${cohort.name} (${mark})` };
+  });
+}
+
+function withUniqueNames(cohorts: readonly Cohort[]): Cohort[] {
+  const taken = new Set<string>();
+  return cohorts.map((cohort) => {
+    let name = cohort.name;
+    for (let copy = 2; taken.has(name); copy++) name = `${cohort.name} (${copy})`;
+    taken.add(name);
+    return { ...cohort, name };
+  });
+}

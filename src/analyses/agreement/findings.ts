@@ -1,0 +1,64 @@
+import { ALPHA } from '../../stats/distributions';
+import { benjaminiHochberg } from '../../stats/multiplicity';
+import { count } from '../../text/phrases';
+import { bucketBy } from '../bucketBy';
+import { mainLogsOf } from '../evidence';
+import type { Finding } from '../finding';
+import type { CohortAnalysis } from './analyseCohort';
+import { observe, type Observation } from './observations';
+
+interface Sighting {
+  analysis: CohortAnalysis;
+  observation: Observation;
+}
+
+const sightings = new WeakMap<CohortAnalysis, Sighting[]>();
+
+function sightingsIn(analysis: CohortAnalysis): Sighting[] {
+  let known = sightings.get(analysis);
+  if (!known)
+    sightings.set(analysis, (known = observe(analysis).map((observation) => ({ analysis, observation }))));
+  return known;
+}
+
+/** One finding of each kind for each study file, however many groups and pairs show it. */
+export function agreementFindings(analyses: readonly CohortAnalysis[]): Finding[] {
+  const studies = bucketBy(analyses, ({ cohort }) => cohort.runs[0].studyFile?.path);
+  return [...studies.values()].flatMap((study) => {
+    const judged = study.filter(({ obstacle }) => !obstacle).length;
+    const kinds = bucketBy(study.flatMap(sightingsIn), ({ observation }) => observation.kind);
+    return [...kinds.values()].map((seen) => fold(seen, judged, analyses.length > 1));
+  });
+}
+
+function fold(seen: Sighting[], judgedGroups: number, named: boolean): Finding {
+  const urgency = ({ observation }: Sighting): number => (observation.severity === 'info' ? 0 : 1);
+  seen.sort((a, b) => urgency(b) - urgency(a) || b.observation.weight - a.observation.weight);
+  const [{ analysis, observation }] = seen;
+  const { code, severity, statement, nextStep, destination } = observation;
+  const doubtful = couldBeChance(seen, judgedGroups);
+  const others =
+    seen.length > 1 ? ` The same finding applies to ${count(seen.length - 1, 'other group')}.` : '';
+  const doubt = doubtful ? ` Among ${count(judgedGroups, 'group')}, chance alone could do this.` : '';
+  return {
+    code,
+    severity: doubtful ? 'info' : severity,
+    message: `${named ? `${analysis.result.name}: ` : ''}${statement}.${others}${doubt}`,
+    nextStep: doubtful ? 'See whether another seed shows it too.' : nextStep,
+    provisional: analysis.result.provisional,
+    evidence: {
+      groups: seen.map((each) => each.analysis.result.name),
+      keys: [...new Set(seen.flatMap((each) => each.observation.keys))],
+      files: mainLogsOf(seen.flatMap((each) => each.analysis.cohort.runs)),
+      destination,
+    },
+  };
+}
+
+/** Verdicts allow for the pairs of their own group. A warning must also allow for the number of groups. */
+function couldBeChance(seen: readonly Sighting[], groups: number): boolean {
+  const qs = seen.flatMap(({ observation }) => observation.q ?? []);
+  if (qs.length === 0) return false;
+  const silent = new Array<number>(groups - qs.length).fill(1);
+  return benjaminiHochberg([...qs, ...silent]).every((q) => q >= ALPHA);
+}

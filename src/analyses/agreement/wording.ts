@@ -1,0 +1,36 @@
+import { interval, signed } from '../../text/numbers';
+import { count } from '../../text/phrases';
+import type { GroupResult, PairResult } from './result';
+
+/** What a sentence about a group needs to know. */
+export interface Terms {
+  across: GroupResult['across'];
+  inDomain: string;
+  labelOf(key: string): string;
+}
+
+/** "60 checkpoints" or "100 models". */
+export function countRows(rows: number, { across }: Pick<Terms, 'across'>): string {
+  return count(rows, across === 'models' ? 'model' : 'checkpoint');
+}
+
+/** In alphabetical order, so that a sentence reads the same whatever the order of the flags. */
+export function pairName({ a, b }: Pick<PairResult, 'a' | 'b'>, { labelOf }: Pick<Terms, 'labelOf'>): string {
+  return [labelOf(a), labelOf(b)].sort().join(' and ');
+}
+
+export function pairFigures({ partial, ci }: Pick<PairResult, 'partial' | 'ci'>): string {
+  return `partial correlation ${signed(partial)}, 95% interval ${interval(ci)}`;
+}
+
+/** The pair with the highest score. Ties, which rounding must not break, go by the pair's keys. */
+export function foremost<Pair extends Pick<PairResult, 'a' | 'b'>>(
+  pairs: readonly Pair[],
+  score: (pair: Pair) => number,
+): Pair {
+  const keysOf = ({ a, b }: Pair): string => [a, b].sort().join();
+  return pairs.reduce((best, pair) => {
+    const lead = score(pair) - score(best);
+    return lead > 1e-9 || (lead > -1e-9 && keysOf(pair) < keysOf(best)) ? pair : best;
+  });
+}

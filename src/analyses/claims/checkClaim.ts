@@ -1,0 +1,126 @@
+import { dirname, sep } from 'node:path';
+import type { Group, SavedClaim, Study, StudyRun } from '../../study/study';
+import { cohortsOf } from '../agreement/cohorts';
+import { mainLogsOf } from '../evidence';
+import type { Finding } from '../finding';
+import { rankFindings } from '../rankFindings';
+import { inDomainLabelOf } from '../setLabels';
+import type { Task } from '../task';
+import { judge, unsupported, type Judgement } from './judge';
+import { findSet, findSide, type Side } from './names';
+import type { ClaimResult, ClaimSide } from './result';
+import type { Lineup } from './sideScores';
+
+/** Is `better` more robust than `than`, going by set `on`? Never throws on a bad name: see `unresolved`. */
+export function checkClaim(study: Study, claim: SavedClaim, task: Task): ClaimResult {
+  return check(study, study.groups, claim, null, task);
+}
+
+/** A saved claim's names are looked up among the runs at or below its file. */
+export function checkSavedClaims(study: Study, task: Task): { claims: ClaimResult[]; findings: Finding[] } {
+  const claims = study.studyFiles.flatMap(({ path, claims: saved }) => {
+    if (saved.length === 0) return [];
+    const folder = dirname(path).replace(/[\\/]?$/, sep);
+    const groups = study.groups.filter(({ runs }) =>
+      runs.some(({ run, studyFile }) => studyFile?.path === path || `${run.folder}${sep}`.startsWith(folder)),
+    );
+    return saved.map((claim) => check(study, groups, claim, path, task));
+  });
+  return { claims, findings: rankFindings(claims.flatMap(({ findings }) => findings)) };
+}
+
+/** Kept with the first run of the better side, for as long as no run behind the result changes. */
+const results = new WeakMap<StudyRun, Map<string, { runs: StudyRun[]; result: ClaimResult }>>();
+
+function check(
+  study: Study,
+  groups: readonly Group[],
+  claim: SavedClaim,
+  savedIn: string | null,
+  task: Task,
+): ClaimResult {
+  const unresolved = (problem: string): ClaimResult => {
+    const judgement = unsupported(problem, 'Correct the name in the claim.');
+    return resultOf(claim, savedIn, judgement, []);
+  };
+  const [better, than] = [findSide(claim.better, groups), findSide(claim.than, groups)];
+  if ('problem' in better) return unresolved(better.problem);
+  if ('problem' in than) return unresolved(than.problem);
+  const shared = better.runs.find((run) => than.runs.includes(run));
+  if (shared) return unresolved(`Both sides of the claim hold the run "${shared.run.id}".`);
+  const on = findSet(claim.on, [...better.runs, ...than.runs]);
+  if ('problem' in on) return unresolved(on.problem);
+
+  const lineup: Lineup = { better: better.runs, than: than.runs, others: otherModels(study, better, than) };
+  const runs = [...lineup.better, ...lineup.than, ...(lineup.others ?? [])];
+  const id = JSON.stringify([
+    claim.better,
+    claim.than,
+    claim.on,
+    savedIn,
+    better.name,
+    than.name,
+    !lineup.others,
+  ]);
+  const byClaim = results.get(runs[0]) ?? new Map();
+  const known = byClaim.get(id);
+  if (known?.runs.length === runs.length && runs.every((run, i) => run === known.runs[i]))
+    return known.result;
+  const judgement = judge(lineup, { better: better.name, than: than.name }, on, task);
+  const result = resultOf(claim, savedIn, judgement, [better, than]);
+  results.set(runs[0], byClaim.set(id, { runs, result }));
+  return result;
+}
+
+/** The rest of the sides' table or sweep, or null when the sides are long runs. */
+function otherModels(study: Study, ...sides: Side[]): StudyRun[] | null {
+  const members = new Set(sides.flatMap(({ runs }) => runs));
+  const files = new Set([...members].map(({ run }) => run.files[0]));
+  const sweeps = cohortsOf(study).filter(({ across }) => across === 'models');
+  if (!sweeps.some(({ runs }) => runs.some((run) => members.has(run)))) return null;
+  const inDomainOf = ({ comparison }: StudyRun): string =>
+    comparison.inDomain.map(({ key }) => key).join('\n');
+  const inDomain = inDomainOf(sides[0].runs[0]);
+  return sweeps
+    .filter(({ runs }) => runs.some(({ run }) => files.has(run.files[0])))
+    .flatMap(({ runs }) => runs.filter((run) => !members.has(run) && inDomainOf(run) === inDomain));
+}
+
+function resultOf(
+  claim: SavedClaim,
+  savedIn: string | null,
+  judgement: Judgement,
+  sides: Side[],
+): ClaimResult {
+  const runs = sides.flatMap((side) => side.runs);
+  const [better = null, than = null] = sides.map((side): ClaimSide => ({
+    name: side.name,
+    runs: side.runs.map(({ run }) => run.id),
+  }));
+  const unresolved = sides.length === 0;
+  const provisional = runs.some(({ growing }) => growing);
+  const finding: Finding = {
+    code: `claim-${unresolved ? 'unresolved' : judgement.verdict}`,
+    severity: 'warning',
+    message: judgement.summary,
+    nextStep: judgement.nextStep,
+    provisional,
+    evidence: {
+      groups: sides.map(({ name }) => name),
+      keys: judgement.sets.filter((set) => set.claimed || set.outcome === 'opposes').map(({ key }) => key),
+      files: mainLogsOf([...sides.map((side) => side.runs[0]), ...runs]),
+      destination: { view: 'claims', selection: { better: claim.better, than: claim.than, on: claim.on } },
+    },
+  };
+  return {
+    claim,
+    savedIn,
+    ...judgement,
+    unresolved,
+    provisional,
+    better,
+    than,
+    inDomainLabel: inDomainLabelOf(runs),
+    findings: judgement.verdict === 'supported' ? [] : [finding],
+  };
+}

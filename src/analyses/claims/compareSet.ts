@@ -1,0 +1,113 @@
+import type { Difference, NoDifference, Point, Scale } from '../../stats/difference';
+import { compareModels } from '../../stats/modelDifference';
+import { compareRuns } from '../../stats/runDifference';
+import { extent } from '../../stats/vectors';
+import type { KeyInfo } from '../../study/study';
+import { fullScaleOf, peakOf } from '../scales';
+import { thinned } from '../thinning';
+import type { ClaimSeries, ClaimSet } from './result';
+import type { Trace, Traces } from './sideScores';
+
+/** One set's difference as the statistics give it, and as it is shown. */
+export interface SetComparison {
+  outcome: Difference | NoDifference;
+  shown: Pick<ClaimSet, 'difference' | 'ci' | 'unit' | 'p' | 'plot'>;
+  /** On the logged scale. */
+  range: [number, number] | null;
+  /** The in-domain scores of each side, on the logged scale. Null for a side with no point. */
+  spans: Record<'better' | 'than', [number, number] | null>;
+}
+
+/** Between a logged score and the higher-is-better form that is fitted: a fraction, if it is a rate. */
+interface Axis {
+  scale: Scale;
+  toFitted(value: number): number;
+  toLogged(value: number): number;
+}
+
+function axisOf({ direction }: KeyInfo, full: number | null): Axis {
+  const sign = direction === 'higher' ? 1 : -1;
+  const offset = full !== null && sign < 0 ? 1 : 0;
+  return {
+    scale: full === null ? 'linear' : 'probit',
+    toFitted: (value) => offset + (sign * value) / (full ?? 1),
+    toLogged: (value) => sign * (value - offset) * (full ?? 1),
+  };
+}
+
+/** Beside an in-domain score in percent, a score under 1 is a percentage too if it would otherwise far outdo it. */
+function oodScale(
+  set: KeyInfo,
+  ood: readonly number[],
+  inDomain: KeyInfo,
+  scores: readonly number[],
+): number | null {
+  const full = fullScaleOf(set, ood);
+  const accuracies = set.direction === 'higher' && inDomain.direction === 'higher';
+  const outdoes = fullScaleOf(inDomain, scores) === 100 && 100 * peakOf(ood) > 1.5 * peakOf(scores);
+  return full === 1 && accuracies && outdoes ? 100 : full;
+}
+
+export function compareSet(
+  traces: Traces,
+  inDomain: KeyInfo,
+  set: KeyInfo,
+  ofModels: boolean,
+): SetComparison {
+  const all = [...traces.better, ...traces.than, ...traces.others];
+  const [xs, ys] = [all.flatMap((trace) => trace.inDomain), all.flatMap((trace) => trace.ood)];
+  const x = axisOf(inDomain, fullScaleOf(inDomain, xs));
+  const y = axisOf(set, oodScale(set, ys, inDomain, xs));
+  const outcome = fit(traces, x, y, ofModels);
+  const difference = 'reason' in outcome ? null : outcome;
+  const range = difference && extent(difference.range.map(x.toLogged));
+
+  const series = (side: readonly Trace[], line: readonly Point[] = []): ClaimSeries => ({
+    points: side.flatMap((trace) =>
+      thinned([...trace.ood.keys()], all.length).map((i) => {
+        const at = x.toFitted(trace.inDomain[i]);
+        const matched = difference !== null && at >= difference.range[0] && at <= difference.range[1];
+        return { label: trace.labelAt(i), inDomain: trace.inDomain[i], ood: trace.ood[i], matched };
+      }),
+    ),
+    line: line.map((point) => ({ inDomain: x.toLogged(point.x), ood: y.toLogged(point.y) })),
+  });
+  const spanOf = (side: readonly Trace[]): [number, number] | null => {
+    const scores = side.flatMap((trace) => trace.inDomain);
+    return scores.length > 0 ? extent(scores) : null;
+  };
+  const factor = y.scale === 'linear' ? 1 : 100;
+  return {
+    outcome,
+    range,
+    spans: { better: spanOf(traces.better), than: spanOf(traces.than) },
+    shown: {
+      difference: difference && factor * difference.difference,
+      ci: difference && [factor * difference.ci[0], factor * difference.ci[1]],
+      unit: y.scale === 'linear' ? 'logged' : 'points',
+      p: difference && difference.p,
+      plot: {
+        better: series(traces.better, difference?.lines.a),
+        than: series(traces.than, difference?.lines.b),
+        ...(ofModels && { others: series(traces.others, difference?.lines.baseline) }),
+      },
+    },
+  };
+}
+
+function fit(traces: Traces, x: Axis, y: Axis, ofModels: boolean): Difference | NoDifference {
+  const scales = { x: x.scale, y: y.scale };
+  const [better, than, others] = [traces.better, traces.than, traces.others].map((side) =>
+    side.map(({ inDomain, ood }) => ({ x: inDomain.map(x.toFitted), y: ood.map(y.toFitted) })),
+  );
+  if (!ofModels) return compareRuns(better, than, scales);
+  const [a, b, rest] = [better, than, others].map(([side]) =>
+    side.x.map((at, i) => ({ x: at, y: side.y[i] })),
+  );
+  const alone = compareModels(a, b, rest, scales);
+  // Two families may be all that a table holds. A line through both understates their gap, which errs safely.
+  const lacksOthers = 'reason' in alone && alone.reason === 'too-few-models';
+  return lacksOthers && a.length > 1 && b.length > 1
+    ? compareModels(a, b, [...a, ...b, ...rest], scales)
+    : alone;
+}

@@ -1,0 +1,96 @@
+import { distance } from 'fastest-levenshtein';
+import picomatch from 'picomatch';
+import type { Group, KeyInfo, StudyRun } from '../../study/study';
+import { count, listOf } from '../../text/phrases';
+import { keysOf } from '../setLabels';
+
+export interface Side {
+  name: string;
+  runs: readonly StudyRun[];
+}
+
+/** A name that matches nothing, or several things. */
+export interface Unresolved {
+  problem: string;
+}
+
+const MOST_SUGGESTED = 3;
+
+function nearest(name: string, names: readonly string[]): string {
+  // The gap in length is discounted, so that a part of a long name still finds it.
+  const ranked = [...new Set(names)]
+    .map((other) => {
+      const gap = Math.max(0, other.length - name.length);
+      return { other, cost: distance(name.toLowerCase(), other.toLowerCase()) - 0.9 * gap };
+    })
+    .sort((a, b) => a.cost - b.cost);
+  const quoted = ranked.slice(0, MOST_SUGGESTED).map(({ other }) => `"${other}"`);
+  return quoted.length === 0 ? '' : ` The nearest ${quoted.length > 1 ? 'are' : 'is'} ${listOf(quoted)}.`;
+}
+
+/** From the strictest to the loosest, so that "mlp-32" finds "mlp-32-seed0" before "mlp-320". */
+function matchersFor(name: string): ((candidate: string) => boolean)[] {
+  const escaped = name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const patterns = [
+    new RegExp(`^${escaped}$`),
+    new RegExp(`(^|[/:#])${escaped}($|[/:#]|\\.[a-z]+$)`),
+    new RegExp(`(?<![a-z\\d])${escaped}(?![a-z\\d])`, 'i'),
+    new RegExp(escaped, 'i'),
+  ];
+  return name === '' ? [] : patterns.map((pattern) => (candidate) => pattern.test(candidate));
+}
+
+/** A group's name, a run's id or path, or a part that only one group or run has. */
+export function findSide(name: string, groups: readonly Group[]): Side | Unresolved {
+  const runs = groups.flatMap((group) => group.runs);
+  const exact = groups.find((group) => group.name === name);
+  if (exact) return exact;
+  const path = `/${name.replaceAll('\\', '/').replace(/^(\.{0,2}\/)+|\/+$/g, '')}`;
+  const isAtPath = ({ run }: StudyRun): boolean =>
+    [run.folder, run.files[0]].some((place) => `/${place.replaceAll('\\', '/')}`.endsWith(path));
+
+  for (const matches of matchersFor(name)) {
+    const found = new Set([
+      ...runs.filter(({ run }) => matches(run.id)),
+      ...groups.filter((group) => matches(group.name)).flatMap((group) => group.runs),
+    ]);
+    if (found.size > 0) return sideOf(name, [...found], groups);
+  }
+  const atPath = runs.filter(isAtPath);
+  if (atPath.length > 0) return sideOf(name, atPath, groups);
+  const names = [...groups.map((group) => group.name), ...runs.map(({ run }) => run.id)];
+  return { problem: `No run or group is named "${name}".${nearest(name, names)}` };
+}
+
+function sideOf(name: string, found: readonly StudyRun[], groups: readonly Group[]): Side | Unresolved {
+  if (found.length === 1) return { name: found[0].run.id, runs: found };
+  const members = new Set(found);
+  const whole = groups.find(
+    ({ runs }) => runs.length === found.length && runs.every((run) => members.has(run)),
+  );
+  const ids = listOf(found.map(({ run }) => `"${run.id}"`));
+  return (
+    whole ?? { problem: `"${name}" matches ${count(found.length, 'run')} that are not one group: ${ids}.` }
+  );
+}
+
+/** A key, a set's name or a glob. A key that has no role yet is taken as OOD, since the claim says that it is. */
+export function findSet(name: string, runs: readonly StudyRun[]): KeyInfo | Unresolved {
+  const ood = keysOf(runs, 'ood');
+  const logged = runs.flatMap(({ keys }) => keys);
+  const exact = [...ood, ...logged].find(({ key }) => key === name);
+  const inDomain = [exact, ...keysOf(runs, 'inDomain').filter(({ set }) => set === name)].find(
+    (info) => info?.role === 'in-domain' || info?.role === 'train',
+  );
+  if (inDomain) return { problem: `"${name}" is the ${inDomain.role} score, not an OOD set.` };
+  if (exact) return exact;
+  const isMatch = name === '' ? (): boolean => false : picomatch(name, { bash: true, dot: true });
+  const bySet = ood.filter(({ set }) => set === name);
+  const found = bySet.length > 0 ? bySet : ood.filter(({ key }) => isMatch(key));
+  if (found.length === 1) return found[0];
+  if (found.length > 1) {
+    return { problem: `"${name}" matches several OOD keys: ${listOf(found.map(({ key }) => `"${key}"`))}.` };
+  }
+  const keys = (ood.length > 0 ? ood : logged).map(({ key }) => key);
+  return { problem: `No OOD set of these runs is named "${name}".${nearest(name, keys)}` };
+}

@@ -1,0 +1,101 @@
+import type { Scalar } from '../../logs/run';
+import { MIN_POINTS } from '../../stats/control';
+import type { StudyRun } from '../../study/study';
+import { significant } from '../../text/numbers';
+import { analyseCohort, type CohortAnalysis } from '../agreement/analyseCohort';
+import { isLong } from '../agreement/cohorts';
+import { bucketBy } from '../bucketBy';
+import type { Task } from '../task';
+import type { ComparisonChoice, Level } from './result';
+import { comparable, overlapping } from './sideBySide';
+
+export interface AnalysedLevel extends Level {
+  analysis: CohortAnalysis;
+}
+
+const SEED = /(^|[._/-])seed$/i;
+const MAGNITUDES: [number, string][] = [
+  [1e12, 'T'],
+  [1e9, 'B'],
+  [1e6, 'M'],
+  [1e3, 'K'],
+];
+
+/** "410M", or "6.9B". */
+function sizeLabel(size: number, digits: number): string {
+  const [unit, suffix] = MAGNITUDES.find(([least]) => size >= least) ?? [1, ''];
+  return `${significant(size / unit, digits)}${suffix}`;
+}
+
+/** The groups whose runs are sorted into levels: all long runs, or else the largest table or sweep. */
+function materialOf(analyses: readonly CohortAnalysis[]): CohortAnalysis[] {
+  const groups = comparable(analyses);
+  if (groups[0]?.cohort.across !== 'models') return groups;
+  return [groups.reduce((best, each) => (each.result.n > best.result.n ? each : best))];
+}
+
+/** The runs for each value that has enough behind it for a correlation. */
+function partition(material: readonly CohortAnalysis[], by: string): [Scalar, StudyRun[]][] {
+  const valueOf = ({ size, hparams }: StudyRun): Scalar | undefined =>
+    (by === 'size' ? size : null) ?? hparams.get(by);
+  const parts = bucketBy(
+    material.flatMap(({ cohort }) => cohort.runs),
+    valueOf,
+  );
+  const enough = (runs: StudyRun[]): boolean =>
+    material[0].cohort.across === 'models' ? runs.length >= MIN_POINTS : runs.some(isLong);
+  return [...parts].flatMap(([value, runs]) => (value !== undefined && enough(runs) ? [[value, runs]] : []));
+}
+
+/** Whatever takes two or more values, bar seeds. */
+export function choicesOf(analyses: readonly CohortAnalysis[]): ComparisonChoice[] {
+  const material = materialOf(analyses);
+  const names = new Set<string>();
+  for (const { cohort } of material)
+    for (const run of cohort.runs) run.hparams.forEach((_, name) => names.add(name));
+  const hparams = [...names].filter((name) => !SEED.test(name) && name !== 'group' && name !== 'size').sort();
+  return [
+    { by: 'group', label: 'group', levels: groupLevels(analyses).length },
+    { by: 'size', label: 'model size', levels: partition(material, 'size').length },
+    ...hparams.map((by) => ({ by, label: by, levels: partition(material, by).length })),
+  ].filter(({ levels }) => levels >= 2);
+}
+
+/** Smallest model first where sizes are known; otherwise in the study's order. */
+function groupLevels(analyses: readonly CohortAnalysis[]): AnalysedLevel[] {
+  const levels = overlapping(
+    comparable(analyses).map((analysis) => {
+      return { name: analysis.result.name, value: null, groups: [analysis.result.name], analysis };
+    }),
+  );
+  const sizeOf = ({ analysis }: AnalysedLevel): number => analysis.cohort.runs[0].size ?? Number.MAX_VALUE;
+  return levels.sort((a, b) => sizeOf(a) - sizeOf(b));
+}
+
+/** Pools the runs of each value as seeds are pooled. Numbers go in order of value, and words by the alphabet. */
+export function levelsOf(analyses: readonly CohortAnalysis[], by: string, task: Task): AnalysedLevel[] {
+  if (by === 'group') return groupLevels(analyses);
+  const material = materialOf(analyses);
+  const groupOf = new Map(
+    material.flatMap(({ cohort }) => cohort.runs.map((run) => [run, cohort.name] as const)),
+  );
+  const parts = partition(material, by);
+  const namesAt = (digits: number): string[] =>
+    parts.map(([value]) =>
+      by === 'size' && typeof value === 'number' ? sizeLabel(value, digits) : `${by}=${value}`,
+    );
+  const names = namesAt(new Set(namesAt(3)).size === parts.length ? 3 : 12);
+  const levels = parts.map(([value, runs], index): AnalysedLevel => {
+    const number = typeof value === 'boolean' || value === '' ? NaN : Number(value);
+    return {
+      name: names[index],
+      value: Number.isFinite(number) ? number : null,
+      groups: [...new Set(runs.flatMap((run) => groupOf.get(run) ?? []))],
+      analysis: analyseCohort({ name: names[index], across: material[0].cohort.across, runs }, task),
+    };
+  });
+  return overlapping(levels).sort(
+    (a, b) =>
+      (a.value ?? Infinity) - (b.value ?? Infinity) || a.name.localeCompare(b.name, 'en', { numeric: true }),
+  );
+}
