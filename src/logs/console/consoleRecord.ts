@@ -1,0 +1,57 @@
+import { isObject, parseJson, type JsonObject } from '../json/parseJson';
+import { isStepName, METRIC_WORD, plainName, SPLIT_WORD } from '../sheet/vocabulary';
+
+/** Longer lines are command lines and dumps of settings. */
+const LONGEST_LINE = 20_000;
+
+// eslint-disable-next-line no-control-regex -- terminal colours and cursor moves begin with the escape character
+const ESCAPES = /\x1b\[[\d;?]*[A-Za-z]/g;
+const NUMBER = String.raw`[-+]?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|\.\d+|nan|inf)`;
+const WORD = String.raw`[a-z_][\w./@-]{0,80}`;
+/** "loss=0.5", "val acc: 81%", "valid ppl 27.6". A following "/", ":" or letter makes it a time or a ratio. */
+const PAIR = new RegExp(
+  String.raw`(?<![\w./@-])(?:(${WORD}) )?(${WORD})( ?[=:] {0,20}| {1,20})(${NUMBER})(?=%?(?:$|[\s,;|)\]}]|\.(?!\d)))`,
+  'gi',
+);
+const PROGRESS = /(?<![\w/])(epoch|step|iter|iteration)[ :=[(]{1,12}(\d+) ?[/\]:]/gi;
+const MENTIONS_PROGRESS = /epoch|step|iter|update|round/i;
+
+function dictionaryIn(text: string): JsonObject | undefined {
+  const start = text.search(/\{\s*["']/);
+  if (start < 0) return undefined;
+  const parsed = parseJson(text.slice(start, text.lastIndexOf('}') + 1));
+  if (parsed.error !== undefined || !isObject(parsed.value)) return {};
+  const entries = Object.entries(parsed.value);
+  if (entries.some(([, value]) => value === null || typeof value === 'boolean')) return {};
+  // fairseq prefixes every key of a validation record, the step too.
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key.endsWith('_num_updates') ? 'num_updates' : key, value]),
+  );
+}
+
+function pairsIn(text: string): JsonObject {
+  const pairs = new Map<string, string>();
+  for (const [, name, count] of text.matchAll(PROGRESS)) pairs.set(name.toLowerCase(), count);
+  const hasBars = text.includes(' | ');
+  let split = '';
+  for (const [, before = '', name, link, value] of text.matchAll(PAIR)) {
+    const isStep = isStepName(name);
+    if (SPLIT_WORD.exec(before.toLowerCase())?.[0].length === before.length) split = `${before} `;
+    if (link.trim() === '' && !hasBars && !isStep && !METRIC_WORD.test(plainName(name))) continue;
+    // In "train loss 0.3 acc 0.9, val loss 0.5 acc 0.8" each split holds until the next.
+    const key = isStep ? name.toLowerCase() : (SPLIT_WORD.test(plainName(name)) ? '' : split) + name;
+    if (!pairs.has(key)) pairs.set(key, value);
+  }
+  return Object.fromEntries(pairs);
+}
+
+/** The scores that a line of console output prints, if it also says how far training has come. */
+export function consoleRecord(line: string): JsonObject | undefined {
+  if (line.length > LONGEST_LINE || !MENTIONS_PROGRESS.test(line) || / --\w/.test(line)) return undefined;
+  const text = line.replace(ESCAPES, '');
+  const record = dictionaryIn(text) ?? pairsIn(text);
+  const names = Object.keys(record).map(plainName);
+  const namesScore = (name: string): boolean =>
+    METRIC_WORD.test(name) || /^(eval|val|test|ood)[_/]/.test(name);
+  return names.some(isStepName) && names.some(namesScore) ? record : undefined;
+}

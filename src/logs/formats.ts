@@ -1,0 +1,86 @@
+import { BINARY_FORMATS } from './binaryFormats';
+import { ConsoleSyntax } from './console/consoleSyntax';
+import type { AppendedFormat, LogFile, LogFormat } from './format';
+import { JsonLinesSyntax } from './json/jsonLinesSyntax';
+import { lmEval } from './json/lmEval';
+import { recordList } from './json/recordList';
+import { trainerState } from './json/trainerState';
+import { decodeText } from './lines/encoding';
+import { LineReader } from './lines/lineReader';
+import { fileName } from './paths';
+import { isStepName } from './sheet/vocabulary';
+import { asHeader } from './table/header';
+import { splitUnknown } from './table/splitCells';
+import { TableSyntax } from './table/tableSyntax';
+
+const TABLE = /\.[ct]sv$/i;
+const JSON_LINES = /\.(jsonl|ndjson)$/i;
+/** The names under which Detectron2, MMEngine and Ray write JSON Lines. */
+const JSON_LINES_AS_JSON = /^(metrics|scalars|result|\d{8}_\d{6}(\.log)?)\.json$/;
+/** Files of these names are not worth a look once they are known to be whole JSON documents. */
+const SUMMARY = /^(wandb-(summary|metadata)|(all|eval|train|test|predict)_results|params)\.json$/;
+
+/** Data sets keep labels in a million `.txt` files, so those need a telling name. */
+function mayBePrinted(path: string): boolean {
+  if (/\/wandb\/(.*\/)?(debug[\w.-]*|output)\.log$/.test(path)) return false;
+  return /\.(log|out)$|^std(out|err)$|(log|out|train|eval|result|metric|hist|progress).*\.txt$/i.test(
+    fileName(path),
+  );
+}
+
+function firstLines({ head }: LogFile): string[] {
+  const lines = decodeText(head).split(/[\r\n]+/, 20);
+  return lines.map((line) => line.trim()).filter((line) => !/^($|```|\/\/)/.test(line));
+}
+
+function holdsJsonLines(file: LogFile): boolean {
+  const name = fileName(file.path);
+  if (JSON_LINES.test(name)) return true;
+  const lines = firstLines(file);
+  const records = lines.filter((line) => /^\{\s*"/.test(line));
+  if (TABLE.test(name) || !/\.json$/i.test(name)) return records.length * 2 > lines.length;
+  if (lines.length === 0) return JSON_LINES_AS_JSON.test(name);
+  if (records[0] !== lines[0] || SUMMARY.test(name)) return false;
+  // One object on one line is as likely a configuration, unless it counts steps.
+  if (lines.length === 1)
+    return (
+      /"(_?step|iteration|training_iteration|ood_lens)"\s*:/.test(lines[0]) || JSON_LINES_AS_JSON.test(name)
+    );
+  return records.length > 1 || lines[0].endsWith('}');
+}
+
+function holdsTable(file: LogFile): boolean {
+  if (TABLE.test(file.path)) return true;
+  const [first = ''] = firstLines(file);
+  const { cells, delimiter } = splitUnknown(first);
+  return !/^[[{]/.test(first) && asHeader(cells, delimiter, false)?.names.some(isStepName) === true;
+}
+
+const jsonLines: AppendedFormat = {
+  mayHold: (path) => JSON_LINES.test(path) || /\.json$/i.test(path) || mayBePrinted(path),
+  recognises: holdsJsonLines,
+  open: ({ path }) => new LineReader(new JsonLinesSyntax(path), path),
+};
+
+const table: AppendedFormat = {
+  mayHold: (path) => TABLE.test(path) || mayBePrinted(path),
+  recognises: holdsTable,
+  open: ({ path }) => new LineReader(new TableSyntax(path), path),
+};
+
+const consoleOutput: AppendedFormat = {
+  mayHold: mayBePrinted,
+  recognises: ({ path }) => /\.(log|out|err|txt|[oe]\d+)$|\/std(out|err)$/i.test(path),
+  open: ({ path }) => new LineReader(new ConsoleSyntax(), path),
+};
+
+/** Every format, in the order tried. */
+export const FORMATS: readonly LogFormat[] = [
+  ...BINARY_FORMATS,
+  trainerState,
+  lmEval,
+  recordList,
+  jsonLines,
+  table,
+  consoleOutput,
+];

@@ -1,0 +1,54 @@
+import type { LogContent } from '../format';
+import { LIMITS, pastLimit } from '../limits';
+import { decodeText, filledLength } from '../lines/encoding';
+import type { Dialect } from '../sheet/dialect';
+import { SheetRuns } from '../sheet/sheetRuns';
+import { isObject, parseJson } from './parseJson';
+import { RecordSheet } from './records';
+
+const FENCE = /^```\w*|```$/g;
+
+export function refusal(format: string, message: string, line?: number): LogContent {
+  return { format, parts: [], problems: [{ message, line }] };
+}
+
+/** Parses a file that is one JSON value and hands it to `read`, or says why it cannot. */
+export function readDocument(
+  format: string,
+  bytes: Uint8Array,
+  read: (value: unknown) => LogContent,
+): LogContent {
+  if (bytes.length > LIMITS.documentBytes)
+    return refusal(format, `The file ${pastLimit('documentBytes')}, so it was not read.`);
+  const whole = decodeText(bytes.subarray(0, filledLength(bytes) + 1));
+  const text = whole.replace(/\0$/, '').trimEnd().replace(FENCE, '').trimEnd();
+  if (text === '') return refusal(format, 'The file is empty.');
+  // Spares the slow, lenient parser a large file that is still being written.
+  const parsed = /[}\]]|\/\/.*/.test(text.slice(text.lastIndexOf('\n') + 1).slice(-200))
+    ? parseJson(text)
+    : { error: 'is cut short' };
+  if (parsed.error === undefined) return read(parsed.value);
+  if (parsed.error === 'is cut short')
+    return refusal(format, 'The file is cut short. It may still be being written.');
+  const line = 'line' in parsed ? parsed.line : undefined;
+  return refusal(
+    format,
+    `The file ${parsed.error}${line ? ` at line ${line}` : ''}, so it was not read.`,
+    line,
+  );
+}
+
+/** Reads a list of records as a table. Their places are counted in records, since lines mean little here. */
+export function readRecords(records: readonly unknown[], path: string, dialect: Dialect): LogContent {
+  const table = new RecordSheet();
+  for (const [index, record] of records.entries()) {
+    if (isObject(record)) table.add(record, index + 1);
+    const { columns, entryCount } = table.sheet;
+    const limit = columns.length > LIMITS.keys ? 'keys' : entryCount > LIMITS.valuesInFile && 'valuesInFile';
+    if (limit) return refusal(dialect.format, `The file ${pastLimit(limit)}, so it was not read.`);
+  }
+  if (table.sheet.rowCount === 0) return refusal(dialect.format, 'The file holds no scores yet.');
+  const content = new SheetRuns(table.sheet, path).content(dialect);
+  const problems = content.problems.map(({ message }) => ({ message: message.replace(/^Line /, 'Record ') }));
+  return { ...content, problems };
+}

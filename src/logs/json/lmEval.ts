@@ -1,0 +1,96 @@
+import type { LogContent, RewrittenFormat, RunPart } from '../format';
+import { LIMITS, pastLimit } from '../limits';
+import { decodeText } from '../lines/encoding';
+import { fileStem } from '../paths';
+import type { KeyHint, Scalar, SetFacts } from '../run';
+import { SeriesBuilder } from '../seriesBuilder';
+import { readDocument, refusal } from './document';
+import { flatten } from './flatten';
+import { placeEvaluation } from './lmEvalPlace';
+import { isObject, type JsonObject } from './parseJson';
+
+const FORMAT = 'lm-eval';
+const RESULTS = /"results"\s*:\s*\{/;
+const SIGNS = /_stderr(,[\w-]+)?"|,none"|"model_args"|"versions"\s*:/;
+
+function member(holder: unknown, key: string): unknown {
+  return isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined;
+}
+
+/** Old versions give one string, "pretrained=gpt2,revision=step1000"; new ones may give an object. */
+function modelArguments(given: unknown): Map<string, Scalar> {
+  if (typeof given !== 'string') return flatten(given);
+  const pairs = given.split(',').map((pair) => /^\s*([^=]+)=(.*)$/s.exec(pair));
+  return new Map(pairs.flatMap((pair) => (pair ? [[pair[1], pair[2].trim()] as const] : [])));
+}
+
+/** New versions give the number for each task. It is a setting of the run only if all tasks agree. */
+function fewShots(document: JsonObject): unknown {
+  const counts = new Set(flatten(document['n-shot']).values());
+  return member(document.config, 'num_fewshot') ?? (counts.size === 1 ? [...counts][0] : undefined);
+}
+
+function readScores(
+  document: JsonObject,
+  results: JsonObject,
+  step: number,
+): Pick<RunPart, 'series' | 'hints'> {
+  const builder = new SeriesBuilder();
+  const keys = new Map<string, KeyHint>();
+  const sets = new Map<string, SetFacts>();
+  for (const [task, scores] of Object.entries(results)) {
+    for (const [name, value] of Object.entries(isObject(scores) ? scores : {})) {
+      if (typeof value !== 'number') continue;
+      const metric = name.replace(/,none$/, '');
+      const key = `${task}/${metric}`;
+      builder.add(key, step, value);
+      const [bare] = name.split(',');
+      if (bare.endsWith('_stderr')) continue;
+      const hint: KeyHint = { set: task, metric };
+      const higher = member(member(document.higher_is_better, task), bare);
+      const standardError = member(scores, `${bare}_stderr${name.slice(bare.length)}`);
+      if (typeof higher === 'boolean') hint.direction = higher ? 'higher' : 'lower';
+      if (typeof standardError === 'number' && standardError >= 0) hint.standardError = standardError;
+      keys.set(key, hint);
+    }
+    const size = member(member(document['n-samples'], task), 'effective');
+    if (typeof size === 'number' && size > 0) sets.set(task, { size });
+  }
+  return { series: builder.build().series, hints: { keys, sets } };
+}
+
+function readEvaluation(document: unknown, path: string): LogContent {
+  const results = member(document, 'results');
+  if (!isObject(document) || !isObject(results)) return refusal(FORMAT, 'The file has no "results" object.');
+  const config = isObject(document.config) ? document.config : {};
+  const args = modelArguments(config.model_args);
+  const model = String(
+    args.get('pretrained') ?? args.get('model') ?? flatten(config).get('model_name') ?? '',
+  );
+  const revision = String(args.get('revision') ?? flatten(config).get('model_revision') ?? '');
+  const { step, modelName, ...place } = placeEvaluation(path, model, revision, Object.keys(results));
+  const scores = readScores(document, results, step ?? 0);
+  if (scores.series.keys.length === 0) return refusal(FORMAT, 'The file holds no scores yet.');
+  if (scores.series.keys.length > LIMITS.keys)
+    return refusal(FORMAT, `The file ${pastLimit('keys')}, so it was not read.`);
+  const { model_num_parameters, limit } = config;
+  const hparams = flatten({
+    model: modelName || undefined,
+    num_fewshot: fewShots(document),
+    model_num_parameters,
+    limit,
+  });
+  const startedAt = Number(flatten({ date: document.date }).get('date')) || undefined;
+  const part = { ...place, ...scores, hparams, stepName: step === undefined ? null : 'step', startedAt };
+  return { format: FORMAT, parts: [part], problems: [] };
+}
+
+/** lm-evaluation-harness writes one file for each checkpoint that it scores. */
+export const lmEval: RewrittenFormat = {
+  mayHold: (path) => /\.json$/i.test(path),
+  recognises: ({ path, head }) => {
+    const text = decodeText(head);
+    return /^results_\d{4}-\d\d-\d\dT/.test(fileStem(path)) || (RESULTS.test(text) && SIGNS.test(text));
+  },
+  parse: ({ path }, bytes) => readDocument(FORMAT, bytes, (document) => readEvaluation(document, path)),
+};

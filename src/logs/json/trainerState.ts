@@ -1,0 +1,36 @@
+import type { LogContent, RewrittenFormat } from '../format';
+import { decodeText } from '../lines/encoding';
+import { fileName, folderName, runNameOfFile } from '../paths';
+import { readDocument, readRecords, refusal } from './document';
+import { flatten } from './flatten';
+import { isObject } from './parseJson';
+
+const FORMAT = 'hf-trainer';
+
+function readState(state: unknown, path: string): LogContent {
+  if (!isObject(state) || !Array.isArray(state.log_history))
+    return refusal(FORMAT, 'The file has no "log_history" list.');
+  const { log_history, global_step, max_steps, num_train_epochs, train_batch_size, trial_params } = state;
+  const inCheckpoint = /^(tmp-)?checkpoint-\d+$/.test(folderName(path));
+  const hparams = new Map([...flatten({ num_train_epochs, train_batch_size }), ...flatten(trial_params)]);
+  // Early stopping ends a run short of max_steps, with a closing record of the time that it took.
+  const closed = isObject(log_history.at(-1)) && 'train_runtime' in log_history.at(-1);
+  const finished =
+    closed || (typeof max_steps === 'number' && max_steps > 0 && Number(global_step) >= max_steps);
+  return readRecords(log_history, path, {
+    format: FORMAT,
+    certain: true,
+    plainRecords: true,
+    step: 'step',
+    place: { folder: inCheckpoint ? '..' : undefined, name: runNameOfFile(path) },
+    facts: new Map([['', { hparams, hints: finished ? { finished } : undefined }]]),
+  });
+}
+
+/** Hugging Face's trainer_state.json. Each `checkpoint-N/` holds a copy of the history so far. */
+export const trainerState: RewrittenFormat = {
+  mayHold: (path) => /\.json$/i.test(path),
+  recognises: ({ path, head }) =>
+    fileName(path).toLowerCase() === 'trainer_state.json' || /"log_history"\s*:\s*\[/.test(decodeText(head)),
+  parse: ({ path }, bytes) => readDocument(FORMAT, bytes, (state) => readState(state, path)),
+};

@@ -1,0 +1,117 @@
+import type { LogContent, LogProblem, LogReader } from '../format';
+import { LIMITS, pastLimit } from '../limits';
+import { problemAt, type ProblemList } from '../problemList';
+import type { Dialect } from '../sheet/dialect';
+import { findLayout } from '../sheet/layout';
+import { SAMPLE_ROWS, whyNotALog } from '../sheet/recognition';
+import type { Sheet } from '../sheet/sheet';
+import { SheetRuns } from '../sheet/sheetRuns';
+import { filledLength } from './encoding';
+import { LineSplitter } from './lineSplitter';
+
+/** The syntax of one kind of text log: it puts the records of lines into a sheet. */
+export interface LineSyntax {
+  readonly sheet: Sheet;
+  readonly problems: ProblemList;
+  /** How many lines may pass with no record before the file is taken to be something else. */
+  readonly patience: number;
+  take(text: string, line: number): void;
+  /**
+   * Takes what follows the last line end, which may be nothing, and returns what is doubtful about it. It
+   * may add a row to the sheet, which the caller removes again, but must change nothing else.
+   */
+  takeTail(text: string, line: number): LogProblem | undefined;
+  dialect(): Dialect;
+  /** Why a file with no records is no log, or undefined if it looks like the start of one. */
+  whyNoRecords(): string | undefined;
+}
+
+export const INCOMPLETE = 'is incomplete, so it was left out';
+
+/** Follows a log that has one record a line. */
+export class LineReader implements LogReader {
+  private readonly splitter = new LineSplitter();
+  private runs?: SheetRuns;
+  private judged?: Sheet;
+  private skipped?: string;
+  private refusal?: LogProblem;
+  private sawText = false;
+
+  constructor(
+    private readonly syntax: LineSyntax,
+    private readonly path: string,
+  ) {}
+
+  get done(): boolean {
+    return this.skipped !== undefined || this.refusal !== undefined;
+  }
+
+  read(bytes: Uint8Array): number {
+    if (this.done) return bytes.length;
+    const consumed = this.splitter.split(bytes, (text, line) => {
+      this.take(text, line);
+      return !this.done;
+    });
+    if (this.splitter.overlong) this.refuse(this.splitter.nextLine, pastLimit('lineBytes'));
+    return this.done ? bytes.length : consumed;
+  }
+
+  content(tail?: Uint8Array): LogContent {
+    const { syntax } = this;
+    const { sheet } = syntax;
+    if (this.skipped)
+      return { format: syntax.dialect().format, parts: [], problems: [], skipped: this.skipped };
+    const mark = sheet.mark();
+    const text = tail && !this.done && filledLength(tail) > 0 ? this.splitter.decodeTail(tail) : '';
+    const doubt = tail && !this.done ? syntax.takeTail(text, this.splitter.nextLine) : undefined;
+    const problems = [
+      ...syntax.problems.list(),
+      ...[doubt, this.refusal].filter((problem) => problem !== undefined),
+    ];
+    if (this.runs?.sheet !== sheet) this.runs = new SheetRuns(sheet, this.path);
+    // A row that may be torn must leave no trace in what is kept between calls.
+    const runs = sheet.rowCount > mark.rows ? new SheetRuns(sheet, this.path) : this.runs;
+    const content = sheet.rowCount > 0 ? runs.content(this.dialect()) : this.withoutRecords(text, problems);
+    sheet.rollBack(mark);
+    return content.skipped ? content : { ...content, problems: [...problems, ...content.problems] };
+  }
+
+  private dialect(): Dialect {
+    const dialect = this.syntax.dialect();
+    return this.judged === this.syntax.sheet ? { ...dialect, certain: true } : dialect;
+  }
+
+  private withoutRecords(tail: string, problems: readonly LogProblem[]): LogContent {
+    const { format } = this.syntax.dialect();
+    const skipped = this.syntax.whyNoRecords();
+    if (skipped && !this.refusal) return { format, parts: [], problems: [], skipped };
+    const message =
+      this.sawText || tail.trim() !== '' ? 'The file holds no scores yet.' : 'The file is empty.';
+    return { format, parts: [], problems: problems.length > 0 ? [] : [{ message }] };
+  }
+
+  private take(text: string, line: number): void {
+    const { syntax } = this;
+    this.sawText ||= text.trim() !== '';
+    const before = syntax.sheet;
+    const mark = before.mark();
+    syntax.take(text, line);
+    const { sheet } = syntax;
+    const limit =
+      sheet.columns.length > LIMITS.keys ? 'keys' : sheet.entryCount > LIMITS.valuesInFile && 'valuesInFile';
+    if (limit) {
+      sheet.rollBack(sheet === before ? mark : { rows: 0, columns: 0 });
+      this.refuse(line, pastLimit(limit));
+    } else if (sheet.rowCount === 0 && line >= syntax.patience) {
+      this.skipped = syntax.whyNoRecords();
+    } else if (sheet.rowCount >= SAMPLE_ROWS && this.judged !== sheet) {
+      const dialect = syntax.dialect();
+      this.judged = sheet;
+      if (!dialect.certain) this.skipped = whyNotALog(sheet, findLayout(sheet, dialect));
+    }
+  }
+
+  private refuse(line: number, predicate: string): void {
+    this.refusal = problemAt(line, `${predicate}, so reading stopped there`);
+  }
+}

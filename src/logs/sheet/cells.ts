@@ -1,0 +1,89 @@
+import type { LogProblem } from '../format';
+import { problemAt } from '../problemList';
+import { Spelling, type Sheet } from './sheet';
+import { holdsNames, isStepName } from './vocabulary';
+
+/** Longer text is a list or a document, never a name or a setting. */
+const LONGEST_TEXT = 400;
+
+const MISSING = /^(|n\/?a|<na>|#n\/a|none|null|-+|[–—])$/i;
+const NOT_FINITE = /^([+-]?)(?:(nan)|inf(?:inity)?|∞)$/i;
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const WRAPPED = /^(?:tensor|np\.float\d+|array)\(([^,()]+)(?:,[^()]*)?\)$/;
+const WITH_SPREAD = /^(\S+?) ?(?:±|\+\/?-) ?[\d.,]+ ?%?$/;
+const NUMBERED_STEP = /^(?:checkpoint|ckpt|step|epoch|iter)[-_= ]?(\d+)(?:\.[a-z]+)?$|^(\d+) ?\/ ?\d+$/i;
+
+/** In the order tried: the pattern, what to strip from it, and what it shows of the decimal mark. */
+const LOCAL_NUMBERS: readonly [RegExp, RegExp, Spelling][] = [
+  [/^[+-]?[1-9]\d{0,2},\d{3}$/, /\+/, Spelling.commaOrGroup],
+  [/^[+-]?\d*,\d+(e[+-]?\d+)?$/i, /\+/, Spelling.comma],
+  [/^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/, /,/g, Spelling.point],
+  [/^[+-]?[1-9]\d{0,2}([. ']\d{3})+,\d+$/, /[. ']/g, Spelling.comma],
+  [/^[+-]?[1-9]\d{0,2}(\.\d{3}){2,}$/, /\./g, Spelling.comma],
+  [/^[+-]?[1-9]\d{0,2}([ ']\d{3})+(\.\d+)?$/, /[ ']/g, Spelling.whole],
+];
+const POINT_OR_GROUP = /^\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*$/;
+
+/** A column, with what its name says about how to take its cells. */
+export interface Field {
+  column: number;
+  /** Run "1.10" is not run "1.1", and a 19-digit id does not fit a double. */
+  keepsText: boolean;
+  isStep: boolean;
+}
+
+export function fieldOf(sheet: Sheet, name: string): Field {
+  return { column: sheet.column(name), keepsText: holdsNames(name), isStep: isStepName(name) };
+}
+
+function putDecimal(sheet: Sheet, column: number, value: number, text: string): void {
+  if (sheet.commaIsDecimal && POINT_OR_GROUP.test(text))
+    sheet.putNumber(column, value, Spelling.pointOrGroup);
+  else sheet.putNumber(column, value, Number.isInteger(value) ? Spelling.whole : Spelling.point);
+}
+
+function putUnusualNumber(sheet: Sheet, { column, isStep }: Field, cell: string): boolean {
+  const normal = /[^ -~]/.test(cell) ? cell.normalize('NFKC').replace('−', '-').replaceAll('’', "'") : cell;
+  const bare = (WRAPPED.exec(normal) ?? WITH_SPREAD.exec(normal))?.[1] ?? normal;
+  const text = bare.endsWith('%') ? bare.slice(0, -1).trimEnd() : bare;
+  const notFinite = NOT_FINITE.exec(text);
+  const step = isStep ? NUMBERED_STEP.exec(text) : null;
+  if (notFinite) sheet.putNumber(column, notFinite[2] ? NaN : Number(`${notFinite[1]}Infinity`));
+  else if (step) sheet.putNumber(column, Number(step[1] ?? step[2]));
+  else if (DECIMAL.test(text)) putDecimal(sheet, column, Number(text), text);
+  else {
+    const local = /^[-+\d,]/.test(text) && LOCAL_NUMBERS.find(([pattern]) => pattern.test(text));
+    if (!local) return false;
+    sheet.putNumber(column, Number(text.replace(local[1], '').replace(',', '.')), local[2]);
+  }
+  return true;
+}
+
+/** Stores a cell of the current row as a number, as text or, if it stands for a missing value, not at all. */
+export function putCell(sheet: Sheet, field: Field, cell: string): void {
+  if (cell === '' || cell.length > LONGEST_TEXT) return;
+  if (field.keepsText) return cell.trim() === '' ? undefined : sheet.putText(field.column, cell.trim());
+  const value = Number(cell);
+  // Number() also takes blanks and "0x1f", which all give whole numbers.
+  if (!Number.isNaN(value) && (!Number.isInteger(value) || DECIMAL.test(cell))) {
+    return putDecimal(sheet, field.column, value, cell);
+  }
+  const text = cell.trim();
+  if (!MISSING.test(text) && !putUnusualNumber(sheet, field, text)) sheet.putText(field.column, text);
+}
+
+/** Says how the first number like "1,234" was read, unless the file's other numbers leave no doubt. */
+export function decimalMarkProblems(sheet: Sheet): LogProblem[] {
+  const counts = sheet.spellingCounts;
+  const settled = counts[Spelling.comma] > 0 !== counts[Spelling.point] > 0;
+  const doubtful = settled ? Spelling.pointOrGroup : Spelling.commaOrGroup;
+  if (counts[doubtful] === 0 || (settled && sheet.groupedSpelling !== doubtful)) return [];
+  const entry = sheet.entrySpellings.indexOf(doubtful);
+  const line = sheet.lines[sheet.starts.findIndex((start) => start > entry) - 1];
+  const decimal = sheet.entryValues[entry].toFixed(3);
+  const written = settled ? decimal : decimal.replace('.', ',');
+  const predicate =
+    `holds "${written}", which could be ${decimal} or ${decimal.replace('.', '')}; such numbers were read ` +
+    `like ${sheet.numberAt(entry)}. To settle it, save the file with decimal points and no thousands separators`;
+  return [problemAt(line, predicate)];
+}

@@ -1,0 +1,28 @@
+import type { RunPart } from '../format';
+import type { KeyHint, RunHints, Scalar } from '../run';
+import type { LayoutRules } from './layout';
+
+/** What a file states about a run, apart from its rows. A change makes a new object. */
+export interface RunFacts {
+  hparams: ReadonlyMap<string, Scalar>;
+  hints?: RunHints;
+}
+
+/** How one writer's files differ from a plain table. */
+export interface Dialect extends LayoutRules {
+  format: string;
+  /** Set where the writer is known, so that its file is a log whatever its keys are. */
+  certain?: boolean;
+  /** Where a lone run belongs. The default is the file's folder, and its name unless that is conventional. */
+  place?: Pick<RunPart, 'folder' | 'name'>;
+  /** For files whose name holds the set or the metric. */
+  keyOf?(column: string): { key: string; hint?: KeyHint };
+  /** Whether a run's name spells out all its identifying columns, so that it is the same in other files. */
+  fullNames?: boolean;
+  /** The hyperparameters that name runs, best first, where the `run` column is only a counter. */
+  nameBy?: readonly string[];
+  /** By the value of the `run` column, which is "" where there is none. */
+  facts?: ReadonlyMap<string, RunFacts>;
+  /** For files that hold several runs side by side. */
+  split?(part: RunPart): RunPart[];
+}

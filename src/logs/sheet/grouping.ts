@@ -1,0 +1,174 @@
+import { ProblemList, quoted } from '../problemList';
+import { isLong, listsModels, type Layout } from './layout';
+import { Spelling, type Cell, type Sheet } from './sheet';
+import { holdsNames, plainName, SUMMARY_LABEL } from './vocabulary';
+
+/** The rows of one run, in written order. */
+export interface RowGroup {
+  rows: number[];
+  steps: number[];
+}
+
+/** The rows of a group that hold the same keys. */
+interface Strand {
+  first: number;
+  last: number;
+  step: number;
+}
+
+interface OpenGroup extends RowGroup {
+  strands: Map<string | number, Strand>;
+}
+
+/** A pooling method may be called "max", so these words mark a summary only among names or numbers. */
+const ALSO_A_SETTING = /^(mean|avg|average|median|min|max|sum)$/;
+
+/** Sorts a sheet's rows into runs, a few more at each call. */
+export class Grouping {
+  readonly groups: RowGroup[] = [];
+  readonly problems = new ProblemList();
+  private readonly open = new Map<Cell, OpenGroup>();
+  private readonly epoch?: number;
+  private nextRow = 0;
+
+  constructor(
+    private readonly sheet: Sheet,
+    readonly layout: Layout,
+  ) {
+    this.epoch = layout.counters.find((column) => plainName(sheet.columns[column].name) === 'epoch');
+  }
+
+  /** Takes in the new rows, or stops and returns a better layout where they show this one to be wrong. */
+  advance(): Layout | undefined {
+    for (; this.nextRow < this.sheet.rowCount; this.nextRow++) {
+      if (!this.checkTexts(this.nextRow)) continue;
+      const better = this.place(this.nextRow);
+      if (better) return better;
+    }
+    return undefined;
+  }
+
+  /** Reports words among numbers. Returns false for a row such as "Mean", which only sums up others. */
+  private checkTexts(row: number): boolean {
+    const { sheet, layout } = this;
+    let stray: number | undefined;
+    for (let entry = sheet.starts[row]; entry < sheet.starts[row + 1]; entry++) {
+      if (sheet.entrySpellings[entry] !== Spelling.text) continue;
+      const column = sheet.entryColumns[entry];
+      const { name, numbers, texts } = sheet.columns[column];
+      const text = String(sheet.cellAt(entry));
+      const use = layout.uses[column];
+      const amongNumbers = use === 'score' || use === 'plain';
+      if (SUMMARY_LABEL.test(text)) {
+        const namesModel = layout.step === undefined && use === 'label';
+        if (numbers >= texts || (namesModel && (holdsNames(name) || !ALSO_A_SETTING.test(text))))
+          return false;
+      }
+      if (amongNumbers) stray ??= entry;
+    }
+    if (stray !== undefined) {
+      const [text, { name }] = [String(sheet.cellAt(stray)), sheet.columns[sheet.entryColumns[stray]]];
+      this.problems.add(
+        sheet.lines[row],
+        `has ${quoted(text)} under ${quoted(name)}, which is not a number and was left out`,
+      );
+    }
+    return true;
+  }
+
+  private place(row: number): Layout | undefined {
+    const { sheet, layout } = this;
+    if (listsModels(layout)) {
+      if (this.firstScore(row) >= 0) this.groups.push({ rows: [row], steps: [0] });
+      return undefined;
+    }
+    const score = this.firstScore(row);
+    const identity = this.joinCells(row, layout.identity);
+    let group = this.open.get(identity);
+    const strandKey = isLong(layout)
+      ? `${this.joinCells(row, layout.sets)}\0${sheet.cell(row, layout.metric ?? -1)}\0${score}`
+      : score;
+    let strand = group?.strands.get(strandKey);
+    const step = layout.step === undefined ? 0 : this.stepOf(row, layout.step, group, strand);
+    if (step === undefined) {
+      const name = quoted(sheet.columns[layout.step ?? 0].name);
+      if (score >= 0) this.problems.add(sheet.lines[row], `has no number under ${name}, so it was left out`);
+      return undefined;
+    }
+    if (strand && step <= strand.step && score >= 0) {
+      const better = this.explainOverlap(row, step, strand);
+      if (better) return better;
+      // With no steps there is no resume: the same name twice is two models.
+      if (layout.step === undefined) group = strand = undefined;
+    }
+    if (!group) {
+      this.open.set(identity, (group = { rows: [], steps: [], strands: new Map() }));
+      this.groups.push(group);
+    }
+    if (strand) [strand.last, strand.step] = [row, step];
+    else group.strands.set(strandKey, { first: row, last: row, step });
+    group.rows.push(row);
+    group.steps.push(step);
+    return undefined;
+  }
+
+  /** A row with an epoch but no step, as validation often writes, belongs to the step before it. */
+  private stepOf(row: number, column: number, group?: RowGroup, strand?: Strand): number | undefined {
+    const step = this.sheet.cell(row, column);
+    if (step !== undefined) return typeof step === 'number' && Number.isFinite(step) ? step : undefined;
+    const previous = group?.steps.at(-1);
+    const counts = this.layout.counters.some((counter) => this.sheet.cell(row, counter) !== undefined);
+    return counts && previous !== strand?.step ? previous : undefined;
+  }
+
+  /** A step that comes again is a resume, unless a setting or the epoch has changed with it. */
+  private explainOverlap(row: number, step: number, strand: Strand): Layout | undefined {
+    const { sheet, layout, epoch } = this;
+    const changed = layout.spare.find((column) => {
+      const [before, now] = [sheet.cell(strand.last, column), sheet.cell(row, column)];
+      if (Object.is(before, now) || before === undefined || now === undefined) return false;
+      return before === sheet.cell(strand.first, column);
+    });
+    if (changed !== undefined) {
+      const spare = layout.spare.filter((column) => column !== changed);
+      return {
+        ...layout,
+        identity: [...layout.identity, changed],
+        spare,
+        uses: layout.uses.with(changed, 'label'),
+      };
+    }
+    if (
+      epoch === undefined ||
+      layout.step === undefined ||
+      layout.step === epoch ||
+      (step === strand.step && strand.first !== strand.last)
+    )
+      return undefined;
+    const advanced = Math.floor(Number(sheet.cell(row, epoch))) > Number(sheet.cell(strand.last, epoch));
+    if (!advanced) return undefined;
+    const counters = layout.counters.filter((column) => column !== epoch);
+    return {
+      ...layout,
+      step: epoch,
+      counters,
+      uses: layout.uses.with(epoch, 'key').with(layout.step, 'unused'),
+    };
+  }
+
+  /** The column of the row's first score, which stands for the kind of row in a sparse table. */
+  private firstScore(row: number): number {
+    const { sheet, layout } = this;
+    for (let entry = sheet.starts[row]; entry < sheet.starts[row + 1]; entry++) {
+      const column = sheet.entryColumns[entry];
+      const isNumber = sheet.entrySpellings[entry] !== Spelling.text;
+      if (isNumber && layout.uses[column] === 'score' && !layout.counters.includes(column)) return column;
+    }
+    return -1;
+  }
+
+  private joinCells(row: number, columns: readonly number[]): Cell {
+    if (columns.length < 2) return columns.length === 0 ? '' : this.sheet.cell(row, columns[0]);
+    return columns.map((column) => this.sheet.cell(row, column)).join('\0');
+  }
+}

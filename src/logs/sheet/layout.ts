@@ -1,0 +1,167 @@
+import type { Sheet } from './sheet';
+import * as words from './vocabulary';
+
+/**
+ * score: a series, whose key takes the row's set and metric in a long table. plain: a series under its own
+ * name. label: a hyperparameter of each run in which it is constant. key: part of a key, or the step.
+ */
+export type Use = 'score' | 'plain' | 'label' | 'key' | 'unused';
+
+/** What each column of a sheet is for. Columns are given by position. */
+export interface Layout {
+  /** Undefined in a table of models. */
+  step?: number;
+  /** Other columns that count progress, such as the epoch. */
+  counters: number[];
+  sets: number[];
+  /** The column that names the metric of a row. */
+  metric?: number;
+  /** Rows that differ in one of these belong to different runs. */
+  identity: number[];
+  /** Columns that tell runs apart only if rows would otherwise overwrite each other. */
+  spare: number[];
+  uses: Use[];
+}
+
+/** What a writer's conventions settle in advance. */
+export interface LayoutRules {
+  step?: string;
+  /** Only a `run` column tells runs apart, and the table is wide. */
+  plainRecords?: boolean;
+  /** A column to leave out. */
+  ignored?: string;
+  /** Whether a table of models gives its settings as hyperparameters, not as series. */
+  settingsAreLabels?: boolean;
+}
+
+/** Looks up columns by what their names and cells are like. */
+class Columns {
+  readonly names: string[];
+  readonly all: number[];
+
+  constructor(readonly sheet: Sheet) {
+    this.names = sheet.columns.map(({ name }) => words.plainName(name));
+    this.all = this.names.map((_, column) => column).filter((column) => this.filled(column) > 0);
+  }
+
+  filled = (column: number): number => this.sheet.columns[column].numbers + this.sheet.columns[column].texts;
+  isText = (column: number): boolean => this.sheet.columns[column].texts > this.sheet.columns[column].numbers;
+  isNumeric = (column: number): boolean => !this.isText(column);
+  isUsual = (column: number): boolean => this.filled(column) * 2 >= this.sheet.rowCount;
+
+  named(list: readonly string[]): number[] {
+    const rank = (column: number): number => list.indexOf(this.names[column]);
+    return this.all.filter((column) => rank(column) >= 0).sort((a, b) => rank(a) - rank(b));
+  }
+
+  isSetting = (column: number): boolean => {
+    const name = this.names[column];
+    return words.SETTING.test(name) || words.CONFIGURATION.test(name) || words.VARIANT_NAMES.includes(name);
+  };
+}
+
+function findSets(columns: Columns, scores: readonly number[]): number[] {
+  const sets = columns.named(words.SET_NAMES).filter(columns.isText);
+  const splits = new Set(scores.map((column) => words.SPLIT_WORD.exec(columns.names[column])?.[0]));
+  splits.delete(undefined);
+  const scoresNameSets =
+    splits.size > 1 ||
+    !scores.some(
+      (column) =>
+        /score|value|result/.test(columns.names[column]) || words.METRIC_WORD.test(columns.names[column]),
+    );
+  const onlySplits = sets.every((column) => /^(set|split|phase)$/.test(columns.names[column]));
+  const likely = columns
+    .named(words.LIKELY_SET_NAMES)
+    .find((column) => columns.isText(column) && columns.sheet.columns[column].otherTexts > 0);
+  if (likely !== undefined && onlySplits && !scoresNameSets) sets.unshift(likely);
+  return sets.length > 0 ? [...sets, ...columns.named(['severity'])] : [];
+}
+
+/** A `model` column that holds "ckpt-100.pt" at step 100 and "ckpt-200.pt" at step 200 names no run. */
+function namesCheckpoints(sheet: Sheet, column: number, step: number): boolean {
+  const next = sheet.lines.findIndex((_, row) => sheet.cell(row, step) !== sheet.cell(0, step));
+  return [0, next].every((row) => {
+    const numbers =
+      row < 0
+        ? null
+        : String(sheet.cell(row, column)).match(/(?<=(checkpoint|ckpt|step|epoch|iter)\D?)\d+/gi);
+    return numbers?.some((digits) => Number(digits) === sheet.cell(row, step));
+  });
+}
+
+export function findLayout(sheet: Sheet, rules: LayoutRules): Layout {
+  const columns = new Columns(sheet);
+  const { names } = columns;
+  const progress = columns
+    .named(rules.step ? [words.plainName(rules.step), ...words.STEP_NAMES] : words.STEP_NAMES)
+    .filter(columns.isNumeric);
+  const step =
+    progress.find(columns.isUsual) ??
+    progress.toSorted((a, b) => columns.filled(b) - columns.filled(a)).at(0);
+  const counters = progress.filter((column) => column !== step);
+
+  const value = rules.plainRecords
+    ? undefined
+    : columns.named(words.VALUE_COLUMN_NAMES).find(columns.isNumeric);
+  const metric = columns
+    .named(value === undefined ? [] : words.METRIC_COLUMN_NAMES)
+    .find(
+      (column) =>
+        columns.isText(column) &&
+        (names[column] !== 'name' || (step !== undefined && names[value ?? column] === 'value')),
+    );
+  const isScore = (column: number): boolean =>
+    columns.isNumeric(column) &&
+    !progress.includes(column) &&
+    !columns.isSetting(column) &&
+    names[column] !== 'severity';
+  const sets = rules.plainRecords ? [] : findSets(columns, columns.all.filter(isScore));
+  const isLong = metric !== undefined || sets.length > 0;
+  const inKey = new Set([step, metric, ...sets]);
+
+  const identity = columns
+    .named(rules.plainRecords ? ['run'] : [...words.RUN_NAMES, ...words.VARIANT_NAMES])
+    .filter((column) => !inKey.has(column) && (names[column] === 'run' || columns.isUsual(column)))
+    .filter(
+      (column) =>
+        step === undefined ||
+        names[column] === 'run' ||
+        (names[column] !== 'img_size' && !namesCheckpoints(sheet, column, step)),
+    );
+
+  const useOf = (column: number): Use => {
+    if (inKey.has(column)) return 'key';
+    if (names[column] === rules.ignored) return 'unused';
+    if (rules.settingsAreLabels && columns.isSetting(column)) return 'label';
+    if (step === undefined && !isLong) return columns.isText(column) ? 'label' : 'score';
+    if (identity.includes(column) || columns.isText(column) || words.CONFIGURATION.test(names[column]))
+      return 'label';
+    if (!isLong || column === value) return 'score';
+    if (columns.isSetting(column) || counters.includes(column)) return step === undefined ? 'label' : 'plain';
+    if (metric === undefined) return 'score';
+    return words.CLOCK.test(names[column]) || words.UNCERTAINTY.test(names[column]) ? 'unused' : 'label';
+  };
+  const uses = names.map((_, column): Use => (columns.filled(column) > 0 ? useOf(column) : 'unused'));
+  const spare = columns.all.filter(
+    (column) =>
+      !rules.plainRecords &&
+      (uses[column] === 'label' || (columns.isSetting(column) && !inKey.has(column))) &&
+      !identity.includes(column) &&
+      !words.CLOCK.test(names[column]),
+  );
+  return { step, counters, sets, metric, identity, spare, uses };
+}
+
+export function isLong(layout: Layout): boolean {
+  return layout.metric !== undefined || layout.sets.length > 0;
+}
+
+/** Each row is then a model of its own. */
+export function listsModels(layout: Layout): boolean {
+  return layout.step === undefined && !isLong(layout);
+}
+
+export function columnsUsedAs(layout: Layout, use: Use): number[] {
+  return layout.uses.flatMap((other, column) => (other === use ? [column] : []));
+}

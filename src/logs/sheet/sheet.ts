@@ -1,0 +1,146 @@
+/**
+ * How a cell was spelled. "1,234" and "1.234" are stored as 1.234, and become 1234 if the file's other
+ * numbers show that the mark groups thousands.
+ */
+export const Spelling = {
+  whole: 0,
+  point: 1,
+  comma: 2,
+  pointOrGroup: 3,
+  commaOrGroup: 4,
+  text: 5,
+} as const;
+export type Spelling = (typeof Spelling)[keyof typeof Spelling];
+
+export type Cell = number | string | undefined;
+
+export interface Column {
+  name: string;
+  numbers: number;
+  texts: number;
+  /** How many of its texts differ from the first. */
+  otherTexts: number;
+  firstText: number;
+}
+
+export interface SheetMark {
+  rows: number;
+  columns: number;
+}
+
+/**
+ * The records of one file, before anything is decided about them. Only filled cells are stored, so sparse
+ * tables, JSON records and tables whose header changes midway all look alike. Row r owns the entries from
+ * starts[r] up to starts[r + 1].
+ */
+export class Sheet {
+  readonly columns: Column[] = [];
+  readonly starts = [0];
+  readonly lines: number[] = [];
+  readonly spellingCounts = [0, 0, 0, 0, 0, 0];
+  entryCount = 0;
+  entryColumns = new Uint32Array(64);
+  entrySpellings = new Uint8Array(64);
+  /** A text's entry holds its position in `texts`. */
+  entryValues = new Float64Array(64);
+  private readonly texts: string[] = [];
+  private readonly textPositions = new Map<string, number>();
+  private readonly columnPositions = new Map<string, number>();
+
+  /** `commaIsDecimal` settles "1,234" where no other number does. */
+  constructor(readonly commaIsDecimal = false) {}
+
+  get rowCount(): number {
+    return this.lines.length;
+  }
+
+  column(name: string): number {
+    let position = this.columnPositions.get(name);
+    if (position === undefined) {
+      position = this.columns.push({ name, numbers: 0, texts: 0, otherTexts: 0, firstText: 0 }) - 1;
+      this.columnPositions.set(name, position);
+    }
+    return position;
+  }
+
+  putNumber(column: number, value: number, spelling: Spelling = Spelling.whole): void {
+    this.columns[column].numbers++;
+    this.put(column, value, spelling);
+  }
+
+  putText(column: number, text: string): void {
+    let position = this.textPositions.get(text);
+    if (position === undefined) this.textPositions.set(text, (position = this.texts.push(text) - 1));
+    const facts = this.columns[column];
+    if (facts.texts++ === 0) facts.firstText = position;
+    else if (facts.firstText !== position) facts.otherTexts++;
+    this.put(column, position, Spelling.text);
+  }
+
+  /** A row with no filled cell is no row. */
+  endRow(line: number): void {
+    if (this.entryCount === this.starts[this.rowCount]) return;
+    this.lines.push(line);
+    this.starts.push(this.entryCount);
+  }
+
+  mark(): SheetMark {
+    return { rows: this.rowCount, columns: this.columns.length };
+  }
+
+  rollBack({ rows, columns }: SheetMark): void {
+    while (this.entryCount > this.starts[rows]) {
+      const entry = --this.entryCount;
+      const facts = this.columns[this.entryColumns[entry]];
+      this.spellingCounts[this.entrySpellings[entry]]--;
+      if (this.entrySpellings[entry] !== Spelling.text) facts.numbers--;
+      else if (--facts.texts > 0 && facts.firstText !== this.entryValues[entry]) facts.otherTexts--;
+    }
+    this.lines.length = rows;
+    this.starts.length = rows + 1;
+    for (const { name } of this.columns.splice(columns)) this.columnPositions.delete(name);
+  }
+
+  /** The spelling whose mark groups thousands in this file, if any does. */
+  get groupedSpelling(): Spelling | undefined {
+    const commas = this.spellingCounts[Spelling.comma] > 0;
+    const points = this.spellingCounts[Spelling.point] > 0;
+    if (commas && !points) return Spelling.pointOrGroup;
+    return (points && !commas) || !this.commaIsDecimal ? Spelling.commaOrGroup : undefined;
+  }
+
+  numberAt(entry: number): number {
+    const spelling = this.entrySpellings[entry];
+    const value = this.entryValues[entry];
+    return spelling > Spelling.comma && spelling === this.groupedSpelling ? Math.round(value * 1000) : value;
+  }
+
+  cellAt(entry: number): number | string {
+    const isText = this.entrySpellings[entry] === Spelling.text;
+    return isText ? this.texts[this.entryValues[entry]] : this.numberAt(entry);
+  }
+
+  cell(row: number, column: number): Cell {
+    for (let entry = this.starts[row]; entry < this.starts[row + 1]; entry++) {
+      if (this.entryColumns[entry] === column) return this.cellAt(entry);
+    }
+    return undefined;
+  }
+
+  private put(column: number, value: number, spelling: Spelling): void {
+    const entry = this.entryCount++;
+    if (entry === this.entryValues.length) this.grow();
+    this.entryColumns[entry] = column;
+    this.entrySpellings[entry] = spelling;
+    this.entryValues[entry] = value;
+    this.spellingCounts[spelling]++;
+  }
+
+  private grow(): void {
+    const { entryColumns, entrySpellings, entryValues } = this;
+    const capacity = entryValues.length * 2;
+    (this.entryColumns = new Uint32Array(capacity)).set(entryColumns);
+    (this.entrySpellings = new Uint8Array(capacity)).set(entrySpellings);
+    (this.entryValues = new Float64Array(capacity)).set(entryValues);
+  }
+}

@@ -1,0 +1,98 @@
+/** What the names of columns say. Every list and pattern here is matched against `plainName`. */
+
+export function plainName(name: string): string {
+  return name.trim().toLowerCase().replace(/[ -]/g, '_');
+}
+
+function names(list: string): readonly string[] {
+  return list.trim().split(/\s+/);
+}
+
+/** Matches a name that holds one of the words, set off from other letters. */
+function anyWord(list: string): RegExp {
+  return new RegExp(`(?<![a-z])(${names(list).join('|')})(?![a-z])`);
+}
+
+/** Best first. A trainer's own count comes before W&B's `_step`, which counts calls to log. */
+export const STEP_NAMES = names(`
+  train/global_step trainer/global_step global_step step current_steps train_step training_step train/step
+  num_updates training_iteration iteration iter _step checkpoint ckpt epoch current_epoch round`);
+
+/** Columns that name a run or a model, best first. */
+export const RUN_NAMES = names(`
+  run run_name run_id model model_name model_id name experiment exp_name exp trial_id`);
+
+/** Columns whose values always belong to different runs. */
+export const VARIANT_NAMES = names(`
+  algorithm algo method arch architecture backbone variant config group pretrained trained_on train_set
+  train_domain source_domain train_dataset img_size seed random_seed trial_seed hparams_seed fold trial replicate`);
+
+/** Columns that name the test set of a row, in the order that they join in a key. */
+export const SET_NAMES = names(`
+  tested_on test_set eval_set test_domain target_domain test_dataset eval_dataset test_env shift corruption
+  set split phase`);
+
+/** These may as well name what was trained on. The first that varies counts. */
+export const LIKELY_SET_NAMES = names('dataset dataset_name benchmark task task_name domain env mode target');
+
+export const METRIC_COLUMN_NAMES = names('tag key metric metric_name variable measure series name');
+export const VALUE_COLUMN_NAMES = names('value metric_value score result val');
+
+export const SETTING = new RegExp(
+  `^(${names(`
+    lr learning_rate wd weight_decay batch_size bs dropout momentum epochs num_epochs steps max_steps
+    depth width layers size crop_pct param_count (n_|num_)?param(eter)?s(_\\(.\\))? n_train train_size
+    alpha beta gamma lambda temperature rank (n_|num_)?(few)?shots?`).join('|')})$`,
+);
+
+/** Ray's `config/lr`, or the members of a logged `args` object. */
+export const CONFIGURATION = /^(config|args|hparams?|hp|hyperparameters)[./]/;
+
+export const CLOCK = anyWord('time timestamp date datetime runtime created elapsed duration pid');
+export const UNCERTAINTY = /^(std(err|ev)?|sd|sem?|n|count|ci(_\w+)?)$/;
+
+const METRICS = `
+  loss(es)? acc accuracy top err error f1 auc auroc auprc aupr fpr precision recall ppl perplexity bpb bpc nll
+  bleu rouge\\w* wer cer em exact_match map ap iou miou dice mse rmse mae mcc ece brier pearson spearman
+  reward psnr ssim fid ndcg mrr crossentropyloss`;
+export const METRIC_WORD = anyWord(METRICS);
+export const SPLIT_WORD = anyWord('train training val valid validation dev test eval id iid ood indomain');
+export const RESEARCH_WORD = anyWord(`
+  ood gap lr learning_rate grad_norm imagenet\\w* cifar \\w*mnist [ms]nli hans squad mmlu glue sst objectnet
+  hellaswag svhn sketch`);
+
+/** A metric and nothing else, so that the set must be named elsewhere. */
+export const BARE_METRIC = new RegExp(
+  `^((${names(METRICS).join('|')}|score|rank|diff|std|stderr)[_@]?\\d*_?){1,3}$`,
+);
+
+/** Only a file with a row for each example has these. */
+export const PER_EXAMPLE = new RegExp(
+  `^(${names(`
+    y_true y_pred pred predictions? predicted(_\\w+)? pred_(label|class) true_(label|class) gold(_label)?
+    ground_truth logits (example|sample|doc|image|question|instance)_(id|idx|index)`).join('|')})$`,
+);
+
+/** A data set has these, though a log may too. */
+export const CONTENT = new RegExp(
+  `^(${names(`
+    labels? class text sentence\\d? premise hypothesis question answers? prompt response completion instruction
+    input output context caption content image img file_?name (image|img|file)_?path`).join('|')})$`,
+);
+
+export const SUMMARY_LABEL =
+  /^(mean|avg|average|median|min(imum)?|max(imum)?|totals?|sum|s\.?d|std\.? ?(dev|err)?|stdev|standard (deviation|error)|variance)[.:]?$/i;
+
+export function isStepName(name: string): boolean {
+  return STEP_NAMES.includes(plainName(name));
+}
+
+export function holdsNames(name: string): boolean {
+  return RUN_NAMES.includes(plainName(name));
+}
+
+/** Whether a line with this cell is surely a table's header. */
+export function isLeadingName(name: string): boolean {
+  const plain = plainName(name);
+  return STEP_NAMES.includes(plain) || RUN_NAMES.includes(plain) || VARIANT_NAMES.includes(plain);
+}

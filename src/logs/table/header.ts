@@ -1,0 +1,62 @@
+import { isLeadingName } from '../sheet/vocabulary';
+
+export interface Header {
+  delimiter: string;
+  /** Trimmed, and "" where a column has no name. */
+  names: string[];
+  /** Whether it has a step, model or seed column. */
+  leads: boolean;
+  filled: number;
+}
+
+const NUMBER_LIKE = /^[-+−]?[.,]?\d[\d.,]*(e[-+]?\d+)?%?$/i;
+const INDEX_NAME = /^(unnamed: \d+|index|#)$/i;
+
+/** The header that these cells would make, or undefined if they are data, a title or a note. */
+export function asHeader(
+  cells: readonly string[],
+  delimiter: string,
+  numbersAllowed: boolean,
+): Header | undefined {
+  const trimmed = cells.map((cell) => cell.trim());
+  if (!numbersAllowed && trimmed.some((cell) => NUMBER_LIKE.test(cell))) return undefined;
+  const names = trimmed.map((name, position) => {
+    const bare = position === 0 ? name.replace(/^# ?(?=\S)/, '') : name;
+    return INDEX_NAME.test(bare) ? '' : bare;
+  });
+  const leads = names.some(isLeadingName);
+  const filled = names.filter(Boolean).length;
+  if (filled < 2 || (!leads && names.some((name) => NUMBER_LIKE.test(name)))) return undefined;
+  return { delimiter, names, leads, filled };
+}
+
+/** Among the lines above the data, titles have few cells and a row of units has no step or model column. */
+export function outranks(next: Header, current: Header): boolean {
+  if (next.leads !== current.leads) return next.leads || next.filled > 2 * current.filled;
+  return next.filled >= current.filled;
+}
+
+/**
+ * Makes repeated names distinct: by the group name in the line above ("val", "", "test", "") where there is
+ * one, and otherwise by a number. Returns the first name that needed a number, too.
+ */
+export function distinctNames(header: Header, above?: Header): { names: string[]; repeated?: string } {
+  let { names } = header;
+  if (above?.names.length === names.length && new Set(names.filter(Boolean)).size < header.filled) {
+    let group = '';
+    names = names.map((name, position) => {
+      group = above.names[position] || group;
+      return group && name && !isLeadingName(name) ? `${group}/${name}` : name;
+    });
+  }
+  const seen = new Map<string, number>();
+  let repeated: string | undefined;
+  names = names.map((name) => {
+    const times = (seen.get(name) ?? 0) + 1;
+    seen.set(name, times);
+    if (times === 1 || name === '') return name;
+    repeated ??= name;
+    return `${name} (${times})`;
+  });
+  return { names, repeated };
+}

@@ -1,0 +1,25 @@
+import type { RunPart } from '../format';
+import type { Dialect } from '../sheet/dialect';
+import { packSeries, seriesOf, type Series } from '../seriesTable';
+
+const SEPARATOR = ' - ';
+const BAND = /__(MIN|MAX)$/;
+
+function splitByRun(part: RunPart): RunPart[] {
+  const runs = new Map<string, Map<string, Series>>();
+  for (const column of part.series.keys) {
+    const at = column.lastIndexOf(SEPARATOR);
+    if (at < 0 || BAND.test(column)) continue;
+    const [name, key] = [column.slice(0, at), column.slice(at + SEPARATOR.length)];
+    if (key !== '_step')
+      runs.set(name, (runs.get(name) ?? new Map()).set(key, seriesOf(part.series, column)));
+  }
+  return [...runs].map(([name, series]) => ({ ...part, name, series: packSeries(series) }));
+}
+
+/** A chart saved from W&B: the x axis, then a column "run - metric" for each line, with its band. */
+export function wandbExport(columns: readonly string[]): Dialect | undefined {
+  const axes = columns.filter((name) => !name.includes(SEPARATOR));
+  if (axes.length !== 1 || !columns.some((name) => BAND.test(name))) return undefined;
+  return { format: 'wandb-export', certain: true, plainRecords: true, step: axes[0], split: splitByRun };
+}
