@@ -44,6 +44,8 @@ export interface LogReader {
    * the end of the file. It may add a last record or a problem to this result, but never to the reader's state.
    */
   content(tail?: Uint8Array): LogContent;
+  /** True once it needs no more bytes: the file is no log, or is past a limit. */
+  readonly done?: boolean;
 }
 
 export interface LogFile {

@@ -1,0 +1,102 @@
+import { seriesAt } from '../seriesTable';
+import { combine, copyLikeness, rankOf } from './copies';
+import type { Draft } from './draft';
+import { isBookkeeping } from './likeness';
+import { fileStem } from '../paths';
+
+const MOST_MARKS = 6;
+/** A mark that many distinct runs share says nothing, and must not cost a comparison for each pair. */
+const MOST_CANDIDATES = 6;
+const ALIAS = /\/latest(-run)?(\/|$)/;
+
+const single = new Float32Array(1);
+const singleBits = new Int32Array(single.buffer);
+
+function hashOf(values: Float64Array): number {
+  let hash = 0;
+  for (const value of values) {
+    single[0] = value;
+    hash = Math.imul(hash ^ singleBits[0], 0x9e3779b1) ^ (hash >>> 15);
+  }
+  return hash >> 2;
+}
+
+/** Things that a copy would share, whatever its keys are called. Only drafts that share one are compared. */
+function marksOf({ series, stepName, name, folder }: Draft): (string | number)[] {
+  if (stepName === null) return [`${name}\0${hashOf(series.values)}`];
+  const openings = series.keys.flatMap((key, at) => {
+    const values = seriesAt(series, at).values.subarray(0, 3);
+    return values.length < 3 || isBookkeeping(key) ? [] : [hashOf(values)];
+  });
+  return [...new Set(openings.sort((a, b) => a - b).slice(0, MOST_MARKS)), folder];
+}
+
+interface Known {
+  marks: (string | number)[];
+  /** Of two copies, the one that sorts first is kept. */
+  precedence: string;
+  /** This draft folded into another, or null if it is no copy of it. */
+  foldedInto?: WeakMap<Draft, Draft | null>;
+}
+
+/** Folds together drafts that log one run from different places. Verdicts are cached by identity. */
+export class CopyFinder {
+  private readonly known = new WeakMap<Draft, Known>();
+
+  fold(drafts: readonly Draft[]): readonly Draft[] {
+    if (drafts.every((draft) => draft.files[0] === drafts[0].files[0])) return drafts;
+    const ordered = drafts
+      .map((draft) => ({ draft, known: this.about(draft) }))
+      .sort(({ known: a }, { known: b }) =>
+        a.precedence < b.precedence ? -1 : +(a.precedence > b.precedence),
+      );
+    const kept: Draft[] = [];
+    const byMark = new Map<string | number, number[]>();
+    for (const { draft, known } of ordered) {
+      const position = this.foldIntoOneOf(kept, draft, known, byMark) ?? kept.push(draft) - 1;
+      for (const mark of known.marks) {
+        const positions = byMark.get(mark);
+        if (!positions) byMark.set(mark, [position]);
+        else if (positions.length < MOST_CANDIDATES && !positions.includes(position))
+          positions.push(position);
+      }
+    }
+    return kept;
+  }
+
+  private foldIntoOneOf(
+    kept: Draft[],
+    draft: Draft,
+    known: Known,
+    byMark: ReadonlyMap<string | number, number[]>,
+  ): number | undefined {
+    for (const mark of known.marks) {
+      for (const position of byMark.get(mark) ?? []) {
+        const main = kept[position];
+        // A file's own rows are distinct by their author's word, and a shared folder only suggests another format.
+        if (main.files.includes(draft.files[0]) || (mark === draft.folder && main.format === draft.format))
+          continue;
+        let folded = (known.foldedInto ??= new WeakMap()).get(main);
+        if (folded === undefined) {
+          const likeness = copyLikeness(main, draft);
+          known.foldedInto.set(main, (folded = likeness ? combine(main, draft, likeness) : null));
+        }
+        if (!folded) continue;
+        kept[position] = folded;
+        return position;
+      }
+    }
+    return undefined;
+  }
+
+  private about(draft: Draft): Known {
+    let known = this.known.get(draft);
+    if (!known) {
+      const [file] = draft.files;
+      const length = String(draft.folder.length + fileStem(file).length).padStart(5, '0');
+      const precedence = `${rankOf(draft.format)}${+ALIAS.test(file)}${length}${file}`;
+      this.known.set(draft, (known = { marks: marksOf(draft), precedence }));
+    }
+    return known;
+  }
+}

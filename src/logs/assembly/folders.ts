@@ -1,0 +1,22 @@
+// Paths here are absolute, with forward slashes, on every platform.
+
+/** The top of the file system is its own parent. */
+export function parentOf(path: string): string {
+  const slash = path.lastIndexOf('/');
+  return path.slice(0, slash === path.indexOf('/') ? slash + 1 : slash);
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder.endsWith('/') ? folder + name : `${folder}/${name}`;
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(childOf(folder, ''));
+}
+
+export function resolveFolder(base: string, relative: string): string {
+  return relative
+    .split('/')
+    .filter((segment) => segment !== '' && segment !== '.')
+    .reduce((folder, segment) => (segment === '..' ? parentOf(folder) : childOf(folder, segment)), base);
+}

@@ -1,0 +1,161 @@
+import { count } from '../../text/phrases';
+import type { SeriesTable } from '../seriesTable';
+import { mergeAttempts } from './attempts';
+import { combine, copyLikeness, rankOf } from './copies';
+import { mergeHints, mergeHparams, type Draft, type Piece } from './draft';
+import { parentOf } from './folders';
+import { likenessOf } from './likeness';
+import { fileName, fileStem } from '../paths';
+
+/** Files written within this time of each other were copied or checked out together: their times mean nothing. */
+const SAME_BURST_MS = 10_000;
+/** Two logs of one folder that differ in more than this share of their common values are two runs. */
+const TOLERATED_SHARE = 0.1;
+
+function lastStep({ offsets, steps }: SeriesTable): number {
+  return offsets.reduce((last, end) => (end > 0 ? Math.max(last, steps[end - 1]) : last), -Infinity);
+}
+
+function inWritingOrder(pieces: readonly Piece[]): Piece[] {
+  let burst = 0;
+  return pieces
+    .toSorted((a, b) => a.modifiedAt - b.modifiedAt)
+    .map((piece, at, all) => {
+      if (at > 0 && piece.modifiedAt - all[at - 1].modifiedAt > SAME_BURST_MS) burst++;
+      return { piece, burst, start: piece.part.startedAt ?? 0, last: lastStep(piece.part.series) };
+    })
+    .sort(
+      (a, b) =>
+        a.start - b.start ||
+        a.burst - b.burst ||
+        a.last - b.last ||
+        b.piece.file.length - a.piece.file.length ||
+        (a.piece.file < b.piece.file ? -1 : 1),
+    )
+    .map(({ piece }) => piece);
+}
+
+function draftOf({ file, folder, format, modifiedAt, part }: Piece): Draft {
+  const { name, label, hparams, stepName, series } = part;
+  const hints = mergeHints([part.hints]);
+  const files = [file];
+  return {
+    folder,
+    name,
+    label,
+    format,
+    files,
+    hparams,
+    stepName,
+    series,
+    hints,
+    modifiedAt,
+    copies: [],
+    problems: [],
+  };
+}
+
+function joined(ordered: readonly Piece[]): Draft {
+  const { series, notes } = mergeAttempts(ordered.map(({ part }) => part.series));
+  const latest = ordered[ordered.length - 1];
+  const files = [...new Set([latest.file, ...ordered.map(({ file }) => file)])];
+  const latestIsWhole = latest.part.series.steps.length === series.steps.length;
+  return {
+    ...draftOf(latest),
+    folder: ordered[0].folder,
+    files,
+    series,
+    label: ordered.findLast(({ part }) => part.label)?.part.label,
+    hparams: mergeHparams(ordered.map(({ part }) => part.hparams)),
+    hints: mergeHints(ordered.map(({ part }) => part.hints)),
+    modifiedAt: ordered.reduce((newest, piece) => Math.max(newest, piece.modifiedAt), 0),
+    copies: latestIsWhole && notes.length === 0 ? files.slice(1) : [],
+    problems: notes.map(({ attempt, message }) => ({ file: ordered[attempt].file, message })),
+  };
+}
+
+/** Event files, `checkpoint-N` copies and a file a checkpoint follow one another, so a later one may overrule. */
+function isAttempt({ file, folder, part }: Piece): boolean {
+  const oneStep = part.stepName !== null && part.series.steps.every((step) => step === part.series.steps[0]);
+  return (
+    part.startedAt !== undefined ||
+    (parentOf(file) !== folder && /\d/.test(file.slice(folder.length))) ||
+    oneStep
+  );
+}
+
+function contradicts(merged: Draft, { part }: Piece): boolean {
+  const { compared, differing } = likenessOf(merged.series, part.series, false);
+  return differing > (part.stepName === null ? compared / 2 : 0);
+}
+
+/** Pieces of one format make one run, unless they are logs in their own right that contradict each other. */
+function draftsOfOneFormat(pieces: readonly Piece[]): Draft[] {
+  if (pieces.length === 1) return [draftOf(pieces[0])];
+  const merged = joined(inWritingOrder(pieces));
+  const standalone = pieces.filter((piece) => !isAttempt(piece));
+  const distinct =
+    merged.problems.length > 0 &&
+    standalone.length > 1 &&
+    standalone.some((piece) => contradicts(merged, piece));
+  return distinct ? pieces.map((piece) => namedByFile(draftOf(piece))) : [merged];
+}
+
+function namedByFile(draft: Draft): Draft {
+  const stem = rankOf(draft.format) === 1 ? draft.format : fileStem(draft.files[0]);
+  return { ...draft, name: draft.name === undefined ? stem : `${stem}/${draft.name}` };
+}
+
+function countsEpochs({ stepName }: Draft): boolean {
+  return /epoch/i.test(stepName ?? '');
+}
+
+/** Logs of different formats are one run if their values show it, or if nothing speaks against it. */
+function absorbed(main: Draft, other: Draft): Draft | undefined {
+  if (main.format === other.format || (main.stepName === null) !== (other.stepName === null))
+    return undefined;
+  const proven = copyLikeness(main, other);
+  if (proven) return combine(main, other, proven);
+  const likeness = likenessOf(main.series, other.series, true);
+  const { compared, differing } = likeness;
+  if (differing > compared * TOLERATED_SHARE) return undefined;
+  if (compared === 0 && countsEpochs(main) !== countsEpochs(other)) return undefined;
+  const combined = combine(main, other, likeness);
+  if (differing === 0) return combined;
+  const message = `This log and ${fileName(main.files[0])} hold one run, but differ in ${count(differing, 'value')}. Those of ${fileName(main.files[0])} are used.`;
+  return { ...combined, problems: [...combined.problems, { file: other.files[0], message }] };
+}
+
+function withSettings(draft: Draft, settings: readonly Piece[]): Draft {
+  if (settings.length === 0) return draft;
+  return {
+    ...draft,
+    files: [...new Set([...draft.files, ...settings.map(({ file }) => file)])],
+    label: draft.label ?? settings.findLast(({ part }) => part.label)?.part.label,
+    hparams: mergeHparams([...settings.map(({ part }) => part.hparams), draft.hparams]),
+    hints: mergeHints([...settings.map(({ part }) => part.hints), draft.hints]),
+  };
+}
+
+/** The runs that the pieces with one folder and name make: usually one. */
+export function mergePieces(pieces: readonly Piece[]): Draft[] {
+  if (pieces.some(({ part }) => part.deleted)) return [];
+  if (pieces.length === 1) return pieces[0].part.series.steps.length > 0 ? [draftOf(pieces[0])] : [];
+  const settings: Piece[] = [];
+  const byKind = new Map<string, Piece[]>();
+  for (const piece of pieces.toSorted((a, b) => (a.file < b.file ? -1 : 1))) {
+    const kind = `${+(piece.part.stepName === null)}${rankOf(piece.format)}${piece.format}`;
+    if (piece.part.series.steps.length === 0) settings.push(piece);
+    else if (!byKind.get(kind)?.push(piece)) byKind.set(kind, [piece]);
+  }
+  const runs: Draft[] = [];
+  for (const kind of [...byKind.keys()].sort()) {
+    const earlier = runs.length;
+    for (const draft of draftsOfOneFormat(byKind.get(kind) ?? [])) {
+      const merged = earlier === 1 ? absorbed(runs[0], draft) : undefined;
+      if (merged) runs[0] = merged;
+      else runs.push(earlier > 0 && draft.name === pieces[0].part.name ? namedByFile(draft) : draft);
+    }
+  }
+  return runs.map((draft) => withSettings(draft, settings));
+}

@@ -1,0 +1,60 @@
+import type { Draft } from './draft';
+import { fileName } from '../paths';
+import { childOf, isWithin, parentOf } from './folders';
+
+function ending(path: string, segments: number): string {
+  return path.split('/').filter(Boolean).slice(-segments).join('/');
+}
+
+/** The fewest last segments that tell a root from all the others. */
+function shortNames(roots: readonly string[]): Map<string, string> {
+  const names = new Map<string, string>();
+  for (let segments = 1; names.size < roots.length; segments++) {
+    const uses = new Map<string, number>();
+    for (const root of roots) uses.set(ending(root, segments), (uses.get(ending(root, segments)) ?? 0) + 1);
+    for (const root of roots.filter((unnamed) => !names.has(unnamed))) {
+      const name = ending(root, segments);
+      if (uses.get(name) === 1 || segments > root.length) names.set(root, name);
+    }
+  }
+  return names;
+}
+
+/** Names runs by where they lie, so that an id does not depend on which other runs there are. */
+export class RunNamer {
+  private readonly prefixes: ReadonlyMap<string, string>;
+  private readonly places = new Map<string, string>();
+
+  constructor(roots: readonly string[]) {
+    const distinct = [...new Set(roots)];
+    const outermost = distinct.filter(
+      (root) => !distinct.some((other) => other !== root && isWithin(root, other)),
+    );
+    this.prefixes = outermost.length === 1 ? new Map([[outermost[0], '']]) : shortNames(outermost);
+  }
+
+  /** Ids to try in turn, until one is free. */
+  idOf({ folder, name, label }: Draft, attempt: number): string {
+    const place = this.placeOf(folder);
+    let id = place && name !== undefined ? `${place}/${name}` : (name ?? place) || fileName(folder) || 'run';
+    if (label) {
+      const slash = id.lastIndexOf('/') + 1;
+      id = id.slice(0, slash) + label + (attempt > 0 ? ` (${id.slice(slash).slice(-8)})` : '');
+    }
+    const ordinal = label ? attempt : attempt + 1;
+    return ordinal > 1 ? `${id} (${ordinal})` : id;
+  }
+
+  private placeOf(folder: string): string {
+    let place = this.places.get(folder);
+    if (place !== undefined) return place;
+    let root = folder;
+    while (!this.prefixes.has(root) && root !== parentOf(root)) root = parentOf(root);
+    const prefix = this.prefixes.get(root);
+    // A run's folder lies above the root when the root is, say, one of its checkpoints.
+    if (prefix === undefined) place = this.prefixes.size === 1 ? '' : fileName(folder);
+    else place = [prefix, folder.slice(childOf(root, '').length)].filter(Boolean).join('/');
+    this.places.set(folder, place);
+    return place;
+  }
+}

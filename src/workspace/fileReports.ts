@@ -1,0 +1,158 @@
+import type { AssembledRun } from '../logs/assembly/assembler';
+import { isWithin } from '../logs/assembly/folders';
+import { fileName } from '../logs/paths';
+import type { FileReport, Problem } from '../logs/run';
+import { count, listOf } from '../text/phrases';
+import type { Omission } from './folderTree';
+import type { FollowedFile } from './followedFile';
+import type { FollowedLog } from './followedLog';
+import { suggestsLogs } from './passOver';
+import type { SidecarFile } from './sidecarFiles';
+
+const MOST_SKIPPED_ROWS = 50;
+const MOST_MERGE_PROBLEMS_A_FILE = 5;
+/** Only a log is called this, so it is a problem if it is not one. */
+const LOG_NAME =
+  /^(trainer_state\.json|(metrics|results|history|progress|summary|log)\.(csv|tsv|jsonl)|.*tfevents(?!.*\.[a-z]{3,4}$).*|.*\.wandb)$/;
+
+export interface ReportSources {
+  roots: readonly string[];
+  runs: readonly AssembledRun[];
+  logs: Iterable<FollowedLog>;
+  sidecars: Iterable<SidecarFile>;
+  studyFiles: Iterable<FollowedFile>;
+  omissions: Iterable<Omission>;
+}
+
+interface Use {
+  runIds: string[];
+  /** The main log of the runs, if this file only repeats them. */
+  repeats?: string;
+}
+
+function usesOf(runs: readonly AssembledRun[]): Map<string, Use> {
+  const uses = new Map<string, Use>();
+  const note = (file: string, id: string, repeats?: string): void => {
+    const use = uses.get(file);
+    if (!use) uses.set(file, { runIds: [id], repeats });
+    else if (use.runIds.at(-1) !== id) {
+      use.runIds.push(id);
+      if (!repeats) use.repeats = undefined;
+    }
+  };
+  for (const { run, copies, sidecars } of runs) {
+    const repeating = copies.length > 0 ? new Set(copies) : undefined;
+    for (const file of run.files) note(file, run.id, repeating?.has(file) ? run.files[0] : undefined);
+    for (const file of sidecars) note(file, run.id);
+  }
+  return uses;
+}
+
+function whyUnused({ content, isEmpty }: FollowedLog): string {
+  if (isEmpty) return 'The file is empty.';
+  if (!content) return 'The file is not a training log or a results table in any known format.';
+  return content.skipped ?? content.problems[0]?.message ?? 'The file holds no scores of a run.';
+}
+
+function howRead(log: FollowedLog, { runIds, repeats }: Use): string {
+  const runs = runIds.length > 1 ? `: ${count(runIds.length, 'run')}` : '';
+  const copy = repeats ? ` It repeats ${repeats}, so the two count once.` : '';
+  const waiting = log.awaitsRestOfRecord
+    ? ' Its last record is unfinished, and is left out while the file is being written.'
+    : '';
+  return `Read as ${log.content?.format}${runs}.${copy}${waiting}`;
+}
+
+/** Keeps the rows most likely to matter, and sums up the others under their root. */
+function thinned(
+  rows: FileReport[],
+  roots: readonly string[],
+  summary: (others: FileReport[]) => string,
+): FileReport[] {
+  if (rows.length <= MOST_SKIPPED_ROWS) return rows;
+  const kept = new Set(rows.filter(({ file }) => suggestsLogs(fileName(file))).slice(0, MOST_SKIPPED_ROWS));
+  let others = rows.filter((row) => !kept.has(row));
+  const summaries = roots.flatMap((root): FileReport[] => {
+    const within = others.filter(({ file }) => isWithin(file, root));
+    others = others.filter(({ file }) => !isWithin(file, root));
+    return within.length === 0
+      ? []
+      : [{ file: root, status: 'skipped', detail: summary(within), runIds: [] }];
+  });
+  return [...kept, ...summaries];
+}
+
+function examples(rows: readonly FileReport[]): string {
+  return listOf([...new Set(rows.map(({ file }) => fileName(file)))].sort());
+}
+
+function byFile(a: { file: string }, b: { file: string }): number {
+  return a.file < b.file ? -1 : +(a.file > b.file);
+}
+
+function mergeProblems(runs: readonly AssembledRun[]): Problem[] {
+  const told = new Map<string, number>();
+  return runs.flatMap(({ problems }) =>
+    problems.flatMap((problem) => {
+      const total = (told.get(problem.file) ?? 0) + 1;
+      told.set(problem.file, total);
+      if (total <= MOST_MERGE_PROBLEMS_A_FILE) return [problem];
+      const message = 'More runs in this file have values that another file contradicts.';
+      return total === MOST_MERGE_PROBLEMS_A_FILE + 1 ? [{ file: problem.file, message }] : [];
+    }),
+  );
+}
+
+/** How each file was read, and all that went wrong. */
+export function reportOn(sources: ReportSources): { files: FileReport[]; problems: Problem[] } {
+  const uses = usesOf(sources.runs);
+  const problems = mergeProblems(sources.runs);
+  const files: FileReport[] = [];
+  const [notLogs, passedOver]: FileReport[][] = [[], []];
+  const fail = (file: string, message: string, line?: number): void => {
+    problems.push(line === undefined ? { file, message } : { file, message, line });
+    files.push({ file, status: 'failed', detail: message, runIds: [] });
+  };
+  for (const log of sources.logs) {
+    const { path: file, content, failure } = log;
+    const use = uses.get(file);
+    for (const problem of content?.problems ?? []) problems.push({ ...problem, file });
+    if (failure) fail(file, failure);
+    else if (use) files.push({ file, status: 'read', detail: howRead(log, use), runIds: use.runIds });
+    else if (content?.problems.length)
+      files.push({ file, status: 'failed', detail: whyUnused(log), runIds: [] });
+    else if (log.named || (LOG_NAME.test(fileName(file)) && (log.isEmpty || (!content && log.writerStopped))))
+      fail(file, whyUnused(log));
+    else notLogs.push({ file, status: 'skipped', detail: whyUnused(log), runIds: [] });
+  }
+  for (const { path: file, failure, value } of sources.sidecars) {
+    const runIds = uses.get(file)?.runIds;
+    const fault = failure ?? value?.problem?.message;
+    if (fault) fail(file, fault, value?.problem?.line);
+    else if (runIds && /\.(ya?ml|json)$/.test(file))
+      files.push({
+        file,
+        status: 'read',
+        detail: `Read as ${count(value?.hparams.size ?? 0, 'hyperparameter')}.`,
+        runIds,
+      });
+  }
+  for (const { path, failure } of sources.studyFiles) if (failure) fail(path, failure);
+  for (const { path: file, detail, failed } of sources.omissions) {
+    if (failed) fail(file, detail);
+    else passedOver.push({ file, status: 'skipped', detail, runIds: [] });
+  }
+  const skipped = [
+    ...thinned(
+      notLogs.sort(byFile),
+      sources.roots,
+      (rows) => `Not logs: ${count(rows.length, 'other file')} here (${examples(rows)}).`,
+    ),
+    ...thinned(
+      passedOver.sort(byFile),
+      sources.roots,
+      (rows) => `Passed over: ${count(rows.length, 'other place')} here (${examples(rows)}).`,
+    ),
+  ];
+  return { files: files.concat(skipped).sort(byFile), problems: problems.sort(byFile) };
+}

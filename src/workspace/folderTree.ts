@@ -1,0 +1,259 @@
+import { posix } from 'node:path';
+import { childOf, isWithin } from '../logs/assembly/folders';
+import { count } from '../text/phrases';
+import { cannotRead, isMissing, isPassing, isStampFresh, stampOf, statOf, type Disk } from './disk';
+import { list, type Entry, type Listing } from './listing';
+import type { Pacer } from './pacer';
+import { isToolFolder, reasonByPath, suggestsLogs } from './passOver';
+
+const MOST_FOLDERS = 100_000;
+/** After this many files of one extension that are no logs, and none that is, the rest are a data set. */
+const MOST_MISSES = 50;
+/** Likewise for subfolders in a row that hold only data, among at least `CROWD` of them. */
+const MOST_DATA_FOLDERS = 20;
+const CROWD = 100;
+
+export interface TreeVisitor {
+  wants(path: string): boolean;
+  excludes(path: string): boolean;
+  /** Returns false if the file is no log, as far as its first bytes tell. */
+  found(path: string): boolean | Promise<boolean>;
+  lost(path: string): void;
+}
+
+export interface Folder {
+  path: string;
+  real: string;
+  linked: boolean;
+  stamp?: string;
+  /** Whether it must be listed again though its stamp is the same. */
+  isUnsettled: boolean;
+  holdsData: boolean;
+  /** By path, with each file's real path and whether it looked like a log. */
+  files: Map<string, { real: string; isLog: boolean }>;
+  subfolders: Set<string>;
+}
+
+/** What was not looked at, and why. */
+export interface Omission {
+  path: string;
+  detail: string;
+  failed?: boolean;
+}
+
+/** The folders under some roots. Each real file and folder is visited once, however many links lead to it. */
+export class FolderTree {
+  readonly folders = new Map<string, Folder>();
+  /** By the folder in whose listing they arose. */
+  readonly omissions = new Map<string, Omission[]>();
+  private readonly owners = new Map<string, { path: string; parent?: Folder; linked: boolean }>();
+  private links: { parent: Folder; entry: Entry }[] = [];
+
+  constructor(
+    private readonly visitor: TreeVisitor,
+    private readonly disk: Disk,
+    private readonly pacer: Pacer,
+  ) {}
+
+  /** Returns false if another path already leads to the same place. */
+  async addRoot({ path, isFolder }: Pick<Entry, 'path' | 'isFolder'>, real: string): Promise<boolean> {
+    if (this.owners.has(real)) return false;
+    this.owners.set(real, { path, linked: false });
+    if (isFolder) await this.refresh(this.addFolder(path, real, false));
+    return true;
+  }
+
+  /** Returns whether the folder had changed. */
+  async refresh(folder: Folder, force = false): Promise<boolean> {
+    const changed = await this.relist(folder, force);
+    // Links come last, so that a folder is known by its own name rather than by `latest-run`.
+    for (const { parent, entry } of this.links) {
+      if (this.folders.get(parent.path) === parent) await this.enter(parent, entry);
+    }
+    if (this.links.length > 0) this.links = [];
+    return changed;
+  }
+
+  private addFolder(path: string, real: string, linked: boolean): Folder {
+    const folder = {
+      path,
+      real,
+      linked,
+      isUnsettled: false,
+      holdsData: false,
+      files: new Map(),
+      subfolders: new Set<string>(),
+    };
+    this.folders.set(path, folder);
+    return folder;
+  }
+
+  private async relist(folder: Folder, force: boolean): Promise<boolean> {
+    if (this.folders.get(folder.path) !== folder) return false;
+    const stats = statOf(folder.path);
+    const stamp = stampOf(stats);
+    const changed = stamp !== folder.stamp;
+    if (!changed && !force && (!folder.isUnsettled || (stats && isStampFresh(stats) && folder.holdsData)))
+      return false;
+    folder.stamp = stamp;
+    folder.isUnsettled = stats !== undefined && isStampFresh(stats);
+    this.omissions.delete(folder.path);
+    const listing = await this.listingOf(folder);
+    const entries = listing?.entries ?? [];
+    this.dropAllBut(folder, entries);
+    const isDataSet = await this.enterFiles(
+      folder,
+      entries.filter((entry) => !entry.isFolder),
+    );
+    const onlyDataBelow = await this.enterSubfolders(
+      folder,
+      entries.filter((entry) => entry.isFolder),
+    );
+    const holdsLogs = [...folder.files.values()].some((file) => file.isLog);
+    const holdsSamples = isDataSet || (listing?.samples ?? 0) > folder.files.size;
+    folder.holdsData = !holdsLogs && onlyDataBelow && (holdsSamples || folder.subfolders.size > 0);
+    return changed;
+  }
+
+  private async listingOf(folder: Folder): Promise<Listing | undefined> {
+    try {
+      if (!this.disk.allows(folder.path)) return undefined;
+      const listing = await list(folder.path, (path) => this.visitor.wants(path), this.pacer);
+      folder.isUnsettled ||= listing.hasDanglingLink;
+      if (listing.cutAfter)
+        this.omit(
+          folder,
+          folder.path,
+          `It looks like a data set: only its first ${count(listing.cutAfter, 'entry', 'entries')} were looked at.`,
+        );
+      const isRoot = this.owners.get(folder.real)?.parent === undefined;
+      if (!listing.isEnvironment || isRoot) return listing;
+      this.omit(folder, folder.path, 'It is a Python environment.');
+    } catch (error) {
+      folder.isUnsettled ||= isPassing(error);
+      if (!isMissing(error)) this.omit(folder, folder.path, cannotRead('folder', error), true);
+    }
+    return undefined;
+  }
+
+  private dropAllBut(folder: Folder, entries: readonly Entry[]): void {
+    if (folder.files.size + folder.subfolders.size === 0) return;
+    const present = new Map(entries.map((entry) => [entry.path, entry]));
+    const stays = (path: string, real: string | undefined, isFolder: boolean): boolean => {
+      const entry = present.get(path);
+      return entry?.isFolder === isFolder && realOf(folder, entry) === real;
+    };
+    for (const [path, { real }] of folder.files) if (!stays(path, real, false)) this.remove(path, real);
+    for (const path of folder.subfolders) {
+      const real = this.folders.get(path)?.real ?? path;
+      if (!stays(path, real, true)) this.remove(path, real);
+    }
+  }
+
+  /** Returns whether some were passed over as a data set. */
+  private async enterFiles(folder: Folder, files: readonly Entry[]): Promise<boolean> {
+    const misses = new Map<string, number>();
+    let passedOver = 0;
+    for (const entry of files) {
+      const extension = posix.extname(entry.name);
+      const missed = misses.get(extension) ?? 0;
+      const known = folder.files.has(entry.path);
+      if (missed >= MOST_MISSES && !known && (!suggestsLogs(entry.name) || missed >= 20 * MOST_MISSES)) {
+        passedOver++;
+        continue;
+      }
+      await this.enterOrDefer(folder, entry);
+      misses.set(extension, folder.files.get(entry.path)?.isLog === false ? missed + 1 : -Infinity);
+    }
+    if (passedOver > 0)
+      this.omit(
+        folder,
+        folder.path,
+        `It looks like a data set: ${count(passedOver, 'file')} went unopened, after ${MOST_MISSES} of the same kind that are not logs.`,
+      );
+    return passedOver > 0;
+  }
+
+  /** Returns whether all of them hold only data. */
+  private async enterSubfolders(folder: Folder, subfolders: readonly Entry[]): Promise<boolean> {
+    let [inARow, passedOver, allData] = [0, 0, true];
+    for (const entry of subfolders) {
+      const likelyData =
+        subfolders.length >= CROWD && inARow >= MOST_DATA_FOLDERS && !suggestsLogs(entry.name);
+      if (likelyData && !this.folders.has(entry.path)) {
+        passedOver++;
+        continue;
+      }
+      await this.enterOrDefer(folder, entry);
+      if (this.folders.get(entry.path)?.holdsData) inARow++;
+      else if (inARow < MOST_DATA_FOLDERS) [inARow, allData] = [0, false];
+    }
+    if (passedOver > 0)
+      this.omit(
+        folder,
+        folder.path,
+        `It looks like a data set: ${count(passedOver, 'subfolder')} went unopened, after ${MOST_DATA_FOLDERS} that hold only data.`,
+      );
+    return allData;
+  }
+
+  private async enterOrDefer(parent: Folder, entry: Entry): Promise<void> {
+    if (parent.files.has(entry.path) || parent.subfolders.has(entry.path)) return;
+    if (entry.target === undefined) await this.enter(parent, entry);
+    else this.links.push({ parent, entry });
+  }
+
+  private async enter(parent: Folder, entry: Entry): Promise<void> {
+    const { path, name, isFolder } = entry;
+    if (this.pacer.stopped || (isFolder && isToolFolder(name))) return;
+    const real = realOf(parent, entry);
+    const linked = parent.linked || entry.target !== undefined;
+    const owner = this.owners.get(real);
+    const refusal = this.refusalOf(parent, entry);
+    if (refusal) return this.omit(parent, path, refusal);
+    if (owner && (linked || !owner.linked)) {
+      if (owner.path !== path)
+        this.omit(parent, path, `It is another name for ${owner.path}, which counts once.`);
+      return;
+    }
+    if (owner) this.remove(owner.path, real);
+    this.owners.set(real, { path, parent, linked });
+    await this.pacer.pause();
+    if (isFolder) {
+      parent.subfolders.add(path);
+      await this.relist(this.addFolder(path, real, linked), true);
+    } else parent.files.set(path, { real, isLog: await this.visitor.found(path) });
+  }
+
+  private refusalOf(parent: Folder, { path, isFolder, target }: Entry): string | undefined {
+    if (this.visitor.excludes(path)) return 'It is excluded in the settings.';
+    if (target !== undefined && !this.disk.allows(path))
+      return 'It links to a place outside the workspace, which is not trusted.';
+    if (!isFolder) return undefined;
+    if (target !== undefined && isWithin(parent.real, target)) return 'It links back to a folder above it.';
+    if (this.folders.size >= MOST_FOLDERS) return `The search stops at ${count(MOST_FOLDERS, 'folder')}.`;
+    return reasonByPath(path);
+  }
+
+  remove(path: string, real: string): void {
+    const parent = this.owners.get(real)?.parent;
+    this.owners.delete(real);
+    parent?.files.delete(path);
+    parent?.subfolders.delete(path);
+    const folder = this.folders.get(path);
+    if (!folder) return this.visitor.lost(path);
+    for (const [file, known] of folder.files) this.remove(file, known.real);
+    for (const below of folder.subfolders) this.remove(below, this.folders.get(below)?.real ?? below);
+    this.folders.delete(path);
+    this.omissions.delete(path);
+  }
+
+  private omit(folder: Folder, path: string, detail: string, failed = false): void {
+    const omission = { path, detail, failed };
+    if (!this.omissions.get(folder.path)?.push(omission)) this.omissions.set(folder.path, [omission]);
+  }
+}
+
+function realOf(parent: Folder, entry: Entry): string {
+  return entry.target ?? childOf(parent.real, entry.name);
+}

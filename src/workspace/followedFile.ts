@@ -1,0 +1,73 @@
+import { cannotRead, isMissing, isPassing, isStampFresh, stampOf, statOf, type Disk } from './disk';
+import type { Pacer } from './pacer';
+
+export interface ReadingRules {
+  disk: Disk;
+  pacer: Pacer;
+  /** How long a file must lie unchanged before its writer counts as stopped. Zero for a single read. */
+  quietMs: number;
+}
+
+/** A file that is read again when it changes. */
+export abstract class FollowedFile {
+  modifiedAt = 0;
+  /** Why the file could not be read. */
+  failure: string | undefined;
+  /** When it last changed, by our clock. A file server's may be ahead. */
+  protected changedAt = 0;
+  private stamp: string | undefined;
+  private stampMayLie = false;
+
+  constructor(
+    readonly path: string,
+    protected readonly rules: ReadingRules,
+  ) {}
+
+  /** Returns whether what the file holds has changed. `force` is for a hint that it has, whatever its stamp says. */
+  async refresh(force = false): Promise<boolean> {
+    const stats = statOf(this.path);
+    const stamp = stampOf(stats) + this.companionStamps();
+    const touched = stamp !== this.stamp;
+    const stampLapsed = this.stampMayLie && !(stats && isStampFresh(stats));
+    const failureBefore = this.failure;
+    try {
+      if (!touched && !force && !stampLapsed && !this.needsAnotherLook) return this.age();
+      const now = Date.now();
+      if (touched) this.changedAt = this.stamp === undefined ? Math.min(now, stats?.mtimeMs ?? now) : now;
+      this.modifiedAt = stats?.mtimeMs ?? 0;
+      this.stamp = stamp;
+      this.stampMayLie = stats !== undefined && isStampFresh(stats);
+      this.failure = undefined;
+      return (await this.load(touched)) || failureBefore !== undefined;
+    } catch (error) {
+      const hadContent = this.forget();
+      if (isMissing(error)) return hadContent || failureBefore !== undefined;
+      if (isPassing(error)) this.stamp = '';
+      this.failure = cannotRead('file', error);
+      return this.failure !== failureBefore;
+    }
+  }
+
+  /** Whether it is waiting for time to pass, and so should be polled often. */
+  get isUnsettled(): boolean {
+    return this.stampMayLie;
+  }
+
+  protected get needsAnotherLook(): boolean {
+    return false;
+  }
+
+  protected companionStamps(): string {
+    return '';
+  }
+
+  /** Returns whether the mere passing of time changed what the file holds. */
+  protected age(): boolean {
+    return false;
+  }
+
+  protected abstract load(touched: boolean): Promise<boolean>;
+
+  /** Returns whether there was anything to forget. */
+  protected abstract forget(): boolean;
+}

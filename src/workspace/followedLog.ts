@@ -1,0 +1,166 @@
+import CRC32 from 'crc-32';
+import type { AppendedFormat, LogContent, LogFile, LogFormat, RewrittenFormat } from '../logs/format';
+import { LIMITS } from '../logs/limits';
+import { AppendedLog } from './appendedLog';
+import { isMissing, stampOf, statOf, type OpenFile } from './disk';
+import { FollowedFile, type ReadingRules } from './followedFile';
+import { HEAD_BYTES, recognise } from './recognition';
+
+const DATABASE_BYTES = 2 ** 30;
+/** A writer that we saw append is given this many quiet periods: it may flush mid-line once in minutes. */
+const PATIENCE_WITH_APPENDS = 10;
+/** The share of a quiet period for which a broken document is taken to be half-written. */
+const PATIENCE_WITH_REWRITES = 1 / 20;
+
+/** A file that is a log, or may become one. */
+export class FollowedLog extends FollowedFile {
+  /** Undefined while no format recognises the file. */
+  content: LogContent | undefined;
+  isEmpty = false;
+  writerStopped = false;
+  private format: LogFormat | undefined;
+  private appended:
+    { log: AppendedLog; inode: number; size: number; headBytes: number; grew: boolean } | undefined;
+  private checksum: number | undefined;
+  /** What a document holds now that it is broken, kept back in case it is only half-written. */
+  private withheld: { content: LogContent | undefined } | undefined;
+
+  /** `named` is true for a file that the user named outright. */
+  constructor(
+    path: string,
+    rules: ReadingRules,
+    readonly named: boolean,
+  ) {
+    super(path, rules);
+  }
+
+  get awaitsRestOfRecord(): boolean {
+    return !this.writerStopped && this.appended?.log.hasTail === true;
+  }
+
+  override get isUnsettled(): boolean {
+    return super.isUnsettled || this.withheld !== undefined || this.awaitsRestOfRecord;
+  }
+
+  protected override get needsAnotherLook(): boolean {
+    return this.appended?.log.endsInZeros === true;
+  }
+
+  protected override companionStamps(): string {
+    const suffixes = this.format && 'parse' in this.format ? this.format.companions : undefined;
+    return suffixes?.map((suffix) => stampOf(statOf(this.path + suffix))).join() ?? '';
+  }
+
+  protected override age(): boolean {
+    if (this.withheld && this.isQuietFor(PATIENCE_WITH_REWRITES)) return this.show(this.withheld.content);
+    if (this.writerStopped || !this.hasWriterStopped()) return false;
+    this.writerStopped = true;
+    return this.appended ? this.show(this.appended.log.content(true)) : this.content === undefined;
+  }
+
+  protected async load(touched: boolean): Promise<boolean> {
+    const file = this.rules.disk.open(this.path);
+    try {
+      const wasEmpty = this.isEmpty;
+      this.isEmpty = file.stats.size === 0;
+      const { log, format } = recognise(this.path, file, this.named);
+      const changed =
+        format && 'open' in format
+          ? await this.readOn(format, log, file, touched)
+          : await this.parseWhole(format, log, file);
+      this.format = format;
+      return this.age() || changed || wasEmpty !== this.isEmpty;
+    } finally {
+      file.close();
+    }
+  }
+
+  protected forget(): boolean {
+    this.format = this.appended = this.checksum = undefined;
+    this.isEmpty = false;
+    return this.show(undefined);
+  }
+
+  private async readOn(
+    format: AppendedFormat,
+    log: LogFile,
+    file: OpenFile,
+    touched: boolean,
+  ): Promise<boolean> {
+    const { ino: inode, size } = file.stats;
+    const following = this.rules.quietMs > 0;
+    let state = this.appended;
+    const continues = state !== undefined && state.log.isContinuedBy(file);
+    const grew = state !== undefined && continues && (state.grew || size > state.size);
+    // A reader may have judged the file by too short a head. Reopening at each doubling keeps the work linear.
+    const misjudged =
+      state !== undefined &&
+      state.headBytes < Math.min(HEAD_BYTES, size) &&
+      (size >= 2 * state.headBytes || this.content?.parts.length === 0);
+    const editedInPlace = touched && size === state?.size && !state.log.hasTail;
+    const afresh =
+      !continues || misjudged || editedInPlace || inode !== state?.inode || format !== this.format;
+    if (afresh || !state)
+      state = { log: new AppendedLog(format, log, following), inode, size, headBytes: log.head.length, grew };
+    const advanced = await state.log.advance(file, this.rules.pacer);
+    this.appended = { ...state, size, grew };
+    this.checksum = undefined;
+    if (!afresh && !advanced) return false;
+    this.writerStopped = this.hasWriterStopped();
+    this.show(state.log.content(this.writerStopped));
+    if (!following) this.appended = undefined;
+    return true;
+  }
+
+  private async parseWhole(
+    format: RewrittenFormat | undefined,
+    log: LogFile,
+    file: OpenFile,
+  ): Promise<boolean> {
+    const wasDocument = this.appended === undefined && Boolean(this.content?.parts.length);
+    this.appended = undefined;
+    this.writerStopped = this.hasWriterStopped();
+    let content: LogContent | undefined;
+    let checksum: number | undefined;
+    if (format) {
+      const bytes = file.readWhole(format.companions ? DATABASE_BYTES : LIMITS.documentBytes);
+      const companions = this.companionsOf(format);
+      if (this.rules.quietMs > 0) {
+        checksum = [bytes, ...companions.values()].reduce((sum, part) => CRC32.buf(part, sum), 0);
+        if (checksum === this.checksum) return false;
+      }
+      content = await format.parse(log, bytes, companions);
+    }
+    this.checksum = checksum;
+    if (content?.parts.length || !wasDocument) return this.show(content);
+    this.withheld = { content };
+    return false;
+  }
+
+  private companionsOf(format: RewrittenFormat): Map<string, Uint8Array> {
+    const companions = new Map<string, Uint8Array>();
+    for (const suffix of format.companions ?? []) {
+      try {
+        companions.set(suffix, this.rules.disk.readWhole(this.path + suffix, DATABASE_BYTES));
+      } catch (error) {
+        if (!isMissing(error)) throw error;
+      }
+    }
+    return companions;
+  }
+
+  private show(content: LogContent | undefined): boolean {
+    const changed = content !== this.content;
+    this.content = content;
+    this.withheld = undefined;
+    return changed;
+  }
+
+  private hasWriterStopped(): boolean {
+    return this.isQuietFor(this.appended?.grew ? PATIENCE_WITH_APPENDS : 1);
+  }
+
+  private isQuietFor(periods: number): boolean {
+    return this.rules.quietMs === 0 || Date.now() - this.changedAt >= periods * this.rules.quietMs;
+  }
+}

@@ -1,0 +1,68 @@
+import { opendirSync, type Dirent } from 'node:fs';
+import { childOf } from '../logs/assembly/folders';
+import { realPathOf, statOf } from './disk';
+import type { Pacer } from './pacer';
+import { isSample, marksEnvironment } from './passOver';
+
+/** A folder is given up after this many entries of no interest. */
+const MOST_IRRELEVANT = 20_000;
+/** Looked for by name in a folder that was given up. */
+const USUAL_NAMES = ['metrics.csv', 'metrics.jsonl', 'results.csv', 'results.jsonl', 'trainer_state.json'];
+
+export interface Entry {
+  name: string;
+  path: string;
+  isFolder: boolean;
+  /** Where a symbolic link leads. */
+  target?: string;
+}
+
+export interface Listing {
+  /** Folders and wanted files, by name. */
+  entries: Entry[];
+  samples: number;
+  isEnvironment: boolean;
+  /** The number of entries after which the listing was given up. */
+  cutAfter?: number;
+  /** A link that leads nowhere may come to lead somewhere with no change to its folder. */
+  hasDanglingLink: boolean;
+}
+
+function followed(name: string, path: string): Entry | undefined {
+  const stats = statOf(path);
+  if (!stats?.isDirectory() && !stats?.isFile()) return undefined;
+  return { name, path, isFolder: stats.isDirectory(), target: realPathOf(path) };
+}
+
+/** Streams a folder's entries, so that a million of them are never held or waited for. Pipes and devices are left out. */
+export async function list(folder: string, wants: (path: string) => boolean, pacer: Pacer): Promise<Listing> {
+  const listing: Listing = { entries: [], samples: 0, isEnvironment: false, hasDanglingLink: false };
+  const entryOf = (dirent: Dirent): Entry | undefined => {
+    const { name } = dirent;
+    listing.isEnvironment ||= marksEnvironment(name);
+    if (!dirent.isDirectory() && isSample(name)) return void listing.samples++;
+    const path = childOf(folder, name);
+    if (dirent.isDirectory() || dirent.isFile()) return { name, path, isFolder: dirent.isDirectory() };
+    const entry = followed(name, path);
+    listing.hasDanglingLink ||= dirent.isSymbolicLink() && !entry;
+    return entry;
+  };
+  const handle = opendirSync(folder, { bufferSize: 256 });
+  try {
+    let seen = 0;
+    for (let dirent = handle.readSync(); dirent && !pacer.stopped; dirent = handle.readSync()) {
+      const entry = entryOf(dirent);
+      if (entry && (entry.isFolder || wants(entry.path))) listing.entries.push(entry);
+      if (++seen % 256 === 0) await pacer.pause();
+      if (seen - listing.entries.length < MOST_IRRELEVANT && seen < 10 * MOST_IRRELEVANT) continue;
+      listing.cutAfter = seen;
+      const unseen = USUAL_NAMES.filter((name) => !listing.entries.some((known) => known.name === name));
+      listing.entries.push(...unseen.flatMap((name) => followed(name, childOf(folder, name)) ?? []));
+      break;
+    }
+  } finally {
+    handle.closeSync();
+  }
+  listing.entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+  return listing;
+}

@@ -1,0 +1,214 @@
+import { statSync } from 'node:fs';
+import { Assembler } from '../logs/assembly/assembler';
+import { childOf, parentOf } from '../logs/assembly/folders';
+import { decodeText } from '../logs/lines/encoding';
+import { fileName } from '../logs/paths';
+import { sidecarPlace } from '../logs/sidecars/sidecarNames';
+import { absolutePath, cannotRead, realPathOf, statOf } from './disk';
+import { reportOn } from './fileReports';
+import { FolderTree, type Folder, type Omission } from './folderTree';
+import type { FollowedFile, ReadingRules } from './followedFile';
+import { FollowedLog } from './followedLog';
+import { looksLikeLog, mayBeLog, STUDY_FILE } from './recognition';
+import { SettingsFile } from './settingsFile';
+import { SidecarFiles } from './sidecarFiles';
+import type { LogSnapshot } from './snapshot';
+
+interface Root {
+  path: string;
+  /** Where it led when it was last entered. */
+  entered?: { real: string; isFolder: boolean };
+  omission?: Omission;
+}
+
+/** The folder that a root stands for: a file's ids and study file are those of its folder. */
+function baseOf(root: string): string {
+  return statOf(root)?.isFile() ? parentOf(root) : root;
+}
+
+function studyPathsAbove(root: string): string[] {
+  const parent = parentOf(root);
+  return parent === root ? [] : [childOf(parent, STUDY_FILE), ...studyPathsAbove(parent)];
+}
+
+/** All that is known of the files under some roots. It looks at the disk only when told to. */
+export class LogIndex {
+  readonly tree: FolderTree;
+  readonly logs = new Map<string, FollowedLog>();
+  readonly roots: readonly Root[];
+  /** Whether anything has changed since the last snapshot. */
+  changed = true;
+  private readonly bases: string[];
+  private readonly assembler: Assembler;
+  private readonly sidecars: SidecarFiles;
+  private readonly studyFiles = new Map<string, SettingsFile<string>>();
+  /** Every place above a root where a study file could appear. */
+  private readonly studyFilesAbove = new Map<string, SettingsFile<string>>();
+  private unread: FollowedFile[] = [];
+
+  constructor(
+    paths: readonly string[],
+    private readonly rules: ReadingRules,
+    excludes: (path: string) => boolean = () => false,
+  ) {
+    const roots = [...new Set(paths.map(absolutePath))];
+    this.roots = roots.map((path) => ({ path }));
+    this.bases = roots.map(baseOf);
+    this.assembler = new Assembler(this.bases);
+    this.sidecars = new SidecarFiles(rules, (file) => this.unread.push(file));
+    const visitor = {
+      wants: (path: string) =>
+        fileName(path) === STUDY_FILE || mayBeLog(path) || sidecarPlace(path) !== undefined,
+      excludes,
+      found: (path: string) => this.found(path, false),
+      lost: (path: string) => this.lost(path),
+    };
+    this.tree = new FolderTree(visitor, rules.disk, rules.pacer);
+    for (const path of rules.disk.isConfined ? [] : new Set(roots.flatMap(studyPathsAbove)))
+      this.studyFilesAbove.set(path, new SettingsFile(path, rules, decodeText));
+  }
+
+  get settingsFiles(): FollowedFile[] {
+    return [
+      ...this.studyFiles.values(),
+      ...this.studyFilesAbove.values(),
+      ...this.sidecars.followed.values(),
+    ];
+  }
+
+  fileAt(path: string): FollowedFile | undefined {
+    return (
+      this.logs.get(path) ??
+      this.sidecars.followed.get(path) ??
+      this.studyFiles.get(path) ??
+      this.studyFilesAbove.get(path)
+    );
+  }
+
+  /** Enters the roots that have appeared or lead somewhere new, and leaves those that have gone. */
+  async refreshRoots(): Promise<void> {
+    // Named files go first, so that a folder around them does not judge them by their extension.
+    const isFile = (root: Root): number => +(this.bases[this.roots.indexOf(root)] !== root.path);
+    const ordered = this.roots.map((root) => ({ root, order: isFile(root) ? 0 : root.path.length }));
+    for (const { root } of ordered.sort((a, b) => a.order - b.order)) {
+      const before = root.omission?.detail;
+      root.omission = await this.refreshRoot(root);
+      this.changed ||= before !== root.omission?.detail;
+    }
+    for (const file of this.studyFilesAbove.values()) await this.refreshFile(file);
+  }
+
+  /** Returns whether the folder had changed. */
+  async refreshFolder(folder: Folder, force = false): Promise<boolean> {
+    const omissions = (): string =>
+      JSON.stringify(this.tree.omissions.get(folder.path) ?? '') + this.tree.omissions.size;
+    const before = omissions();
+    const changed = await this.tree.refresh(folder, force);
+    if (changed || force) this.changed ||= before !== omissions();
+    return changed;
+  }
+
+  /** Returns whether the file had changed. */
+  async refreshFile(file: FollowedFile, force = false): Promise<boolean> {
+    const { path } = file;
+    if (!(await file.refresh(force))) return false;
+    if (this.logs.get(path) === file) {
+      this.assembler.setFile(path, this.logs.get(path)?.content, file.modifiedAt);
+      for (const folder of this.assembler.runFoldersOf(path))
+        this.sidecars.runLiesIn(folder, (near) => this.tree.folders.has(near));
+    } else this.assembler.sidecars.set(path, this.sidecars.followed.get(path)?.value?.hparams);
+    return (this.changed = true);
+  }
+
+  /** Reads the files that were found since the last call, and returns them. */
+  async readFound(onProgress?: (filesRead: number, filesFound: number) => void): Promise<FollowedFile[]> {
+    const { unread, rules } = this;
+    for (let done = 0; done < unread.length && !rules.pacer.stopped; done++) {
+      if (this.fileAt(unread[done].path) === unread[done]) await this.refreshFile(unread[done]);
+      onProgress?.(done + 1, unread.length);
+      await rules.pacer.pause();
+    }
+    this.unread = [];
+    return unread;
+  }
+
+  async snapshot(): Promise<LogSnapshot> {
+    for (const merging = this.assembler.merge(); !merging.next().done;) await this.rules.pacer.pause();
+    this.changed = false;
+    const runs = this.assembler.assemble();
+    const studyFiles = this.relevantStudyFiles();
+    const { files, problems } = reportOn({
+      roots: this.bases,
+      runs,
+      logs: this.logs.values(),
+      sidecars: this.sidecars.followed.values(),
+      studyFiles,
+      omissions: [...this.tree.omissions.values(), ...this.roots.map((root) => root.omission ?? [])].flat(),
+    });
+    return {
+      runs: runs.map(({ run }) => run),
+      studyFiles: studyFiles.flatMap(({ path, value }) =>
+        value === undefined ? [] : [{ path, text: value }],
+      ),
+      problems,
+      files,
+    };
+  }
+
+  private relevantStudyFiles(): SettingsFile<string>[] {
+    const files = new Map(this.studyFiles);
+    for (const root of this.roots) {
+      const above = studyPathsAbove(root.path).map((path) => this.studyFilesAbove.get(path));
+      const nearest = above.find((file) => file?.modifiedAt || file?.value !== undefined);
+      if (nearest && !files.has(nearest.path)) files.set(nearest.path, nearest);
+    }
+    return [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  private async refreshRoot(root: Root): Promise<Omission | undefined> {
+    const { path, entered } = root;
+    const [real, isFolder] = [realPathOf(path), statOf(path)?.isDirectory() === true];
+    if (entered && entered.real === real && entered.isFolder === isFolder) return undefined;
+    if (entered) this.tree.remove(path, entered.real);
+    root.entered = undefined;
+    try {
+      statSync(path);
+    } catch (error) {
+      return { path, detail: cannotRead('path', error), failed: true };
+    }
+    if (!this.rules.disk.allows(path))
+      return { path, detail: 'It lies outside the workspace, which is not trusted.' };
+    if (!(await this.tree.addRoot({ path, isFolder }, real ?? path))) return undefined;
+    root.entered = { real: real ?? path, isFolder };
+    if (!isFolder) this.found(path, true);
+    return undefined;
+  }
+
+  private found(path: string, named: boolean): boolean {
+    this.changed = true;
+    if (fileName(path) === STUDY_FILE) {
+      const file = new SettingsFile(path, this.rules, decodeText);
+      this.studyFiles.set(path, file);
+      return this.unread.push(file) > 0;
+    }
+    const place = named ? undefined : sidecarPlace(path);
+    // A name such as params_sweep.json may be a log as well.
+    const isLog = !named && (!place || place.name !== undefined) && looksLikeLog(path, this.rules.disk);
+    if (place && !isLog) this.sidecars.found(path);
+    else {
+      const log = new FollowedLog(path, this.rules, named);
+      this.logs.set(path, log);
+      this.unread.push(log);
+    }
+    return isLog;
+  }
+
+  private lost(path: string): void {
+    this.changed = true;
+    this.studyFiles.delete(path);
+    this.logs.delete(path);
+    this.sidecars.lost(path);
+    this.assembler.setFile(path);
+    this.assembler.sidecars.set(path);
+  }
+}
