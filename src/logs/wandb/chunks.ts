@@ -59,8 +59,8 @@ export class Chunks {
       return end;
     }
     // A torn chunk and a corrupt one look alike until something is written after them.
-    const next = nextSoundChunk(bytes, at + 1, Math.min(blockEnd, filled));
-    if (next === undefined && filled <= blockEnd) return at;
+    const next = nextSoundChunk(bytes, at, blockEnd);
+    if (next === undefined && filled <= at + 2 * BLOCK + CHUNK_HEADER) return at;
     this.damage.note(this.open?.offset ?? offset);
     this.open = undefined;
     return next ?? blockEnd;
@@ -106,8 +106,11 @@ export class Chunks {
   }
 }
 
-function nextSoundChunk(bytes: Uint8Array, from: number, limit: number): number | undefined {
-  for (let at = from, tries = 0; at + CHUNK_HEADER <= limit && tries < MOST_TRIES; at++) {
+/** Looks past the block's end too, because lost bytes move every later chunk off its block. */
+function nextSoundChunk(bytes: Uint8Array, after: number, blockEnd: number): number | undefined {
+  const last = Math.min(after + BLOCK, bytes.length - CHUNK_HEADER);
+  for (let at = after + 1, tries = 0; at <= last; at++) {
+    if (tries >= MOST_TRIES && at !== blockEnd) continue;
     const end = claimedEnd(bytes, at);
     if (end < 0 || end - at > BLOCK) continue;
     if (isSound(bytes, at, end)) return at;
