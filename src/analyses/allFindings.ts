@@ -1,0 +1,21 @@
+import type { Study } from '../study/study';
+import { analyseAgreement } from './agreement/agreement';
+import { checkSavedClaims } from './claims/checkClaim';
+import type { Finding } from './finding';
+import { rankFindings } from './rankFindings';
+import type { Task } from './task';
+
+const SOURCES: readonly ((study: Study, task: Task) => { findings: readonly Finding[] })[] = [
+  analyseAgreement,
+  checkSavedClaims,
+];
+
+const known = new WeakMap<Study, Finding[]>();
+
+/** The findings of every analysis that needs no question from the user, the weightiest first. */
+export function allFindings(study: Study, task: Task): Finding[] {
+  const findings =
+    known.get(study) ?? rankFindings(SOURCES.flatMap((source) => source(study, task).findings));
+  known.set(study, findings);
+  return findings;
+}

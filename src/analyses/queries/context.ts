@@ -1,0 +1,24 @@
+import type { FileReport, Problem } from '../../logs/run';
+import type { Study } from '../../study/study';
+import type { Task } from '../task';
+
+/** What a query is answered from. */
+export interface QueryContext {
+  study: Study;
+  /** Problems in reading the logs. Those in study files are the study's. */
+  problems: readonly Problem[];
+  files: readonly FileReport[];
+  task: Task;
+}
+
+/** Lists are cut to this length, so that an answer stays small beside thousands of runs. */
+export const LONGEST_LIST = 300;
+
+/** True when every word of the filter occurs in the text, in any case. */
+export function matchesFilter(text: string, filter = ''): boolean {
+  const lower = text.toLowerCase();
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
+}

@@ -1,0 +1,35 @@
+import { homedir } from 'node:os';
+import { extname } from 'node:path';
+import * as vscode from 'vscode';
+import { workspaceFolders } from './settings';
+
+export async function exists(uri: vscode.Uri): Promise<boolean> {
+  return vscode.workspace.fs.stat(uri).then(
+    () => true,
+    () => false,
+  );
+}
+
+export async function openLog(file: string, line = 1): Promise<void> {
+  const uri = vscode.Uri.file(file);
+  const { type } = await vscode.workspace.fs.stat(uri);
+  if (type & vscode.FileType.Directory) await vscode.commands.executeCommand('revealInExplorer', uri);
+  else {
+    const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+    await vscode.commands.executeCommand('vscode.open', uri, { selection, preview: true });
+  }
+}
+
+export async function askWhereToSave(name: string): Promise<vscode.Uri | undefined> {
+  const folder = workspaceFolders()[0]?.uri ?? vscode.Uri.file(homedir());
+  const extension = extname(name).slice(1);
+  return vscode.window.showSaveDialog({
+    defaultUri: vscode.Uri.joinPath(folder, name.replace(/[^\w.-]+/g, '-')),
+    filters: { [extension.toUpperCase()]: [extension] },
+  });
+}
+
+export async function saveAs(name: string, content: Uint8Array): Promise<void> {
+  const uri = await askWhereToSave(name);
+  if (uri) await vscode.workspace.fs.writeFile(uri, content);
+}

@@ -1,0 +1,37 @@
+import * as vscode from 'vscode';
+import { startWhenLogsAppear } from './autoStart';
+import { isExampleWindow } from './commands/example';
+import { registerCommands } from './commands/registerCommands';
+import { EditorPanel } from './editorPanel';
+import { Queries } from './queries';
+import { Server } from './server';
+import type { Services } from './services';
+import { registerSidePanel } from './sidePanel';
+import { registerStatusBar } from './statusBar';
+import { StudyFileWriter } from './studyFileWriter';
+
+let server: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  server = new Server(context.extensionUri);
+  const queries = new Queries(server);
+  const services: Services = { context, server, queries, studyFile: new StudyFileWriter(server) };
+  const panel = new EditorPanel(services);
+  context.subscriptions.push(
+    server,
+    queries,
+    panel,
+    registerSidePanel(services),
+    registerStatusBar(queries),
+    registerCommands(services, panel),
+    queries.follow('hasRuns', {}, (hasRuns) =>
+      vscode.commands.executeCommand('setContext', 'oodLens.hasRuns', hasRuns),
+    ),
+    startWhenLogsAppear(server, context.extensionUri),
+  );
+  if (isExampleWindow(context)) panel.show();
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

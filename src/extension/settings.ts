@@ -1,0 +1,42 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import * as vscode from 'vscode';
+import type { ServerSettings } from '../protocol';
+
+export function workspaceFolders(): vscode.WorkspaceFolder[] {
+  return (vscode.workspace.workspaceFolders ?? []).filter((folder) => folder.uri.scheme === 'file');
+}
+
+function logFolders(): string[] {
+  const folders = workspaceFolders();
+  const scopes = folders.length > 0 ? folders.map((folder) => folder.uri) : [undefined];
+  return scopes.flatMap((scope) =>
+    vscode.workspace
+      .getConfiguration('oodLens', scope)
+      .get<string[]>('logFolders', [])
+      .map((path) => resolve(scope?.fsPath ?? homedir(), path.replace(/^~(?=$|[\\/])/, homedir()))),
+  );
+}
+
+export function serverSettings(extensionUri: vscode.Uri): ServerSettings {
+  const configuration = vscode.workspace.getConfiguration('oodLens');
+  // In an untrusted workspace VS Code withholds its logFolders, so the roots are all the user's own choice.
+  const roots = [...new Set([...workspaceFolders().map((folder) => folder.uri.fsPath), ...logFolders()])];
+  return {
+    roots,
+    exclude: configuration.get('exclude', []),
+    confineTo: vscode.workspace.isTrusted ? undefined : roots,
+    docsUri: vscode.Uri.joinPath(extensionUri, 'docs').toString(),
+    severities: configuration.get('severity', {}),
+  };
+}
+
+export function onSettingsChanged(listener: () => void): vscode.Disposable {
+  return vscode.Disposable.from(
+    vscode.workspace.onDidChangeWorkspaceFolders(listener),
+    vscode.workspace.onDidGrantWorkspaceTrust(listener),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration('oodLens')) listener();
+    }),
+  );
+}

@@ -1,0 +1,83 @@
+/** Every message between the server, the extension and the webview. */
+import type { Destination } from './analyses/finding';
+import type { QUERIES } from './analyses/queries/queries';
+import type { StudyEdit } from './study/study';
+
+export type QueryName = keyof typeof QUERIES;
+export type QueryParams<Name extends QueryName> =
+  Parameters<(typeof QUERIES)[Name]> extends [unknown, infer Params] ? Params : Record<string, never>;
+export type QueryResult<Name extends QueryName> = ReturnType<(typeof QUERIES)[Name]>;
+
+/** A query's name and parameters as one string, so that two views that ask the same share one answer. */
+export type QueryKey = string;
+
+export function queryKey<Name extends QueryName>(name: Name, params: QueryParams<Name>): QueryKey {
+  return JSON.stringify([name, params]);
+}
+
+export type Answer<Result = unknown> =
+  { state: 'ready'; result: Result } | { state: 'failed'; message: string } | { state: 'cancelled' };
+
+/** Long work in hand. */
+export interface Activity {
+  label: string;
+  done: number;
+  total: number;
+  cancellable: boolean;
+}
+
+export interface ServerSettings {
+  /** Absolute paths: the workspace's folders, then any further log folders. */
+  roots: string[];
+  exclude: string[];
+  /** Set in an untrusted workspace: nothing outside these folders is read. */
+  confineTo?: string[];
+  /** Where the manual's pages are, for the links on diagnostics. */
+  docsUri: string;
+  severities: Record<string, string>;
+}
+
+export interface NotificationsToServer {
+  'oodLens/configure': ServerSettings;
+  /** The whole list of queries to keep answered. */
+  'oodLens/watch': { keys: QueryKey[] };
+  'oodLens/cancel': Record<string, never>;
+  /** Looks for logs afresh, and takes up cancelled work. */
+  'oodLens/refresh': Record<string, never>;
+}
+
+export interface NotificationsFromServer {
+  /** Sent only when it differs from the last answer to that key. */
+  'oodLens/answer': { key: QueryKey; answer: Answer };
+  'oodLens/activity': { activity: Activity | null };
+}
+
+export interface ServerRequests {
+  /** Answers a query once. */
+  'oodLens/ask': { params: { key: QueryKey }; result: Answer };
+  /** The `ood-lens.yaml` that governs a run, which may not exist yet. */
+  'oodLens/studyFilePath': { params: { run?: string }; result: string | null };
+  'oodLens/editStudyFile': { params: { text: string | null; edit: StudyEdit }; result: string };
+}
+
+export type ServerState = 'idle' | 'running' | 'restarting' | 'failed';
+
+/** The commands that a page may run. A page can name no other. */
+export const PAGE_COMMANDS = ['openExample', 'addLogFolder', 'refresh', 'exportReport', 'addProbe'] as const;
+
+export type Intent =
+  | { kind: 'ready' }
+  | { kind: 'watch'; keys: QueryKey[] }
+  | { kind: 'cancel' }
+  | { kind: 'show'; destination: Destination }
+  /** `run` picks the study file to write. */
+  | { kind: 'edit'; edit: StudyEdit; run?: string }
+  | { kind: 'open-file'; file: string; line?: number }
+  | { kind: 'save-image'; name: string; pngBase64: string }
+  | { kind: 'command'; command: (typeof PAGE_COMMANDS)[number] };
+
+export type PageMessage =
+  | { kind: 'answer'; key: QueryKey; answer: Answer }
+  | { kind: 'activity'; activity: Activity | null }
+  | { kind: 'server'; state: ServerState }
+  | { kind: 'show'; destination: Destination };

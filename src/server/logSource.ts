@@ -1,0 +1,69 @@
+import type { Activity, ServerSettings } from '../protocol';
+import { LogFollower } from '../workspace/logFollower';
+import type { LogSnapshot } from '../workspace/snapshot';
+
+const REPORT_EVERY_MS = 200;
+
+/** The logs under the configured roots, with study files as they stand in the editor, saved or not. */
+export class LogSource {
+  private follower: LogFollower | null = null;
+  private followed = '';
+  private onDisk: LogSnapshot | null = null;
+  private nextReport = 0;
+  private reporting = false;
+
+  constructor(
+    private readonly host: {
+      openText(path: string): string | undefined;
+      onSnapshot(snapshot: LogSnapshot): void;
+      onActivity(activity: Activity | null): void;
+    },
+  ) {}
+
+  async follow({ roots, exclude, confineTo }: ServerSettings): Promise<void> {
+    const followed = JSON.stringify([roots, exclude, confineTo]);
+    if (followed === this.followed) return;
+    this.followed = followed;
+    this.follower?.dispose();
+    this.nextReport = Date.now() + REPORT_EVERY_MS;
+    this.follower = new LogFollower({
+      roots,
+      exclude,
+      confineTo,
+      onProgress: (done, total) => this.report(done, total),
+      onSnapshot: (snapshot) => {
+        this.onDisk = snapshot;
+        this.publish();
+      },
+    });
+    await this.follower.start();
+    // Later reads are small, and a progress bar at each would only flicker.
+    this.nextReport = Infinity;
+    if (this.reporting) this.host.onActivity(null);
+    this.reporting = false;
+  }
+
+  hint(path: string): void {
+    this.follower?.hint(path);
+  }
+
+  async rescan(): Promise<void> {
+    await this.follower?.rescan();
+  }
+
+  publish(): void {
+    if (!this.onDisk) return;
+    const studyFiles = this.onDisk.studyFiles.map(({ path, text }) => ({
+      path,
+      text: this.host.openText(path) ?? text,
+    }));
+    this.host.onSnapshot({ ...this.onDisk, studyFiles });
+  }
+
+  private report(done: number, total: number): void {
+    if (Date.now() < this.nextReport) return;
+    this.nextReport = Date.now() + REPORT_EVERY_MS;
+    this.reporting = true;
+    this.host.onActivity({ label: 'Reading logs', done, total, cancellable: false });
+  }
+}

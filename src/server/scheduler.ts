@@ -1,0 +1,114 @@
+import type { Task } from '../analyses/task';
+import type { Answer, QueryKey } from '../protocol';
+import { errorMessage } from '../text/phrases';
+import { DATA_SENT, ORDERS_SENT, type FromWorker } from './workerMessages';
+
+const QUIET_MS = 400;
+const REPORT_EVERY_MS = 150;
+
+class Stale extends Error {}
+
+interface Watched {
+  due: boolean;
+  cancelled: boolean;
+  /** Set when new data interrupted it. It is not interrupted twice, or a busy writer would starve it. */
+  mustFinish: boolean;
+  /** Time spent on its last answer and on attempts since. Quick queries go first. */
+  costMs: number;
+  lastSent?: string;
+}
+
+export interface SchedulerHost {
+  evaluate(key: QueryKey, task: Task): unknown;
+  /** Whether messages of this kind (DATA_SENT or ORDERS_SENT) are waiting. */
+  isWaiting(counter: number): boolean;
+  send(message: FromWorker): void;
+}
+
+/** Decides which query the worker answers next, and drops work that has gone stale. */
+export class Scheduler {
+  private watched = new Map<QueryKey, Watched>();
+  private lastInterrupted: QueryKey | null = null;
+  private showingActivity = false;
+
+  constructor(private readonly host: SchedulerHost) {}
+
+  watch(keys: readonly QueryKey[]): void {
+    const fresh = (): Watched => ({ due: true, cancelled: false, mustFinish: false, costMs: 0 });
+    this.watched = new Map(keys.map((key) => [key, this.watched.get(key) ?? fresh()]));
+  }
+
+  dataChanged(): void {
+    for (const query of this.watched.values()) query.due = true;
+  }
+
+  /** Stops the long work in hand. Other queries that then prove long are stopped in their turn. */
+  cancel(): void {
+    const query = this.lastInterrupted === null ? undefined : this.watched.get(this.lastInterrupted);
+    if (!query || this.lastInterrupted === null) return;
+    query.cancelled = true;
+    this.publish(this.lastInterrupted, query, { state: 'cancelled' });
+  }
+
+  resume(): void {
+    for (const query of this.watched.values()) {
+      if (query.cancelled) Object.assign(query, { cancelled: false, due: true });
+    }
+  }
+
+  /** Works on one query. Returns false when none is due. */
+  step(): boolean {
+    const [next] = [...this.watched]
+      .filter(([, query]) => query.due && !query.cancelled)
+      .sort(([, first], [, second]) => first.costMs - second.costMs);
+    if (next) this.answer(...next);
+    else if (this.showingActivity) {
+      this.showingActivity = false;
+      this.host.send({ kind: 'activity', activity: null });
+    }
+    return next !== undefined;
+  }
+
+  private answer(key: QueryKey, query: Watched): void {
+    const started = performance.now();
+    let answer: Answer;
+    try {
+      answer = { state: 'ready', result: this.host.evaluate(key, this.taskFor(query, started)) };
+    } catch (error) {
+      if (error instanceof Stale) {
+        query.costMs += performance.now() - started;
+        this.lastInterrupted = key;
+        return;
+      }
+      answer = { state: 'failed', message: errorMessage(error) };
+    }
+    Object.assign(query, { due: false, mustFinish: false, costMs: performance.now() - started });
+    if (this.lastInterrupted === key) this.lastInterrupted = null;
+    this.publish(key, query, answer);
+  }
+
+  private taskFor(query: Watched, started: number): Task {
+    let nextReport = started + QUIET_MS;
+    return {
+      progress: (label, done, total) => {
+        if (this.host.isWaiting(ORDERS_SENT)) throw new Stale();
+        if (!query.mustFinish && this.host.isWaiting(DATA_SENT)) {
+          query.mustFinish = true;
+          throw new Stale();
+        }
+        const now = performance.now();
+        if (now < nextReport) return;
+        nextReport = now + REPORT_EVERY_MS;
+        this.showingActivity = true;
+        this.host.send({ kind: 'activity', activity: { label, done, total, cancellable: true } });
+      },
+    };
+  }
+
+  private publish(key: QueryKey, query: Watched, answer: Answer): void {
+    const text = JSON.stringify(answer);
+    if (text === query.lastSent) return;
+    query.lastSent = text;
+    this.host.send({ kind: 'answer', key, answer });
+  }
+}

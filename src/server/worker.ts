@@ -1,0 +1,66 @@
+/** The worker thread: it holds the study and keeps the watched queries answered. */
+import { parentPort, workerData } from 'node:worker_threads';
+import type { QueryContext } from '../analyses/queries/context';
+import { QUERIES } from '../analyses/queries/queries';
+import type { QueryName } from '../protocol';
+import type { Study } from '../study/study';
+import { StudyBuilder } from '../study/studyBuilder';
+import type { LogSnapshot } from '../workspace/snapshot';
+import { Scheduler } from './scheduler';
+import { applyChange, EMPTY_SNAPSHOT } from './snapshotChange';
+import { counterOf, type ToWorker } from './workerMessages';
+
+/** A run stops counting as "growing" by the clock alone, so such a study is rebuilt now and then. */
+const RECHECK_GROWING_MS = 30_000;
+
+const sent = workerData as Int32Array;
+const received = [0, 0];
+const builder = new StudyBuilder();
+let snapshot: LogSnapshot | null = null;
+let study: Study | null = null;
+let working = false;
+
+const scheduler = new Scheduler({
+  evaluate(key, task) {
+    const [name, params] = JSON.parse(key) as [QueryName, unknown];
+    if (!Object.hasOwn(QUERIES, name)) throw new Error(`There is no query named ${name}.`);
+    const { runs, studyFiles, problems, files } = snapshot ?? EMPTY_SNAPSHOT;
+    study ??= builder.build(runs, studyFiles, Date.now());
+    const query = QUERIES[name] as (context: QueryContext, params: unknown) => unknown;
+    return query({ study, problems, files, task }, params);
+  },
+  isWaiting: (counter) => Atomics.load(sent, counter) !== received[counter],
+  send: (message) => parentPort?.postMessage(message),
+});
+
+function invalidate(): void {
+  study = null;
+  scheduler.dataChanged();
+}
+
+/** One query a turn of the event loop, so that messages are read in between. */
+function work(): void {
+  if (working || !snapshot) return;
+  working = true;
+  setImmediate(() => {
+    working = false;
+    if (scheduler.step()) work();
+  });
+}
+
+parentPort?.on('message', (message: ToWorker) => {
+  received[counterOf(message)]++;
+  if (message.kind === 'data') {
+    snapshot = applyChange(snapshot ?? EMPTY_SNAPSHOT, message.change);
+    invalidate();
+  } else if (message.kind === 'watch') scheduler.watch(message.keys);
+  else if (message.kind === 'cancel') scheduler.cancel();
+  else scheduler.resume();
+  work();
+});
+
+setInterval(() => {
+  if (!study?.runs.some((run) => run.growing)) return;
+  invalidate();
+  work();
+}, RECHECK_GROWING_MS).unref();

@@ -1,0 +1,32 @@
+import type { FileReport, Problem, Run } from '../logs/run';
+import type { Activity, Answer, QueryKey } from '../protocol';
+import type { LogSnapshot } from '../workspace/snapshot';
+
+/** What differs from the last snapshot sent. An absent field is unchanged. */
+export interface SnapshotChange {
+  changedRuns: Run[];
+  runIds?: readonly string[];
+  studyFiles?: LogSnapshot['studyFiles'];
+  problems?: readonly Problem[];
+  files?: readonly FileReport[];
+}
+
+export type ToWorker =
+  | { kind: 'data'; change: SnapshotChange }
+  | { kind: 'watch'; keys: QueryKey[] }
+  | { kind: 'cancel' }
+  | { kind: 'resume' };
+
+export type FromWorker =
+  { kind: 'answer'; key: QueryKey; answer: Answer } | { kind: 'activity'; activity: Activity | null };
+
+/**
+ * A busy worker can't read its messages, so the server also counts them in shared memory, where running
+ * work sees that it has gone stale. These are the two counters' positions.
+ */
+export const DATA_SENT = 0;
+export const ORDERS_SENT = 1;
+
+export function counterOf(message: ToWorker): number {
+  return message.kind === 'data' ? DATA_SENT : ORDERS_SENT;
+}

@@ -1,0 +1,113 @@
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { chromium, type Frame } from 'playwright-core';
+import { findProgram, startCodeServer } from './codeServer';
+
+export const EXAMPLE = fileURLToPath(new URL('../../../media/example', import.meta.url));
+export const PATIENCE = { timeout: 60_000, interval: 200 };
+
+const OFFLINE = ['--disable-background-networking', '--disable-component-update', '--disable-sync'];
+
+export type Editor = Awaited<ReturnType<typeof openEditor>>;
+
+/** Opens a new workspace, holding a copy of the folder `copyOf` and the given `files`, in real VS Code. */
+export async function openEditor(options: {
+  files?: Record<string, string>;
+  copyOf?: string;
+  settings?: object;
+  trusted?: boolean;
+}) {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ood-lens-')));
+  const folder = join(scratch, 'project');
+  const write = (name, text) => {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  };
+  mkdirSync(folder);
+  if (options.copyOf) cpSync(options.copyOf, folder, { recursive: true, preserveTimestamps: true });
+  for (const [name, text] of Object.entries(options.files ?? {})) write(name, text);
+
+  const server = await startCodeServer(options);
+  const browser = await chromium.launch({
+    executablePath: findProgram('chromium', 'OOD_LENS_CHROMIUM'),
+    args: OFFLINE,
+  });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 1000 } });
+  page.setDefaultTimeout(PATIENCE.timeout);
+
+  /** Errors and policy violations from our pages. VS Code's own are not ours to mend. */
+  const pageErrors: string[] = [];
+  page.on('console', (message) => {
+    const ours =
+      /dist\/webview\./.test(message.location().url) || /Content Security Policy/.test(message.text());
+    if (message.type() === 'error' && ours) pageErrors.push(message.text());
+  });
+  page.on('pageerror', (error) => /dist\/webview\./.test(error.stack ?? '') && pageErrors.push(error.stack!));
+
+  await page.goto(`${server.url}/?folder=${encodeURIComponent(folder)}`);
+  await page.locator('.activitybar [aria-label^="OOD Lens"]').first().waitFor();
+
+  async function webview(surface): Promise<Frame> {
+    for (
+      const started = Date.now();
+      Date.now() - started < PATIENCE.timeout;
+      await page.waitForTimeout(200)
+    ) {
+      for (const frame of page.frames()) {
+        const shown = await frame
+          .locator(`[data-surface="${surface}"] main`)
+          .count()
+          .catch(() => 0);
+        if (shown) return frame;
+      }
+    }
+    throw new Error(`The ${surface} webview did not appear.`);
+  }
+
+  /** Types into the open pick list and takes the first row that holds the text. */
+  async function pick(text, typed = text) {
+    const input = page.locator('.quick-input-widget input[type="text"]');
+    await input.fill(typed);
+    await page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
+  }
+
+  async function quickOpen(text, typed) {
+    await page.locator('.command-center-center').click();
+    await pick(text, typed);
+  }
+
+  return {
+    page,
+    folder,
+    write,
+    pageErrors,
+    pick,
+    languageServers: server.languageServers,
+    command: (title) => quickOpen(title, `>${title}`),
+    openFile: (name) => quickOpen(name, name),
+    panel: () => webview('editor'),
+    async sidePanel() {
+      await quickOpen('Focus on OOD Lens View', '>Focus on OOD Lens View');
+      return webview('side');
+    },
+    /** Saves a picture if OOD_LENS_SCREENSHOTS names a folder. */
+    async screenshot(name) {
+      const place = process.env.OOD_LENS_SCREENSHOTS;
+      if (place) await page.screenshot({ path: join(place, `${name}.png`) });
+    },
+    async close() {
+      await browser.close();
+      await server.stop();
+      rmSync(scratch, { recursive: true, force: true });
+    },
+  };
+}
+
+/** Picks an option of the dropdown with this label. */
+export async function choose(frame: Frame, label, option) {
+  const dropdown = frame.getByRole('combobox', { name: label, exact: true });
+  await dropdown.click();
+  await dropdown.getByRole('option', { name: option }).first().click();
+}

@@ -1,0 +1,53 @@
+import {
+  BarController,
+  BarElement,
+  CategoryScale,
+  Chart,
+  Filler,
+  Legend,
+  LinearScale,
+  LineController,
+  LineElement,
+  LogarithmicScale,
+  PointElement,
+  ScatterController,
+  Tooltip,
+  type ChartConfiguration,
+  type ChartType,
+} from 'chart.js';
+import { MatrixController, MatrixElement } from 'chartjs-chart-matrix';
+import zoom from 'chartjs-plugin-zoom';
+import { PRINT_THEME, type Theme } from './theme';
+
+Chart.register(BarController, LineController, MatrixController, ScatterController);
+Chart.register(BarElement, LineElement, MatrixElement, PointElement);
+Chart.register(CategoryScale, LinearScale, LogarithmicScale, Filler, Legend, Tooltip, zoom);
+Chart.defaults.animation = false;
+Chart.defaults.maintainAspectRatio = false;
+Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
+Chart.defaults.font.size = 11;
+
+export { Chart };
+
+export type AnyConfiguration = ChartConfiguration<ChartType, unknown[]>;
+
+/** Draws a chart in a theme, so that one description serves the screen and print. */
+export type Drawing = (theme: Theme) => AnyConfiguration;
+
+const PRINT_PIXEL_RATIO = 4;
+
+/** The chart in black on white at 384 dots an inch, as a base-64 PNG. */
+export function printImage(draw: Drawing, size: { width: number; height: number }): string {
+  const canvas = Object.assign(document.createElement('canvas'), size);
+  const configuration = draw(PRINT_THEME);
+  const chart = new Chart<ChartType, unknown[]>(canvas, {
+    ...configuration,
+    options: { ...configuration.options, responsive: false, devicePixelRatio: PRINT_PIXEL_RATIO },
+  });
+  chart.ctx.globalCompositeOperation = 'destination-over';
+  chart.ctx.fillStyle = PRINT_THEME.background;
+  chart.ctx.fillRect(0, 0, size.width, size.height);
+  const image = canvas.toDataURL('image/png');
+  chart.destroy();
+  return image.slice(image.indexOf(',') + 1);
+}

@@ -1,0 +1,28 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { QueryName, QueryParams, QueryResult } from '../../src/protocol';
+import { send } from '../state/host';
+import { useAnswer } from '../state/queries';
+import { Link, Spinner } from './controls';
+
+/** Draws a query's result and keeps it current, or says why there is none. */
+export function Await<Name extends QueryName>(props: {
+  query: Name;
+  params: QueryParams<Name>;
+  children: (result: QueryResult<Name>) => ComponentChildren;
+}): VNode {
+  const { answer, outdated } = useAnswer(props.query, props.params);
+  if (!answer) return <Spinner label="Working…" />;
+  if (answer.state === 'ready') {
+    return (
+      <div class={outdated ? 'answer outdated' : 'answer'} aria-busy={outdated}>
+        {props.children(answer.result)}
+      </div>
+    );
+  }
+  return (
+    <p class="notice" role="alert">
+      {answer.state === 'failed' ? `This could not be worked out: ${answer.message} ` : 'Cancelled. '}
+      <Link onClick={() => send({ kind: 'command', command: 'refresh' })}>Try again</Link>
+    </p>
+  );
+}

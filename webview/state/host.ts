@@ -1,0 +1,19 @@
+import type { Intent, PageMessage } from '../../src/protocol';
+
+const editor = acquireVsCodeApi<unknown>();
+
+export function send(intent: Intent): void {
+  editor.postMessage(intent);
+}
+
+export function onMessage<Kind extends PageMessage['kind']>(
+  kind: Kind,
+  handler: (message: Extract<PageMessage, { kind: Kind }>) => void,
+): void {
+  window.addEventListener('message', ({ data }) => {
+    if (data?.kind === kind) handler(data);
+  });
+}
+
+/** State that VS Code keeps while the page is hidden or the window reloads. */
+export const saved = { read: editor.getState, write: editor.setState };
