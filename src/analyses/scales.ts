@@ -1,15 +1,17 @@
 import { seriesOf } from '../logs/seriesTable';
+import { metricTraits } from '../study/keys/metrics';
 import type { KeyInfo, StudyRun } from '../study/study';
 
 const RATE =
-  /^(|score|em)$|acc|err|top_?\d|f_?1|auc|auroc|exact|match|recall|precision|iou|dice|^m?ap|bleu|rouge|len_norm/i;
-const UNBOUNDED = /loss|squared|absolute/i;
+  /\b(acc|score|f1|em|m?ap|iou|auc|top\d+|m?dice|lennorm|bleu|rouge|precision|recall|pass@|success)/;
+const UNBOUNDED = /loss|log|squared|abs/;
 /** A run whose best in-domain accuracy is under this has failed, on whichever scale it logs. */
 const POOREST_FRACTION = 0.15;
 
 /** Whether the metric runs from 0 to 1, or from 0 to 100, as accuracies and error rates do. */
 export function isRate({ metric }: KeyInfo): boolean {
-  return RATE.test(metric) && !UNBOUNDED.test(metric);
+  const { kind } = metricTraits(metric);
+  return RATE.test(kind) && !UNBOUNDED.test(kind);
 }
 
 /** The largest finite value, or minus infinity. */

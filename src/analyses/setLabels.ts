@@ -1,6 +1,6 @@
+import { bucketsOf } from '../study/buckets';
 import type { KeyInfo, StudyRun } from '../study/study';
 import { listOf } from '../text/phrases';
-import { bucketBy } from './bucketBy';
 
 /** The keys that any of these runs has in a role, each once, in the order of the flags or the logs. */
 export function keysOf(runs: readonly StudyRun[], role: 'inDomain' | 'ood'): KeyInfo[] {
@@ -13,7 +13,7 @@ export function keysOf(runs: readonly StudyRun[], role: 'inDomain' | 'ood'): Key
 
 /** A short name for each key: its set's, unless another key has that too. */
 export function labelsOf(keys: readonly KeyInfo[]): string[] {
-  const bySet = bucketBy(keys, ({ set }) => set);
+  const bySet = bucketsOf(keys, ({ set }) => set);
   return keys.map(({ key, set }) => (set !== '' && bySet.get(set)?.length === 1 ? set : key));
 }
 

@@ -1,7 +1,7 @@
 import type { GroupResult, PairResult, Verdict } from '../analyses/agreement/result';
 import { countRows } from '../analyses/agreement/wording';
-import { bucketBy } from '../analyses/bucketBy';
 import type { ComparisonCell, ComparisonResult } from '../analyses/comparison/result';
+import { bucketsOf } from '../study/buckets';
 import { fixed, interval, probability, signed } from '../text/numbers';
 import { count, listOf } from '../text/phrases';
 import { tableLines } from './table';
@@ -27,7 +27,7 @@ export function groupsLines(groups: readonly GroupResult[], all: boolean): strin
     return groups.flatMap((group, index) => [...(index > 0 ? [''] : []), ...groupLines(group, all)]);
   }
   const judged = groups.filter(({ pairs }) => pairs.some(({ ci }) => ci));
-  const rest = bucketBy(
+  const rest = bucketsOf(
     groups.filter((group) => !judged.includes(group)),
     ({ summary }) => summary,
   );

@@ -1,12 +1,13 @@
 import { MIN_POINTS } from '../../stats/control';
 import { mean } from '../../stats/vectors';
+import { metricTraits } from '../../study/keys/metrics';
 import type { StudyRun } from '../../study/study';
 import { fullScaleOf, peakOf } from '../scales';
 import { rowsWith, type Column, type Scores } from '../scores';
 import type { CohortAnalysis } from './analyseCohort';
 
 /** One over the number of classes is the chance level of these metrics, but not of top-5 accuracy or F1. */
-const TOP_ONE = /^(top_?1_?)?(acc|accuracy|err|error|error_rate)(_?norm|@?_?1|_top_?1)?$|^top_?1$/i;
+const TOP_ONE = ['acc', 'acc norm', 'acc balanced', 'len norm', 'lennorm'];
 const CLASS_COUNT = /(^|[._/])(num|n|nb)_?(classes|labels)$/i;
 /** Where a set's size is not logged, scores get the leeway that a set of this size would. */
 const ASSUMED_SIZE = 2_000;
@@ -36,7 +37,7 @@ export function setsAtChance({ cohort, fits, result }: CohortAnalysis): ChanceSc
 function atChance(column: Column, scores: Scores, run: StudyRun, across: string): ChanceScore | null {
   const { key, set, metric, direction } = column.info;
   const chance = chanceOf(run, set);
-  if (chance === null || !TOP_ONE.test(metric)) return null;
+  if (chance === null || !TOP_ONE.includes(metricTraits(metric).kind)) return null;
   const full = fullScaleOf(column.info, column.values);
   // Beside percentages, an error of 0.9 may be an excellent 0.9%.
   const unsure = direction === 'lower' && full === 1 && peakOf(scores.inDomain?.values ?? []) > 1;

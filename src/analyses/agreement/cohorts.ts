@@ -1,8 +1,8 @@
 import { basename, dirname } from 'node:path';
 import { pointCount } from '../../logs/seriesTable';
 import { MIN_POINTS } from '../../stats/control';
+import { bucketsOf } from '../../study/buckets';
 import type { Comparison, Group, Study, StudyRun } from '../../study/study';
-import { bucketBy } from '../bucketBy';
 
 /** Runs that are analysed together. */
 export interface Cohort {
@@ -68,16 +68,16 @@ function isWorthASweep(runs: readonly StudyRun[]): boolean {
 }
 
 function sweepsOf(groupOf: ReadonlyMap<StudyRun, Group>): Cohort[] {
-  const files = [...bucketBy(groupOf.keys(), ({ run }) => run.files[0])];
+  const files = [...bucketsOf(groupOf.keys(), ({ run }) => run.files[0])];
   const tables = files.filter(([, runs]) => runs.length > 1);
   const loose = files.filter(([, runs]) => runs.length === 1).map(([, runs]) => runs[0]);
-  const alike = bucketBy(loose, (run) => JSON.stringify([run.studyFile?.path, ...rolesOf(run.comparison)]));
+  const alike = bucketsOf(loose, (run) => JSON.stringify([run.studyFile?.path, ...rolesOf(run.comparison)]));
   const places = [
     ...tables.flatMap(([file, runs]) => byInDomain(runs).map((rows) => [file, rows] as const)),
     ...[...alike.values()].flatMap((runs) => [...bySweepFolder(runs, groupOf)]),
   ];
   const cohorts = places.flatMap(([place, runs]) => byHparams(basename(place) || place, runs));
-  return [...bucketBy(cohorts, ({ name }) => name).values()].flatMap(toldApart);
+  return [...bucketsOf(cohorts, ({ name }) => name).values()].flatMap(toldApart);
 }
 
 const roles = new WeakMap<Comparison, [inDomain: string, ood: string]>();
@@ -96,7 +96,7 @@ function rolesOf(comparison: Comparison): [inDomain: string, ood: string] {
 /** Rows with a blank in-domain cell stay with the table, to be counted as left out. */
 function byInDomain(rows: readonly StudyRun[]): StudyRun[][] {
   const first = rows.find(({ comparison }) => comparison.inDomain.length > 0) ?? rows[0];
-  const parts = bucketBy(rows, (row) => rolesOf(row.comparison)[0] || rolesOf(first.comparison)[0]);
+  const parts = bucketsOf(rows, (row) => rolesOf(row.comparison)[0] || rolesOf(first.comparison)[0]);
   return [...parts.values()];
 }
 
@@ -121,7 +121,7 @@ function bySweepFolder(
     if (basename(folder).includes('=')) return false;
     return held.runs >= MIN_POINTS || (!asked && held.groups.size > 1);
   };
-  return bucketBy(
+  return bucketsOf(
     runs,
     (run) => foldersAbove(run).find((folder) => isSweep(folder, run.settings.across === 'models')) ?? '',
   );
@@ -146,7 +146,7 @@ function byHparams(place: string, runs: readonly StudyRun[]): Cohort[] {
     runs.some(({ hparams }) => hparams.get(name) !== runs[0].hparams.get(name));
   const data = [...runs[0].hparams.keys()].filter((name) => NAMES_THE_DATA.test(name) && differs(name));
   const names = [...new Set([...groupBy, ...data])];
-  const parts = bucketBy(runs, ({ hparams }) =>
+  const parts = bucketsOf(runs, ({ hparams }) =>
     names.flatMap((name) => (hparams.has(name) ? `${name}=${hparams.get(name)}` : [])).join(', '),
   );
   return [...parts].map(([values, part]) => ({ name: values || place, across: 'models', runs: part }));

@@ -1,7 +1,7 @@
 import { ALPHA } from '../../stats/distributions';
 import { benjaminiHochberg } from '../../stats/multiplicity';
+import { bucketsOf } from '../../study/buckets';
 import { count } from '../../text/phrases';
-import { bucketBy } from '../bucketBy';
 import { mainLogsOf } from '../evidence';
 import type { Finding } from '../finding';
 import type { CohortAnalysis } from './analyseCohort';
@@ -23,10 +23,10 @@ function sightingsIn(analysis: CohortAnalysis): Sighting[] {
 
 /** One finding of each kind for each study file, however many groups and pairs show it. */
 export function agreementFindings(analyses: readonly CohortAnalysis[]): Finding[] {
-  const studies = bucketBy(analyses, ({ cohort }) => cohort.runs[0].studyFile?.path);
+  const studies = bucketsOf(analyses, ({ cohort }) => cohort.runs[0].studyFile?.path);
   return [...studies.values()].flatMap((study) => {
     const judged = study.filter(({ obstacle }) => !obstacle).length;
-    const kinds = bucketBy(study.flatMap(sightingsIn), ({ observation }) => observation.kind);
+    const kinds = bucketsOf(study.flatMap(sightingsIn), ({ observation }) => observation.kind);
     return [...kinds.values()].map((seen) => fold(seen, judged, analyses.length > 1));
   });
 }

@@ -1,5 +1,5 @@
-import { distance } from 'fastest-levenshtein';
-import picomatch from 'picomatch';
+import { compileGlob } from '../../study/glob';
+import { nearestNames } from '../../study/nearestNames';
 import type { Group, KeyInfo, StudyRun } from '../../study/study';
 import { count, listOf } from '../../text/phrases';
 import { keysOf } from '../setLabels';
@@ -14,17 +14,8 @@ export interface Unresolved {
   problem: string;
 }
 
-const MOST_SUGGESTED = 3;
-
 function nearest(name: string, names: readonly string[]): string {
-  // The gap in length is discounted, so that a part of a long name still finds it.
-  const ranked = [...new Set(names)]
-    .map((other) => {
-      const gap = Math.max(0, other.length - name.length);
-      return { other, cost: distance(name.toLowerCase(), other.toLowerCase()) - 0.9 * gap };
-    })
-    .sort((a, b) => a.cost - b.cost);
-  const quoted = ranked.slice(0, MOST_SUGGESTED).map(({ other }) => `"${other}"`);
+  const quoted = nearestNames(name, names).map((other) => `"${other}"`);
   return quoted.length === 0 ? '' : ` The nearest ${quoted.length > 1 ? 'are' : 'is'} ${listOf(quoted)}.`;
 }
 
@@ -84,9 +75,9 @@ export function findSet(name: string, runs: readonly StudyRun[]): KeyInfo | Unre
   );
   if (inDomain) return { problem: `"${name}" is the ${inDomain.role} score, not an OOD set.` };
   if (exact) return exact;
-  const isMatch = name === '' ? (): boolean => false : picomatch(name, { bash: true, dot: true });
+  const glob = compileGlob(name);
   const bySet = ood.filter(({ set }) => set === name);
-  const found = bySet.length > 0 ? bySet : ood.filter(({ key }) => isMatch(key));
+  const found = bySet.length > 0 ? bySet : ood.filter(({ key }) => glob.matches(key));
   if (found.length === 1) return found[0];
   if (found.length > 1) {
     return { problem: `"${name}" matches several OOD keys: ${listOf(found.map(({ key }) => `"${key}"`))}.` };

@@ -1,10 +1,10 @@
 import type { Scalar } from '../../logs/run';
 import { MIN_POINTS } from '../../stats/control';
+import { bucketsOf } from '../../study/buckets';
 import type { StudyRun } from '../../study/study';
 import { significant } from '../../text/numbers';
 import { analyseCohort, type CohortAnalysis } from '../agreement/analyseCohort';
 import { isLong } from '../agreement/cohorts';
-import { bucketBy } from '../bucketBy';
 import type { Task } from '../task';
 import type { ComparisonChoice, Level } from './result';
 import { comparable, overlapping } from './sideBySide';
@@ -38,7 +38,7 @@ function materialOf(analyses: readonly CohortAnalysis[]): CohortAnalysis[] {
 function partition(material: readonly CohortAnalysis[], by: string): [Scalar, StudyRun[]][] {
   const valueOf = ({ size, hparams }: StudyRun): Scalar | undefined =>
     (by === 'size' ? size : null) ?? hparams.get(by);
-  const parts = bucketBy(
+  const parts = bucketsOf(
     material.flatMap(({ cohort }) => cohort.runs),
     valueOf,
   );
