@@ -19,8 +19,9 @@ def isolated(model: nn.Module) -> Iterator[None]:
     devices = {parameter.device for parameter in model.parameters()}
     with ExitStack() as stack:
         for module in model.modules():
+            # Beside the mode, this restores what a forward pass caches, such as a pruned weight.
+            stack.callback(_restore_attributes, module, dict(vars(module)))
             # Not eval(): an override of train() may change weights, as merging LoRA layers do.
-            stack.callback(setattr, module, "training", module.training)
             module.training = False
         if any(isinstance(module, nn.RNNBase) for module in model.modules()):
             # cuDNN's recurrent layers have no backward pass in evaluation mode.
@@ -28,12 +29,18 @@ def isolated(model: nn.Module) -> Iterator[None]:
             torch.backends.cudnn.enabled = False
         _reseed_host(stack)
         for device in devices:
-            _reseed_device(stack, device)
-            if torch.amp.is_autocast_available(device.type):
+            _preserve_device_state(stack, device)
+            if torch.amp.autocast_mode.is_autocast_available(device.type):
                 stack.enter_context(torch.autocast(device.type, enabled=False))
         stack.enter_context(torch.inference_mode(False))
         stack.enter_context(torch.enable_grad())
         yield
+
+
+def _restore_attributes(module: nn.Module, attributes: dict[str, object]) -> None:
+    for name in vars(module).keys() - attributes.keys():
+        del vars(module)[name]
+    vars(module).update(attributes)
 
 
 def _reseed_host(stack: ExitStack) -> None:
@@ -47,7 +54,7 @@ def _reseed_host(stack: ExitStack) -> None:
         numpy.random.seed(_SEED)
 
 
-def _reseed_device(stack: ExitStack, device: torch.device) -> None:
+def _preserve_device_state(stack: ExitStack, device: torch.device) -> None:
     backend = getattr(torch, device.type, None)
     if backend is not None and hasattr(backend, "get_rng_state"):
         stack.callback(backend.set_rng_state, backend.get_rng_state(device), device)

@@ -50,7 +50,9 @@ def compute(subject: Subject, names: list[str]) -> tuple[dict[str, float], dict[
             values[name] = float(getattr(_MODULES[_FAMILIES[name]], name)(subject))
         except NotApplicableError as reason:
             skipped[name] = str(reason)
-        except RuntimeError as error:
-            # A missing second derivative or a full GPU should not end someone's training run.
-            skipped[name] = f"PyTorch could not compute it: {str(error).partition(chr(10))[0]}"
+        except Exception as error:
+            # The model has run on this sample, so the cause is something like a missing second
+            # derivative or a full GPU, which should not end someone's training run.
+            first_line = str(error).partition("\n")[0]
+            skipped[name] = f"It failed on this model with {type(error).__name__}: {first_line}"
     return values, skipped

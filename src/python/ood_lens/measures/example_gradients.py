@@ -34,7 +34,8 @@ class ExampleGradients:
 @shared
 def example_gradients(subject: Subject) -> ExampleGradients:
     size = len(subject.labels)
-    sums = ExampleGradients(*(torch.zeros_like(subject.weights) for _ in range(4)))
+    mean, variance, fisher, direction = subject.weights.new_zeros(4, len(subject.weights))
+    sums = ExampleGradients(mean, variance, fisher, direction)
     point = subject.weights.detach().requires_grad_()
     rows = zip(
         _single_logits(subject, point), _residuals(subject), _fisher_roots(subject), strict=True

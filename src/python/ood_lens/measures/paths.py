@@ -44,7 +44,7 @@ _UNCHANGED = _POOLS | {
 def squared_path_sum(subject: Subject) -> float:
     inputs, _ = next(subject.batches())
     example = Batch(inputs, None).rows(slice(1)).inputs
-    ones = torch.ones(continuous_input(example).shape, dtype=torch.float64).as_subclass(_Signal)
+    ones = torch.ones_like(continuous_input(example), device="cpu").as_subclass(_Signal)
     with torch.no_grad():
         outputs = subject.classifier.logits(with_continuous_input(example, ones))
     return float(outputs.as_subclass(Tensor).sum())
@@ -78,7 +78,7 @@ class _Signal(Tensor):
             raise NotApplicableError(
                 f"Path norms are defined for ReLU networks, and this model uses {name.strip('_')}."
             )
-        return super().__torch_function__(func, types, args, kwargs)
+        return super().__torch_function__(func, types, args, kwargs)  # type: ignore[no-untyped-call]
 
 
 def _squared(value: Any) -> Any:

@@ -1,0 +1,62 @@
+"""Tiny models, simulated data and log readers that the tests share."""
+
+import json
+from pathlib import Path
+
+import torch
+from torch import nn
+
+import ood_lens
+from ood_lens import Probe
+
+CATALOGUE = json.loads((Path(ood_lens.__file__).parent / "catalogue.json").read_bytes())
+NAMES = [entry["name"] for entry in CATALOGUE]
+
+
+def blobs(size=24, features=4, classes=3):
+    """Simulated: a Gaussian cloud for each class, with some overlap."""
+    generator = torch.Generator().manual_seed(1)
+    labels = torch.arange(size) % classes
+    centres = 2 * torch.eye(classes, features)
+    return centres[labels] + torch.randn(size, features, generator=generator), labels
+
+
+def fitted(model, inputs, labels, steps=40):
+    optimizer = torch.optim.Adam(model.parameters(), 0.02)
+    for _ in range(steps):
+        optimizer.zero_grad()
+        nn.functional.cross_entropy(model(inputs), labels).backward()
+        optimizer.step()
+    return model
+
+
+def linear(weight, bias=None):
+    weight = torch.tensor(weight, dtype=torch.float32)
+    layer = nn.Linear(weight.shape[1], weight.shape[0], bias=bias is not None)
+    layer.weight.data = weight
+    if bias is not None:
+        layer.bias.data = torch.tensor(bias, dtype=torch.float32)
+    return layer
+
+
+def lines(folder):
+    return [json.loads(line) for line in (folder / "metrics.jsonl").read_text().splitlines()]
+
+
+def declared(folder, section):
+    return {name: entry for line in lines(folder) for name, entry in line.get(section, {}).items()}
+
+
+def steps_with(folder, key):
+    return [line["step"] for line in lines(folder) if key in line]
+
+
+def measure(folder, model, data, measures=None, samples=512, **options):
+    """The measures at step 0, by their bare names."""
+    probe = Probe(folder, model, **options)
+    values = probe.log_measures(0, data, measures=measures, samples=samples)
+    return {key.removeprefix("measure/"): value for key, value in values.items()}
+
+
+def assert_same_weights(first, second):
+    torch.testing.assert_close(first.state_dict(), second.state_dict(), rtol=0, atol=0)
