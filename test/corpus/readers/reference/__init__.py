@@ -1,0 +1,1 @@
+"""Readers of the corpus that share no code with the product."""
