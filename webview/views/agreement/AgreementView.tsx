@@ -10,7 +10,7 @@ import { useSelection } from '../../state/navigation';
 import { useResult } from '../../state/queries';
 import { Basis } from './Basis';
 import { PairEvidence } from './PairEvidence';
-import { PairHeatmap } from './PairHeatmap';
+import { hasCorrelations, PairHeatmap } from './PairHeatmap';
 import { Settings } from './Settings';
 import { PairTable, StandInTable } from './tables';
 
@@ -91,7 +91,7 @@ export function AgreementView(): VNode {
             <InDomainQuestion run={result.runs[0]} />
             <Basis group={result} />
             <Notes notes={result.notes} />
-            {result.pairs.length > 0 ? <Pairs group={result} /> : <GroupFindings group={result} />}
+            {hasCorrelations(result) ? <Pairs group={result} /> : <GroupFindings group={result} />}
           </>
         );
       }}

@@ -16,6 +16,10 @@ const PARTIAL = {
   scale: PARTIAL_SCALE,
 };
 
+export function hasCorrelations({ pairs }: GroupResult): boolean {
+  return pairs.some(({ raw, partial }) => raw !== null || partial !== null);
+}
+
 export function PairHeatmap(props: {
   group: GroupResult;
   kind: 'raw' | 'partial';
@@ -41,7 +45,7 @@ export function PairHeatmap(props: {
       `Partial ${signed(pair.partial)} (${interval(pair.ci)})`,
       `Verdict: ${pair.verdict}${pair.fragile ? ', fragile' : ''}`,
     ];
-    const uncertain = kind === 'partial' && pair.verdict === 'inconclusive';
+    const uncertain = kind === 'partial' && ['inconclusive', 'undefined'].includes(pair.verdict);
     return { value: pair[kind], text: fixed(pair[kind]), uncertain, hint };
   };
   return (

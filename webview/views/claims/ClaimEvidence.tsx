@@ -1,19 +1,13 @@
 import type { VNode } from 'preact';
-import type { ClaimResult, ClaimSeries, ClaimSet, ClaimVerdict } from '../../../src/analyses/claims/result';
+import type { ClaimResult, ClaimSeries, ClaimSet } from '../../../src/analyses/claims/result';
 import { interval, probability, signed } from '../../../src/text/numbers';
 import { IntervalChart } from '../../charts/IntervalChart';
 import { ScatterChart, type ScatterSeries } from '../../charts/ScatterChart';
 import { Link } from '../../components/controls';
 import { DataTable } from '../../components/DataTable';
-import { Chip } from '../../components/text';
 import { useSelection } from '../../state/navigation';
 
 const DIFFERENCE_HINT = 'The difference at matched in-domain performance. Positive favours the claim.';
-
-export function ClaimChip({ verdict }: { verdict: ClaimVerdict }): VNode {
-  const tones = { supported: 'positive', contradicted: 'negative', unsupported: undefined } as const;
-  return <Chip tone={tones[verdict]}>{verdict}</Chip>;
-}
 
 function seriesOf(name: string, { points, line }: ClaimSeries): ScatterSeries {
   return {
@@ -58,7 +52,11 @@ export function ClaimEvidence({ claim, sets, inDomainLabel }: ClaimResult): VNod
           hint="Lines are fitted over the in-domain range that both sides cover. Hollow points lie outside it."
           xTitle={inDomainLabel}
           yTitle={shown.label}
-          series={[seriesOf(claim.better, shown.plot.better), seriesOf(claim.than, shown.plot.than)]}
+          series={[
+            seriesOf(claim.better, shown.plot.better),
+            seriesOf(claim.than, shown.plot.than),
+            ...(shown.plot.others ? [seriesOf('Other models', shown.plot.others)] : []),
+          ]}
         />
       </div>
       <DataTable

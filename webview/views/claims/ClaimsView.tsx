@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
-import type { ClaimResult } from '../../../src/analyses/claims/result';
+import type { ClaimResult, ClaimVerdict } from '../../../src/analyses/claims/result';
 import type { SavedClaim } from '../../../src/study/study';
 import { Await } from '../../components/Await';
 import { Button, Link, Select } from '../../components/controls';
 import { DataTable } from '../../components/DataTable';
 import { InDomainQuestion } from '../../components/InDomainQuestion';
-import { Headline, Notes, Section } from '../../components/text';
+import { Chip, Headline, Notes, Section } from '../../components/text';
 import { send } from '../../state/host';
 import { useSelection } from '../../state/navigation';
 import { useResult } from '../../state/queries';
-import { ClaimChip, ClaimEvidence } from './ClaimEvidence';
+import { ClaimEvidence } from './ClaimEvidence';
 
 function edit(kind: 'add-claim' | 'remove-claim', { claim, better, than }: ClaimResult): void {
   send({ kind: 'edit', run: (better ?? than)?.runs[0], edit: { kind, claim } });
@@ -19,12 +19,15 @@ function isSame(first: SavedClaim, second: SavedClaim): boolean {
   return first.better === second.better && first.than === second.than && first.on === second.on;
 }
 
+function ClaimChip({ verdict }: { verdict: ClaimVerdict }): VNode {
+  const tones = { supported: 'positive', contradicted: 'negative', unsupported: undefined } as const;
+  return <Chip tone={tones[verdict]}>{verdict}</Chip>;
+}
+
 function Checked({ result, isSaved }: { result: ClaimResult; isSaved: boolean }): VNode {
   return (
     <>
-      <Headline provisional={result.provisional}>
-        <ClaimChip verdict={result.verdict} /> {result.summary}
-      </Headline>
+      <Headline provisional={result.provisional}>{result.summary}</Headline>
       <p>{result.nextStep}</p>
       {result.better && <InDomainQuestion run={result.better.runs[0]} />}
       <Notes notes={result.notes} />

@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { Scheduler } from '../../src/server/scheduler';
+import { DATA_SENT, ORDERS_SENT } from '../../src/server/workerMessages';
+
+/** A scheduler whose queries report progress once, and then give `results[key]`. */
+function setUp(results) {
+  const waiting = new Set();
+  const answers = [];
+  const scheduler = new Scheduler({
+    evaluate(key, task) {
+      task.progress('working', 0, 1);
+      if (results[key] instanceof Error) throw results[key];
+      return results[key];
+    },
+    isWaiting: (counter) => waiting.has(counter),
+    send: (message) => message.kind === 'answer' && answers.push([message.key, message.answer]),
+  });
+  scheduler.watch(Object.keys(results));
+  const finish = () => {
+    while (scheduler.step());
+    return answers.splice(0);
+  };
+  return { scheduler, waiting, answers, finish };
+}
+
+const ready = (result) => ({ state: 'ready', result });
+
+test('sends only the answers that changed', () => {
+  const results = { a: 1, b: 2 };
+  const { scheduler, finish } = setUp(results);
+  expect(finish()).toHaveLength(2);
+  results.b = 3;
+  scheduler.dataChanged();
+  expect(finish()).toEqual([['b', ready(3)]]);
+});
+
+test('drops work on stale data once, then finishes it so that a busy writer cannot starve it', () => {
+  const { scheduler, waiting, answers } = setUp({ a: 1 });
+  waiting.add(DATA_SENT);
+  scheduler.step();
+  expect(answers).toEqual([]);
+  scheduler.step();
+  expect(answers).toEqual([['a', ready(1)]]);
+});
+
+test('keeps a cancelled query stopped through new data, until it is resumed', () => {
+  const { scheduler, waiting, finish } = setUp({ a: 1 });
+  waiting.add(ORDERS_SENT);
+  scheduler.step();
+  waiting.clear();
+  scheduler.cancel();
+  scheduler.dataChanged();
+  expect(finish()).toEqual([['a', { state: 'cancelled' }]]);
+  scheduler.resume();
+  expect(finish()).toEqual([['a', ready(1)]]);
+});
+
+test('answers the other queries when one fails', () => {
+  const { finish } = setUp({ a: new Error('no good'), b: 2 });
+  expect(finish()).toEqual([
+    ['a', { state: 'failed', message: 'no good' }],
+    ['b', ready(2)],
+  ]);
+});
