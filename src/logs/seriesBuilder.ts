@@ -1,5 +1,6 @@
 import { count } from '../text/phrases';
 import { describeRevisions, mergeAttempts, type Revision } from './assembly/attempts';
+import { isBookkeeping } from './assembly/bookkeeping';
 import type { LogProblem } from './format';
 import { sharedKeys, type SeriesTable } from './seriesTable';
 
@@ -96,10 +97,11 @@ export class SeriesBuilder {
   private revise(at: number, value: number): void {
     const earlier = this.values[at];
     if (earlier === value || Object.is(earlier, value)) return;
+    this.values[at] = value;
     const key = this.keys[this.columns[at]];
+    if (isBookkeeping(key)) return;
     this.revision ??= { key, step: this.steps[at], earlier, later: value, total: 0 };
     this.revision.total++;
-    this.values[at] = value;
   }
 
   /** Points just written at this same step came from the same row, so they belong to the new stretch. */

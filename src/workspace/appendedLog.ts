@@ -42,6 +42,11 @@ export class AppendedLog {
     return this.tail.length > 0;
   }
 
+  /** Whether `isContinuedBy` sees every parsed byte, rather than samples. */
+  get isFullyChecked(): boolean {
+    return this.opening.length === this.offset;
+  }
+
   /** A network mount may fill in zeros without any change of size or time. */
   get endsInZeros(): boolean {
     return this.tail.at(-1) === 0 && this.tail.length <= OPENING_BYTES;

@@ -47,14 +47,17 @@ async function holdsTrainingLog(path: string, disk: Disk, pacer: Pacer): Promise
 export async function containsLogs(roots: string[]): Promise<boolean> {
   const [disk, pacer] = [new Disk(), new Pacer()];
   let answer = false;
-  const found = async (path: string): Promise<boolean> => {
+  const found = async (path: string): Promise<void> => {
     answer ||= fileName(path) === STUDY_FILE || (await holdsTrainingLog(path, disk, pacer));
     pacer.stopped ||= answer;
-    return answer;
   };
   const wants = (path: string): boolean =>
     fileName(path) === STUDY_FILE || (mayBeLog(path) && !sidecarPlace(path));
-  const tree = new FolderTree({ wants, found, excludes: () => false, lost: () => undefined }, disk, pacer);
+  const tree = new FolderTree(
+    { wants, found, isData: () => true, excludes: () => false, lost: () => undefined },
+    disk,
+    pacer,
+  );
   const deadline = setTimeout(() => (pacer.stopped = true), MOST_MS);
   for (const path of roots.map(absolutePath)) {
     if (pacer.stopped) break;

@@ -2,6 +2,7 @@ import type { AssembledRun } from '../logs/assembly/assembler';
 import { isWithin } from '../logs/assembly/folders';
 import { fileName } from '../logs/paths';
 import type { FileReport, Problem } from '../logs/run';
+import { namesLog, sidecarPlace } from '../logs/sidecars/sidecarNames';
 import { count, listOf } from '../text/phrases';
 import type { Omission } from './folderTree';
 import type { FollowedFile } from './followedFile';
@@ -46,6 +47,19 @@ function usesOf(runs: readonly AssembledRun[]): Map<string, Use> {
     for (const file of sidecars) note(file, run.id);
   }
   return uses;
+}
+
+function shouldHoldScores({ path, isEmpty, content, writerStopped }: FollowedLog): boolean {
+  if (isEmpty && /\.([ct]sv|jsonl)$/.test(path)) return true;
+  return LOG_NAME.test(fileName(path)) && (isEmpty || (!content && writerStopped));
+}
+
+/** A broken file is no concern of ours unless it belongs to a run that is still there. */
+function belongsToRun(sidecar: string, runs: readonly AssembledRun[]): boolean {
+  const { folder = '', name } = sidecarPlace(sidecar) ?? {};
+  return runs.some(({ run }) =>
+    run.files.some((file) => isWithin(file, folder) && (!name || namesLog(name, file))),
+  );
 }
 
 function whyUnused({ content, isEmpty }: FollowedLog): string {
@@ -121,14 +135,13 @@ export function reportOn(sources: ReportSources): { files: FileReport[]; problem
     else if (use) files.push({ file, status: 'read', detail: howRead(log, use), runIds: use.runIds });
     else if (content?.problems.length)
       files.push({ file, status: 'failed', detail: whyUnused(log), runIds: [] });
-    else if (log.named || (LOG_NAME.test(fileName(file)) && (log.isEmpty || (!content && log.writerStopped))))
-      fail(file, whyUnused(log));
+    else if (log.named || shouldHoldScores(log)) fail(file, whyUnused(log));
     else notLogs.push({ file, status: 'skipped', detail: whyUnused(log), runIds: [] });
   }
   for (const { path: file, failure, value } of sources.sidecars) {
     const runIds = uses.get(file)?.runIds;
     const fault = failure ?? value?.problem?.message;
-    if (fault) fail(file, fault, value?.problem?.line);
+    if (fault && belongsToRun(file, sources.runs)) fail(file, fault, value?.problem?.line);
     else if (runIds && /\.(ya?ml|json)$/.test(file))
       files.push({
         file,

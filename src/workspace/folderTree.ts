@@ -16,8 +16,9 @@ const CROWD = 100;
 export interface TreeVisitor {
   wants(path: string): boolean;
   excludes(path: string): boolean;
-  /** Returns false if the file is no log, as far as its first bytes tell. */
-  found(path: string): boolean | Promise<boolean>;
+  found(path: string): void | Promise<void>;
+  /** Whether a file that was found is certainly no log. Asked only where a folder may be a data set. */
+  isData(path: string): boolean | Promise<boolean>;
   lost(path: string): void;
 }
 
@@ -29,8 +30,8 @@ export interface Folder {
   /** Whether it must be listed again though its stamp is the same. */
   isUnsettled: boolean;
   holdsData: boolean;
-  /** By path, with each file's real path and whether it looked like a log. */
-  files: Map<string, { real: string; isLog: boolean }>;
+  /** Each file's real path, by its path. */
+  files: Map<string, string>;
   subfolders: Set<string>;
 }
 
@@ -109,10 +110,17 @@ export class FolderTree {
       folder,
       entries.filter((entry) => entry.isFolder),
     );
-    const holdsLogs = [...folder.files.values()].some((file) => file.isLog);
+
     const holdsSamples = isDataSet || (listing?.samples ?? 0) > folder.files.size;
-    folder.holdsData = !holdsLogs && onlyDataBelow && (holdsSamples || folder.subfolders.size > 0);
+    const onlyLeadsToData = folder.files.size === 0 && folder.subfolders.size > 0;
+    folder.holdsData =
+      onlyDataBelow && (onlyLeadsToData || (holdsSamples && (await this.holdsNoLog(folder))));
     return changed;
+  }
+
+  private async holdsNoLog(folder: Folder): Promise<boolean> {
+    for (const path of folder.files.keys()) if (!(await this.visitor.isData(path))) return false;
+    return true;
   }
 
   private async listingOf(folder: Folder): Promise<Listing | undefined> {
@@ -143,7 +151,7 @@ export class FolderTree {
       const entry = present.get(path);
       return entry?.isFolder === isFolder && realOf(folder, entry) === real;
     };
-    for (const [path, { real }] of folder.files) if (!stays(path, real, false)) this.remove(path, real);
+    for (const [path, real] of folder.files) if (!stays(path, real, false)) this.remove(path, real);
     for (const path of folder.subfolders) {
       const real = this.folders.get(path)?.real ?? path;
       if (!stays(path, real, true)) this.remove(path, real);
@@ -163,7 +171,8 @@ export class FolderTree {
         continue;
       }
       await this.enterOrDefer(folder, entry);
-      misses.set(extension, folder.files.get(entry.path)?.isLog === false ? missed + 1 : -Infinity);
+      if (files.length > MOST_MISSES && missed >= 0 && folder.files.has(entry.path))
+        misses.set(extension, (await this.visitor.isData(entry.path)) ? missed + 1 : -1);
     }
     if (passedOver > 0)
       this.omit(
@@ -222,7 +231,10 @@ export class FolderTree {
     if (isFolder) {
       parent.subfolders.add(path);
       await this.relist(this.addFolder(path, real, linked), true);
-    } else parent.files.set(path, { real, isLog: await this.visitor.found(path) });
+    } else {
+      parent.files.set(path, real);
+      await this.visitor.found(path);
+    }
   }
 
   private refusalOf(parent: Folder, { path, isFolder, target }: Entry): string | undefined {
@@ -242,7 +254,7 @@ export class FolderTree {
     parent?.subfolders.delete(path);
     const folder = this.folders.get(path);
     if (!folder) return this.visitor.lost(path);
-    for (const [file, known] of folder.files) this.remove(file, known.real);
+    for (const [file, target] of folder.files) this.remove(file, target);
     for (const below of folder.subfolders) this.remove(below, this.folders.get(below)?.real ?? below);
     this.folders.delete(path);
     this.omissions.delete(path);

@@ -23,22 +23,25 @@ export abstract class FollowedFile {
     protected readonly rules: ReadingRules,
   ) {}
 
-  /** Returns whether what the file holds has changed. `force` is for a hint that it has, whatever its stamp says. */
-  async refresh(force = false): Promise<boolean> {
+  /**
+   * Returns whether what the file holds has changed. A stamp too fresh to be trusted is checked against the
+   * bytes at each hint, and once more when it has aged.
+   */
+  async refresh(hinted = false): Promise<boolean> {
     const stats = statOf(this.path);
     const stamp = stampOf(stats) + this.companionStamps();
     const touched = stamp !== this.stamp;
-    const stampLapsed = this.stampMayLie && !(stats && isStampFresh(stats));
+    const inDoubt = this.stampMayLie && (hinted || !stats || !isStampFresh(stats));
     const failureBefore = this.failure;
     try {
-      if (!touched && !force && !stampLapsed && !this.needsAnotherLook) return this.age();
+      if (!touched && !inDoubt && !this.needsAnotherLook) return this.age();
       const now = Date.now();
       if (touched) this.changedAt = this.stamp === undefined ? Math.min(now, stats?.mtimeMs ?? now) : now;
       this.modifiedAt = stats?.mtimeMs ?? 0;
       this.stamp = stamp;
       this.stampMayLie = stats !== undefined && isStampFresh(stats);
       this.failure = undefined;
-      return (await this.load(touched)) || failureBefore !== undefined;
+      return (await this.load()) || failureBefore !== undefined;
     } catch (error) {
       const hadContent = this.forget();
       if (isMissing(error)) return hadContent || failureBefore !== undefined;
@@ -46,11 +49,6 @@ export abstract class FollowedFile {
       this.failure = cannotRead('file', error);
       return this.failure !== failureBefore;
     }
-  }
-
-  /** Whether it is waiting for time to pass, and so should be polled often. */
-  get isUnsettled(): boolean {
-    return this.stampMayLie;
   }
 
   protected get needsAnotherLook(): boolean {
@@ -66,7 +64,7 @@ export abstract class FollowedFile {
     return false;
   }
 
-  protected abstract load(touched: boolean): Promise<boolean>;
+  protected abstract load(): Promise<boolean>;
 
   /** Returns whether there was anything to forget. */
   protected abstract forget(): boolean;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import CRC32 from 'crc-32';
 import type { AppendedFormat, LogContent, LogFile, LogFormat, RewrittenFormat } from '../logs/format';
 import { LIMITS } from '../logs/limits';
@@ -12,6 +13,17 @@ const PATIENCE_WITH_APPENDS = 10;
 /** The share of a quiet period for which a broken document is taken to be half-written. */
 const PATIENCE_WITH_REWRITES = 1 / 20;
 
+/** How far an appended file has been read, and what it was like then. */
+interface Progress {
+  log: AppendedLog;
+  inode: number;
+  size: number;
+  mtimeMs: number;
+  /** How much of the file its reader was opened with. */
+  headBytes: number;
+  grew: boolean;
+}
+
 /** A file that is a log, or may become one. */
 export class FollowedLog extends FollowedFile {
   /** Undefined while no format recognises the file. */
@@ -19,8 +31,7 @@ export class FollowedLog extends FollowedFile {
   isEmpty = false;
   writerStopped = false;
   private format: LogFormat | undefined;
-  private appended:
-    { log: AppendedLog; inode: number; size: number; headBytes: number; grew: boolean } | undefined;
+  private appended: Progress | undefined;
   private checksum: number | undefined;
   /** What a document holds now that it is broken, kept back in case it is only half-written. */
   private withheld: { content: LogContent | undefined } | undefined;
@@ -35,11 +46,7 @@ export class FollowedLog extends FollowedFile {
   }
 
   get awaitsRestOfRecord(): boolean {
-    return !this.writerStopped && this.appended?.log.hasTail === true;
-  }
-
-  override get isUnsettled(): boolean {
-    return super.isUnsettled || this.withheld !== undefined || this.awaitsRestOfRecord;
+    return !this.writerStopped && this.appended?.log.hasTail === true && Boolean(this.content?.parts.length);
   }
 
   protected override get needsAnotherLook(): boolean {
@@ -58,18 +65,18 @@ export class FollowedLog extends FollowedFile {
     return this.appended ? this.show(this.appended.log.content(true)) : this.content === undefined;
   }
 
-  protected async load(touched: boolean): Promise<boolean> {
+  protected async load(): Promise<boolean> {
     const file = this.rules.disk.open(this.path);
     try {
-      const wasEmpty = this.isEmpty;
+      const [wasEmpty, awaited] = [this.isEmpty, this.awaitsRestOfRecord];
       this.isEmpty = file.stats.size === 0;
       const { log, format } = recognise(this.path, file, this.named);
       const changed =
         format && 'open' in format
-          ? await this.readOn(format, log, file, touched)
+          ? await this.readOn(format, log, file)
           : await this.parseWhole(format, log, file);
       this.format = format;
-      return this.age() || changed || wasEmpty !== this.isEmpty;
+      return this.age() || changed || wasEmpty !== this.isEmpty || awaited !== this.awaitsRestOfRecord;
     } finally {
       file.close();
     }
@@ -81,13 +88,8 @@ export class FollowedLog extends FollowedFile {
     return this.show(undefined);
   }
 
-  private async readOn(
-    format: AppendedFormat,
-    log: LogFile,
-    file: OpenFile,
-    touched: boolean,
-  ): Promise<boolean> {
-    const { ino: inode, size } = file.stats;
+  private async readOn(format: AppendedFormat, log: LogFile, file: OpenFile): Promise<boolean> {
+    const { ino: inode, size, mtimeMs } = file.stats;
     const following = this.rules.quietMs > 0;
     let state = this.appended;
     const continues = state !== undefined && state.log.isContinuedBy(file);
@@ -97,19 +99,25 @@ export class FollowedLog extends FollowedFile {
       state !== undefined &&
       state.headBytes < Math.min(HEAD_BYTES, size) &&
       (size >= 2 * state.headBytes || this.content?.parts.length === 0);
-    const editedInPlace = touched && size === state?.size && !state.log.hasTail;
+    const editedInPlace = size === state?.size && mtimeMs !== state.mtimeMs && !state.log.isFullyChecked;
     const afresh =
       !continues || misjudged || editedInPlace || inode !== state?.inode || format !== this.format;
     if (afresh || !state)
-      state = { log: new AppendedLog(format, log, following), inode, size, headBytes: log.head.length, grew };
+      state = {
+        log: new AppendedLog(format, log, following),
+        inode,
+        size,
+        mtimeMs,
+        headBytes: log.head.length,
+        grew,
+      };
     const advanced = await state.log.advance(file, this.rules.pacer);
-    this.appended = { ...state, size, grew };
+    this.appended = { ...state, size, mtimeMs, grew };
     this.checksum = undefined;
     if (!afresh && !advanced) return false;
     this.writerStopped = this.hasWriterStopped();
-    this.show(state.log.content(this.writerStopped));
     if (!following) this.appended = undefined;
-    return true;
+    return this.show(state.log.content(this.writerStopped));
   }
 
   private async parseWhole(
@@ -150,7 +158,10 @@ export class FollowedLog extends FollowedFile {
   }
 
   private show(content: LogContent | undefined): boolean {
-    const changed = content !== this.content;
+    // A growing file that is no log, such as a build's output, is no news.
+    const changed = content?.parts.length
+      ? content !== this.content
+      : !isDeepStrictEqual(content, this.content);
     this.content = content;
     this.withheld = undefined;
     return changed;

@@ -172,7 +172,7 @@ export class LogFollower {
     folders: Iterable<Folder>,
     files: Iterable<FollowedFile>,
     relist: boolean,
-    reread = relist,
+    hinted = relist,
   ): Promise<void> {
     const { index, pacer } = this;
     for (const folder of folders) {
@@ -188,7 +188,7 @@ export class LogFollower {
     }
     for (const file of files) {
       if (pacer.stopped) return;
-      if (index.fileAt(file.path) === file && (await index.refreshFile(file, reread && file.isUnsettled)))
+      if (index.fileAt(file.path) === file && (await index.refreshFile(file, hinted)))
         this.noteActivity(file);
       await pacer.pause();
     }

@@ -61,6 +61,7 @@ export class LogIndex {
         fileName(path) === STUDY_FILE || mayBeLog(path) || sidecarPlace(path) !== undefined,
       excludes,
       found: (path: string) => this.found(path, false),
+      isData: (path: string) => this.isData(path),
       lost: (path: string) => this.lost(path),
     };
     this.tree = new FolderTree(visitor, rules.disk, rules.pacer);
@@ -88,8 +89,11 @@ export class LogIndex {
   /** Enters the roots that have appeared or lead somewhere new, and leaves those that have gone. */
   async refreshRoots(): Promise<void> {
     // Named files go first, so that a folder around them does not judge them by their extension.
-    const isFile = (root: Root): number => +(this.bases[this.roots.indexOf(root)] !== root.path);
-    const ordered = this.roots.map((root) => ({ root, order: isFile(root) ? 0 : root.path.length }));
+
+    const ordered = this.roots.map((root, at) => ({
+      root,
+      order: this.bases[at] === root.path ? root.path.length : 0,
+    }));
     for (const { root } of ordered.sort((a, b) => a.order - b.order)) {
       const before = root.omission?.detail;
       root.omission = await this.refreshRoot(root);
@@ -109,9 +113,9 @@ export class LogIndex {
   }
 
   /** Returns whether the file had changed. */
-  async refreshFile(file: FollowedFile, force = false): Promise<boolean> {
+  async refreshFile(file: FollowedFile, hinted = false): Promise<boolean> {
     const { path } = file;
-    if (!(await file.refresh(force))) return false;
+    if (!(await file.refresh(hinted))) return false;
     if (this.logs.get(path) === file) {
       this.assembler.setFile(path, this.logs.get(path)?.content, file.modifiedAt);
       for (const folder of this.assembler.runFoldersOf(path))
@@ -184,23 +188,22 @@ export class LogIndex {
     return undefined;
   }
 
-  private found(path: string, named: boolean): boolean {
+  private found(path: string, named: boolean): void {
     this.changed = true;
-    if (fileName(path) === STUDY_FILE) {
-      const file = new SettingsFile(path, this.rules, decodeText);
-      this.studyFiles.set(path, file);
-      return this.unread.push(file) > 0;
-    }
     const place = named ? undefined : sidecarPlace(path);
-    // A name such as params_sweep.json may be a log as well.
-    const isLog = !named && (!place || place.name !== undefined) && looksLikeLog(path, this.rules.disk);
-    if (place && !isLog) this.sidecars.found(path);
-    else {
-      const log = new FollowedLog(path, this.rules, named);
-      this.logs.set(path, log);
-      this.unread.push(log);
-    }
-    return isLog;
+    // A name such as params_sweep.json may be a log's as well.
+    if (place && !(place.name && looksLikeLog(path, this.rules.disk))) return this.sidecars.found(path);
+    if (fileName(path) === STUDY_FILE)
+      this.studyFiles.set(path, new SettingsFile(path, this.rules, decodeText));
+    else this.logs.set(path, new FollowedLog(path, this.rules, named));
+    this.unread.push(this.fileAt(path) as FollowedFile);
+  }
+
+  private async isData(path: string): Promise<boolean> {
+    const log = this.logs.get(path);
+    if (!log) return !this.studyFiles.has(path) && sidecarPlace(path)?.key === undefined;
+    await this.refreshFile(log);
+    return !log.isEmpty && !log.failure && (!log.content || log.content.skipped !== undefined);
   }
 
   private lost(path: string): void {

@@ -24,14 +24,13 @@ export function recognise(
   };
 }
 
-/** A file that cannot be opened may be a log, and is reported when it is read. */
 export function looksLikeLog(path: string, disk: Disk): boolean {
   let file: OpenFile | undefined;
   try {
     file = disk.open(path);
     return recognise(path, file, false).format !== undefined;
   } catch {
-    return true;
+    return false;
   } finally {
     file?.close();
   }

@@ -49,10 +49,10 @@ export class Assembler {
     }
     const touched = new Set<Group>();
     const base = parentOf(file);
-    const baseKey = runKeyOf(base);
+
     for (const part of content?.parts ?? []) {
       const folder = part.folder ? resolveFolder(base, part.folder) : base;
-      const group = this.groupFor(folder === base ? baseKey : runKeyOf(folder), part.name);
+      const group = this.groupFor(folder, part.name);
       const piece = { file, folder, format: content?.format ?? '', modifiedAt, part };
       // A file that is parsed whole gives new objects even for the runs in it that did not change.
       const same = before.get(group)?.find((old) => old.file === file && isSamePiece(old, piece));
@@ -115,8 +115,8 @@ export class Assembler {
     return id;
   }
 
-  private groupFor(folderKey: string, name: string | undefined): Group {
-    const key = name === undefined ? folderKey : `${folderKey}\0${name}`;
+  private groupFor(folder: string, name: string | undefined): Group {
+    const key = name === undefined ? folder : `${folder}\0${name}`;
     let group = this.groups.get(key);
     if (!group) this.groups.set(key, (group = { key, pieces: [] }));
     return group;
@@ -146,11 +146,6 @@ export class Assembler {
     }
     return assembled;
   }
-}
-
-/** W&B gives each attempt of a resumed run a new folder, named by the time and the run's id. */
-function runKeyOf(folder: string): string {
-  return folder.replace(/\/(?:offline-)?run-\d{8}_\d{6}-([^/]+)$/, '/run-*-$1');
 }
 
 function takesSidecars({ stepName, name }: { stepName: string | null; name?: string }): boolean {

@@ -1,5 +1,6 @@
 import { count } from '../../text/phrases';
 import { firstFrom, packSeries, seriesAt, type Series, type SeriesTable } from '../seriesTable';
+import { isBookkeeping } from './bookkeeping';
 import { Column } from './column';
 
 /** The first of some values that were logged again at the same step, and how many there were. */
@@ -81,7 +82,7 @@ class Merger {
     }
   }
 
-  /** None if every repeated value is the same: that is a copy, and nothing was abandoned. */
+  /** None if every repeated result is the same: that is a copy or a replay, and nothing was abandoned. */
   private rewindsIn(later: ReadonlyMap<string, Series>): Rewind[] {
     const rewinds = new Map<string, Rewind>();
     let differs = false;
@@ -89,7 +90,7 @@ class Merger {
       const column = this.columns.get(key);
       const overlap = column?.overlap(series);
       if (!column || !overlap?.repeated) continue;
-      differs ||= overlap.differing.length > 0;
+      differs ||= overlap.differing.length > 0 && !isBookkeeping(key);
       const rewind = rewindOf(column, series, overlap.repeated);
       if (rewind) rewinds.set(Object.values(rewind).join(), rewind);
     }
@@ -118,7 +119,7 @@ class Merger {
 
   private noteRevisions(key: string, column: Column, series: Series, attempt: number): void {
     const { differing } = column.overlap(series);
-    if (differing.length === 0) return;
+    if (differing.length === 0 || isBookkeeping(key)) return;
     const [step, later] = [series.steps[differing[0]], series.values[differing[0]]];
     const earlier = column.valueAt(step) ?? NaN;
     this.revised ??= { attempt, revision: { key, step, earlier, later, total: 0 } };

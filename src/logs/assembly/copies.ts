@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { packSeries, seriesAt, type Series } from '../seriesTable';
 import { Column } from './column';
 import { mergeHints, mergeHparams, type Draft } from './draft';
@@ -5,6 +6,8 @@ import { likenessOf, type Likeness } from './likeness';
 
 /** Three values of one result, each unlike the one before, do not recur by chance. */
 const ENOUGH_CHANGES = 2;
+/** Nor do this many results of a shorter log, if it matches in every way. */
+const ENOUGH_RESULTS = 4;
 const PLACE_OR_TIME = /dir|path|name|output|folder|file|time|date|host|(^|[._])id$/i;
 
 /** Lower is better: exact logs before single-precision mirrors, and those before printed text. */
@@ -12,6 +15,11 @@ export function rankOf(format: string): number {
   if (/console|stdout/.test(format)) return 3;
   if (/wandb|mlflow/.test(format)) return 2;
   return /tensorboard/.test(format) ? 1 : 0;
+}
+
+/** `latest-run` is a second name for a run, whether it is a link or a copy. */
+export function isAlias(file: string): boolean {
+  return /\/latest(-run)?\//.test(file);
 }
 
 function settingsDiffer(a: Draft, b: Draft): boolean {
@@ -33,9 +41,16 @@ export function copyLikeness(main: Draft, copy: Draft): Likeness | undefined {
   }
   const proves = ({ evidence, differing }: Likeness): boolean =>
     evidence >= ENOUGH_CHANGES && differing === 0;
-  if (proves(likeness)) return likeness;
+
+  if (proves(likeness) || isShortTwin(main, copy, likeness)) return likeness;
   const inOrder = printed ? likenessOf(main.series, copy.series, printed, true) : undefined;
   return inOrder && proves(inOrder) && mapsOwnKeys(copy, inOrder) ? inOrder : undefined;
+}
+
+function isShortTwin(main: Draft, { series }: Draft, { compared }: Likeness): boolean {
+  if (compared < ENOUGH_RESULTS || !isDeepStrictEqual(main.series, series)) return false;
+  // Runs that start from one model all score the same at step 0.
+  return new Set(series.values.filter((_, at) => series.steps[at] > 0)).size >= ENOUGH_RESULTS;
 }
 
 /** Whether the keys that only the copy has can be placed on the main log's steps. */

@@ -1,13 +1,13 @@
 import { seriesAt } from '../seriesTable';
-import { combine, copyLikeness, rankOf } from './copies';
+import { isBookkeeping } from './bookkeeping';
+import { combine, copyLikeness, isAlias, rankOf } from './copies';
 import type { Draft } from './draft';
-import { isBookkeeping } from './likeness';
+
 import { fileStem } from '../paths';
 
 const MOST_MARKS = 6;
 /** A mark that many distinct runs share says nothing, and must not cost a comparison for each pair. */
 const MOST_CANDIDATES = 6;
-const ALIAS = /\/latest(-run)?(\/|$)/;
 
 const single = new Float32Array(1);
 const singleBits = new Int32Array(single.buffer);
@@ -28,6 +28,7 @@ function marksOf({ series, stepName, name, folder }: Draft): (string | number)[]
     const values = seriesAt(series, at).values.subarray(0, 3);
     return values.length < 3 || isBookkeeping(key) ? [] : [hashOf(values)];
   });
+  if (openings.length === 0) openings.push(hashOf(series.values));
   return [...new Set(openings.sort((a, b) => a - b).slice(0, MOST_MARKS)), folder];
 }
 
@@ -94,7 +95,7 @@ export class CopyFinder {
     if (!known) {
       const [file] = draft.files;
       const length = String(draft.folder.length + fileStem(file).length).padStart(5, '0');
-      const precedence = `${rankOf(draft.format)}${+ALIAS.test(file)}${length}${file}`;
+      const precedence = `${rankOf(draft.format)}${+isAlias(file)}${length}${file}`;
       this.known.set(draft, (known = { marks: marksOf(draft), precedence }));
     }
     return known;

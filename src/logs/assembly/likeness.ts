@@ -1,4 +1,5 @@
 import { firstFrom, seriesAt, type Series, type SeriesTable } from '../seriesTable';
+import { isBookkeeping } from './bookkeeping';
 
 /** How the values of a possible copy compare with those of the main log. */
 export interface Likeness {
@@ -10,14 +11,6 @@ export interface Likeness {
   evidence: number;
   compared: number;
   differing: number;
-}
-
-const BOOKKEEPING =
-  /(^|[^a-z])(epochs?|steps?|iter(ation)?s?|lr\d*|learning.rate|(run)?time(stamp)?|seconds?|tokens|flos|mem(ory)?)$|(^|\/)lr[^a-z]/i;
-
-/** Counters, schedules and timings, which distinct runs share and one run's logs may not. */
-export function isBookkeeping(key: string): boolean {
-  return BOOKKEEPING.test(key);
 }
 
 /** Trainer writes `eval_loss` and `loss` in one log, `eval/loss` and `train/loss` in another. */

@@ -1,7 +1,7 @@
 import { count } from '../../text/phrases';
 import type { SeriesTable } from '../seriesTable';
 import { mergeAttempts } from './attempts';
-import { combine, copyLikeness, rankOf } from './copies';
+import { combine, copyLikeness, isAlias, rankOf } from './copies';
 import { mergeHints, mergeHparams, type Draft, type Piece } from './draft';
 import { parentOf } from './folders';
 import { likenessOf } from './likeness';
@@ -27,6 +27,7 @@ function inWritingOrder(pieces: readonly Piece[]): Piece[] {
     .sort(
       (a, b) =>
         a.start - b.start ||
+        +isAlias(b.piece.file) - +isAlias(a.piece.file) ||
         a.burst - b.burst ||
         a.last - b.last ||
         b.piece.file.length - a.piece.file.length ||

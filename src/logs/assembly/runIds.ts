@@ -1,6 +1,6 @@
 import type { Draft } from './draft';
 import { fileName } from '../paths';
-import { childOf, isWithin, parentOf } from './folders';
+import { childOf, parentOf } from './folders';
 
 function ending(path: string, segments: number): string {
   return path.split('/').filter(Boolean).slice(-segments).join('/');
@@ -26,10 +26,10 @@ export class RunNamer {
   private readonly places = new Map<string, string>();
 
   constructor(roots: readonly string[]) {
-    const distinct = [...new Set(roots)];
-    const outermost = distinct.filter(
-      (root) => !distinct.some((other) => other !== root && isWithin(root, other)),
-    );
+    const distinct = new Set(roots);
+    const liesInAnother = (root: string): boolean =>
+      parentOf(root) !== root && (distinct.has(parentOf(root)) || liesInAnother(parentOf(root)));
+    const outermost = [...distinct].filter((root) => !liesInAnother(root));
     this.prefixes = outermost.length === 1 ? new Map([[outermost[0], '']]) : shortNames(outermost);
   }
 
