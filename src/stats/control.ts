@@ -18,9 +18,8 @@ export interface Control {
   n: number;
   /** If so, nothing is controlled for, and partial correlations equal raw ones. */
   constant: boolean;
-  x: Float64Array;
   smoother: Smoother;
-  /** Null with fewer than MIN_POINTS rows. */
+  /** Made without the remote point, which would bend it. Null with fewer than MIN_POINTS rows. */
   secondFit: SecondFit | null;
   /** A point, such as an untrained model, that alone takes up much of the range, and the fit without it. */
   remote: { index: number; smoother: Smoother } | null;
@@ -33,14 +32,14 @@ export function prepareControl(inDomain: ArrayLike<number>, options: ControlOpti
   const x = Float64Array.from(inDomain);
   const enough = x.length >= MIN_POINTS;
   const index = enough ? remotePoint(x) : -1;
+  const kept = index < 0 ? x : without(x, index);
   return {
     options,
     n: x.length,
     constant: isConstant(x),
-    x,
     smoother: prepareSmoother(x, options),
-    secondFit: enough ? prepareSecondFit(x, options.rows === 'checkpoints') : null,
-    remote: index < 0 ? null : { index, smoother: prepareSmoother(without(x, index), options) },
+    secondFit: enough ? prepareSecondFit(kept, options.rows === 'checkpoints') : null,
+    remote: index < 0 ? null : { index, smoother: prepareSmoother(kept, options) },
   };
 }
 

@@ -49,11 +49,15 @@ export function infer(evidence: Evidence): Pick<PairEstimate, 'ci' | 'p' | 'wide
   // The reported correlation is less sure than its sign. Its own margin counts wherever that leaves
   // the test's answer alone: on the side away from zero, and on both if the sign is not known.
   const own = critical * error;
-  const lower = p < ALPHA && z > 0 ? low - margin : Math.min(low - margin, z - own);
-  const upper = p < ALPHA && z < 0 ? high + margin : Math.max(high + margin, z + own);
+  const outwards = z < 0 ? -1 : 1;
+  // The fit takes out slow noise. If that is where the sets go together, even the reported value is too weak.
+  const beyond = z + outwards * (own + Math.max(0, Math.abs(z) - Math.abs(testZ)));
+  const short = p < ALPHA ? z : z - outwards * own;
+  const lower = Math.min(low - margin, short, beyond);
+  const upper = Math.max(high + margin, short, beyond);
   const ci: [number, number] = [Math.tanh(lower), Math.tanh(upper)];
   if (p < ALPHA || Math.abs(z) <= Math.max(own, margin)) return { ci, p };
-  return { ci, p, widenedBy: Math.sign(z) * testZ > margin ? 'noisy-in-domain' : 'second-fit' };
+  return { ci, p, widenedBy: outwards * testZ > margin ? 'noisy-in-domain' : 'second-fit' };
 }
 
 /** The interval, stretched over a correlation so near ±1 that Fisher's z had to be capped. */

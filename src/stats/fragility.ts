@@ -6,6 +6,8 @@ import type { SetDetails } from './preparedSet';
 /** A change counts when it is this large, and also more than this many standard errors. */
 const MIN_CHANGE = 0.25;
 const MIN_ERRORS = 1.5;
+/** A point with less than this share of both sums of squares can't move a correlation by MIN_CHANGE. */
+const HARMLESS_SHARE = 0.095;
 
 export function isMaterialChange(from: number, to: number, error: number): boolean {
   return Math.abs(to - from) >= MIN_CHANGE && Math.abs(fisherZ(to) - fisherZ(from)) > MIN_ERRORS * error;
@@ -26,7 +28,7 @@ export function findFragility(
     if (differs(refitted)) return { on: 'point', index: remote.index, run: 0, partial: refitted };
   }
   // One residual can't move a rank correlation far.
-  if (options.method === 'pearson') {
+  if (options.method === 'pearson' && Math.max(a.noise.largestShare, b.noise.largestShare) > HARMLESS_SHARE) {
     const point = mostInfluential(a.unitResiduals, b.unitResiduals, partial);
     if (differs(point.partial)) return { on: 'point', run: 0, ...point };
   }

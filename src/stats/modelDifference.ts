@@ -10,7 +10,7 @@ import {
 } from './difference';
 import { tTest } from './distributions';
 import { fitLine } from './line';
-import { affine, clamp, extent, isConstant, mean, sum } from './vectors';
+import { affine, clamp, extent, isConstant, mean, squaresAboutMean } from './vectors';
 
 const MIN_BASELINE_MODELS = 5;
 /** How far the line may be followed past the other models, as a share of their range. */
@@ -48,8 +48,7 @@ export function compareModels(
   const gap = mean(aboveA) - mean(aboveB);
   const rounding = (1e-9 * (extent(y)[1] - extent(y)[0])) ** 2;
   const meanVariance = (side: number[]): number => {
-    const centre = mean(side);
-    const own = sum(side.map((value) => (value - centre) ** 2)) / Math.max(1, side.length - 1);
+    const own = squaresAboutMean(side) / Math.max(1, side.length - 1);
     return Math.max(line.variance, own, rounding) / side.length;
   };
   const variance = meanVariance(aboveA) + meanVariance(aboveB) + line.slopeVariance * (atA - atB) ** 2;

@@ -1,3 +1,7 @@
+import { affine, mean, unitRange } from './vectors';
+
+const MIN_KNOT_GAP = 1e-7;
+
 /**
  * The columns of a natural cubic spline, without the constant: one fewer than there are knots. It is
  * straight beyond the outer knots (Hastie, Tibshirani and Friedman, equations 5.4 and 5.5).
@@ -41,7 +45,16 @@ export function adaptiveKnots(unit: Float64Array, count: number): number[] {
     while (position(i + 1) < target) i++;
     const share = (target - position(i)) / (position(i + 1) - position(i));
     const knot = sorted[i] + share * (sorted[i + 1] - sorted[i]);
-    if (knot - knots[knots.length - 1] > 1e-4 && knot < 1 - 1e-4) knots.push(knot);
+    if (knot - knots[knots.length - 1] > MIN_KNOT_GAP && knot < 1 - MIN_KNOT_GAP) knots.push(knot);
   }
   return [...knots, 1];
+}
+
+/**
+ * Maps values onto 0 to 1, turned so that they crowd towards 1. A spline's columns stay distinct there,
+ * and a score and its complement get the same columns, rounding and all.
+ */
+export function splineRange(values: Float64Array): Float64Array {
+  const unit = unitRange(values);
+  return mean(unit) < 0.5 - 1e-9 ? affine(unit, -1, 1) : unit;
 }

@@ -23,22 +23,19 @@ export function correlatePair(a: PreparedSet, b: PreparedSet): PairEstimate | Un
     return { ...blame(a.problem, b.problem), n, raw, partial };
   }
 
-  const serial = options.rows === 'checkpoints';
   const variance = Z_VARIANCE[options.method];
   const lost = options.method === 'kendall' ? 3 : 2;
   const errorAt = (size: number): number => Math.sqrt(variance / Math.max(size - lost, 0.5));
   const innovationPartial = correlateScores(a.details.innovationScores, b.details.innovationScores);
-  // With models, each point is its own neighbourhood, and correlation alone makes the squares go together.
-  const expected = (r: number): number => (serial ? 1 : 1 + 2 * r * r);
-  const spread = (inflation: number, r: number): number => Math.max(1, inflation / expected(r));
-
-  const plainSpread = spread(spreadInflation(a.details.noise, b.details.noise), partial);
-  const size = (n - Math.max(a.edf, b.edf)) / memory(a.details, b.details) / plainSpread;
+  const size =
+    (n - Math.max(a.edf, b.edf)) /
+    memory(a.details, b.details) /
+    spreadInflation(a.details.noise, b.details.noise, partial);
   const [first, second] = [a.details.innovationNoise, b.details.innovationNoise];
   const testSize =
     a.details.innovationDf /
     serialInflation(first, second) /
-    spread(spreadInflation(first, second), innovationPartial);
+    spreadInflation(first, second, innovationPartial);
 
   const testZ = fisherZ(innovationPartial);
   const evidence: Evidence = {
@@ -47,7 +44,8 @@ export function correlatePair(a: PreparedSet, b: PreparedSet): PairEstimate | Un
     testZ,
     testError: errorAt(testSize),
     leak: testZ - fisherZ(lessLeak(innovationPartial, a.details, b.details, options.method === 'kendall')),
-    df: Math.max(2, Math.round(4 * testSize)),
+    // Fisher's z is close to normal. Mild tails allow for its error being an estimate too.
+    df: clamp(Math.round(4 * testSize), 2, 200),
   };
   const inference = infer(evidence);
   const ci = holding(inference.ci, partial);

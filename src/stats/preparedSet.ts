@@ -1,9 +1,18 @@
 import type { Control } from './control';
 import { prepareScores, type Scores } from './correlation';
-import { type NoiseProfile, profileNoise, steadied } from './noise';
+import { type NoiseProfile, profileNoise } from './noise';
 import { residualsOn } from './projection';
-import type { SecondFit } from './secondFit';
-import { affine, centred, dot, isConstant, mean, standardised, subtract, without } from './vectors';
+import {
+  affine,
+  dot,
+  extent,
+  isConstant,
+  squaresAboutMean,
+  standardised,
+  subtract,
+  unitRange,
+  without,
+} from './vectors';
 
 export type SetProblem = 'too-few-points' | 'constant' | 'wholly-explained';
 
@@ -40,14 +49,16 @@ const NOTHING_LEFT = 1e-12;
 const TIE_SHARE = 1e-9;
 
 export function prepareSet(control: Control, values: ArrayLike<number>): PreparedSet {
-  const { method } = control.options;
-  const y = centred(values);
+  const { n, options, remote, secondFit } = control;
+  // On a range of 1, squares neither overflow nor vanish, whatever the units.
+  const [low, high] = extent(values);
+  const y = unitRange(values);
   const { fitted, edf } = control.smoother(y);
   const residuals = subtract(y, fitted);
   const set: PreparedSet = {
     control,
-    fitted: affine(fitted, 1, mean(values)),
-    residuals,
+    fitted: affine(fitted, high - low, low),
+    residuals: affine(residuals, high - low),
     explained: null,
     edf,
     problem: 'too-few-points',
@@ -55,45 +66,36 @@ export function prepareSet(control: Control, values: ArrayLike<number>): Prepare
     residualScores: null,
     details: null,
   };
-  if (control.n < 3) return set;
+  if (n < 3) return set;
   if (isConstant(values)) return { ...set, problem: 'constant' };
 
-  const total = dot(y, y);
-  const isSpent = (left: Float64Array): boolean => dot(left, left) < NOTHING_LEFT * total;
-  set.explained = Math.max(0, 1 - dot(residuals, residuals) / total);
-  set.rawScores = prepareScores(method, y, TIE_SHARE);
-  if (control.n < 4) return set;
-  // A penalty leaves residuals even where the set is an exact function of x, so ask an unpenalised fit too.
-  const otherCurve = control.secondFit && residualsOn(control.secondFit.curve, y);
-  if (isSpent(residuals) || (otherCurve && isSpent(otherCurve))) {
+  const scores = (series: Float64Array): Scores => prepareScores(options.method, series, TIE_SHARE);
+  set.explained = Math.max(0, 1 - dot(residuals, residuals) / squaresAboutMean(y));
+  set.rawScores = scores(y);
+  if (n < 4) return set;
+  const kept = remote ? without(y, remote.index) : y;
+  const otherCurve = secondFit && residualsOn(secondFit.curve, kept);
+  // A penalty leaves residuals even where the set is an exact function of x, so the unpenalised curve decides.
+  const left = otherCurve ?? residuals;
+  if (isConstant(kept) || dot(left, left) < NOTHING_LEFT * squaresAboutMean(kept)) {
     return { ...set, explained: 1, problem: 'wholly-explained' };
   }
-  set.residualScores = prepareScores(method, residuals, TIE_SHARE);
-  if (!control.secondFit || !otherCurve) return set;
-  return { ...set, problem: null, details: describe(control, control.secondFit, y, residuals, otherCurve) };
-}
+  set.residualScores = scores(residuals);
+  if (!secondFit || !otherCurve) return set;
 
-function describe(
-  { options, remote, n }: Control,
-  secondFit: SecondFit,
-  y: Float64Array,
-  residuals: Float64Array,
-  otherCurve: Float64Array,
-): SetDetails {
   const serial = options.rows === 'checkpoints';
-  const scores = (series: Float64Array): Scores => prepareScores(options.method, series, TIE_SHARE);
-  const { values, phi, leak } = secondFit.innovations(y);
-  const innovations = steadied(values, serial);
-  const kept = remote && without(y, remote.index);
-  return {
+  const innovations = secondFit.innovations(kept);
+  set.problem = null;
+  set.details = {
     unitResiduals: standardised(residuals),
     noise: profileNoise(residuals, serial),
-    phi,
-    innovationScores: scores(innovations),
-    innovationNoise: profileNoise(innovations, serial),
-    innovationDf: n - secondFit.size,
-    leak,
+    phi: innovations.phi,
+    innovationScores: scores(innovations.values),
+    innovationNoise: profileNoise(innovations.values, serial),
+    innovationDf: kept.length - secondFit.size,
+    leak: innovations.leak,
     otherCurveScores: scores(otherCurve),
-    withoutRemoteScores: kept && scores(subtract(kept, remote.smoother(kept).fitted)),
+    withoutRemoteScores: remote && scores(subtract(kept, remote.smoother(kept).fitted)),
   };
+  return set;
 }

@@ -1,7 +1,8 @@
-import { adaptiveKnots, evenKnots, naturalSpline } from './naturalSpline';
+import { adaptiveKnots, evenKnots, naturalSpline, splineRange } from './naturalSpline';
+import { varianceAlong, varianceOverTime, steadied } from './noise';
 import { type Basis, constantBasis, extendBasis, residualsOn } from './projection';
 import { prepareSerialRegression, whiten } from './serialRegression';
-import { addScaled, affine, clamp, dot, extent, isConstant, subtract, unitRange } from './vectors';
+import { addScaled, affine, clamp, dot, extent, subtract, unitRange } from './vectors';
 
 /** A series with everything taken out that could fake a correlation. The test is made on this. */
 export interface Innovations {
@@ -26,15 +27,15 @@ const PHIS = [-0.4, 0, 0.2, 0.4, 0.6, 0.75, 0.87, 0.97];
 
 export function prepareSecondFit(x: Float64Array, serial: boolean): SecondFit {
   const n = x.length;
-  const unit = unitRange(x);
+  const unit = splineRange(x);
   const knots = clamp(Math.round(Math.sqrt(n)), 2, 12);
   const curve = extendBasis(constantBasis(n), naturalSpline(unit, adaptiveKnots(unit, knots)));
   if (!serial) {
-    const innovations = (y: Float64Array): Innovations => ({
-      values: residualsOn(curve, y),
-      phi: 0,
-      leak: null,
-    });
+    const line = curve.slice(0, 2);
+    const innovations = (y: Float64Array): Innovations => {
+      const residuals = residualsOn(curve, y);
+      return { values: steadied(residuals, varianceAlong(line, residuals)), phi: 0, leak: null };
+    };
     return { curve, size: curve.length, innovations };
   }
 
@@ -45,9 +46,9 @@ export function prepareSecondFit(x: Float64Array, serial: boolean): SecondFit {
     curve,
     size: basis.length,
     innovations(y) {
-      const best = regress(y).reduce((a, b) => (b.logLikelihood > a.logLikelihood ? b : a));
-      const values = best.innovations();
-      return { values, phi: best.phi, leak: progress && leakInto(values, best.phi, y, progress) };
+      const { phi, innovations } = regress(y);
+      const leak = progress && leakInto(innovations, phi, y, progress);
+      return { values: steadied(innovations, varianceOverTime(innovations)), phi, leak };
     },
   };
 }
@@ -67,7 +68,7 @@ function prepareProgress(unit: Float64Array, knots: number): Progress | null {
   const overTime = extendBasis(constantBasis(n), naturalSpline(unitRange(time), evenKnots(knots + 1)));
   const smoothed = subtract(unit, residualsOn(overTime, unit));
   const [low, high] = extent(smoothed);
-  if (high - low < 1e-6 || isConstant(smoothed)) return null;
+  if (high - low < 1e-6) return null;
   const progress = unitRange(smoothed);
   const logged = affine(unit, 1 / (high - low), -low / (high - low));
 

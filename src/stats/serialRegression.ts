@@ -3,38 +3,29 @@ import { type Basis, residualsOn } from './projection';
 import { solveLower, solveUpper } from './triangular';
 import { addScaled, dot } from './vectors';
 
-/** One candidate AR(1) coefficient, fitted to one series by generalised least squares. */
 export interface SerialFit {
   phi: number;
-  /** The restricted likelihood, which unlike the plain one allows for what the fit takes from the noise. */
-  logLikelihood: number;
-  innovationVariance: number;
   /** The residuals, each less what the one before predicts. They are independent if phi is right. */
-  innovations(): Float64Array;
+  innovations: Float64Array;
 }
 
 /**
- * Prepares regressions on `basis` with AR(1) errors, one for each of `phis`. The rows are the checkpoints
- * of runs laid end to end, which begin at `starts`.
+ * Prepares generalised least squares on `basis` with AR(1) errors. Each series gets the best of `phis` by
+ * restricted likelihood, which unlike the plain one allows for what the fit takes from the noise.
  *
  * The errors' inverse covariance is I - phi·N + phi²·J, where N sums a row's neighbours and J drops the
- * ends of runs. So a few products, taken once, serve every phi, and nothing is n × n.
+ * two ends. So a few products, taken once, serve every phi, and nothing is n × n.
  */
-export function prepareSerialRegression(
-  basis: Basis,
-  phis: number[],
-  starts = [0],
-): (y: Float64Array) => SerialFit[] {
+export function prepareSerialRegression(basis: Basis, phis: number[]): (y: Float64Array) => SerialFit {
   const n = basis[0].length;
   const size = basis.length;
-  const ends = [...starts, ...starts.map((_, run) => (starts[run + 1] ?? n) - 1)];
   const products = (v: Float64Array): { neighbours: Float64Array; atEnds: Float64Array; own: number } => {
-    const summed = neighbourSums(v, starts);
+    const summed = neighbourSums(v);
     const neighbours = new Float64Array(size);
     const atEnds = new Float64Array(size);
     for (let j = 0; j < size; j++) {
       neighbours[j] = dot(basis[j], summed);
-      for (const end of ends) atEnds[j] += basis[j][end] * v[end];
+      atEnds[j] = basis[j][0] * v[0] + basis[j][n - 1] * v[n - 1];
     }
     return { neighbours, atEnds, own: dot(v, summed) };
   };
@@ -48,7 +39,7 @@ export function prepareSerialRegression(
       system[j][j] = 1 + phi * phi - phi * (neighbours[j] + phi * atEnds[j]);
     }
     const lower = new CholeskyDecomposition(system).lowerTriangularMatrix.to2DArray();
-    let logScale = (starts.length / 2) * Math.log(1 - phi * phi);
+    let logScale = Math.log(1 - phi * phi) / 2;
     for (let j = 0; j < size; j++) logScale -= Math.log(lower[j][j]);
     return { phi, lower, logScale };
   });
@@ -57,43 +48,34 @@ export function prepareSerialRegression(
     const residuals = residualsOn(basis, y);
     const { neighbours, atEnds, own } = products(residuals);
     const squares = dot(residuals, residuals);
-    const innerSquares = ends.reduce((rest, end) => rest - residuals[end] ** 2, squares);
+    const innerSquares = squares - residuals[0] ** 2 - residuals[n - 1] ** 2;
     const moments = new Float64Array(size);
-    return models.map(({ phi, lower, logScale }) => {
+    const fits = models.map(({ phi, lower, logScale }) => {
       for (let j = 0; j < size; j++) moments[j] = -phi * (neighbours[j] + phi * atEnds[j]);
       const half = solveLower(lower, moments);
       const left = Math.max(squares - phi * own + phi * phi * innerSquares - dot(half, half), 1e-300);
-      return {
-        phi,
-        logLikelihood: logScale - ((n - size) / 2) * Math.log(left),
-        innovationVariance: left / (n - size),
-        innovations: () => {
-          const refitted = residuals.slice();
-          const shift = solveUpper(lower, half);
-          for (let j = 0; j < size; j++) addScaled(refitted, basis[j], -shift[j]);
-          return whiten(refitted, phi, starts);
-        },
-      };
+      return { phi, lower, half, logLikelihood: logScale - ((n - size) / 2) * Math.log(left) };
     });
+    const { phi, lower, half } = fits.reduce((a, b) => (b.logLikelihood > a.logLikelihood ? b : a));
+    const shift = solveUpper(lower, half);
+    for (let j = 0; j < size; j++) addScaled(residuals, basis[j], -shift[j]);
+    return { phi, innovations: whiten(residuals, phi) };
   };
 }
 
-function neighbourSums(values: Float64Array, starts: number[]): Float64Array {
+function neighbourSums(values: Float64Array): Float64Array {
   const sums = new Float64Array(values.length);
-  for (let run = 0; run < starts.length; run++) {
-    const end = starts[run + 1] ?? values.length;
-    for (let i = starts[run] + 1; i < end; i++) {
-      sums[i] += values[i - 1];
-      sums[i - 1] += values[i];
-    }
+  for (let i = 1; i < values.length; i++) {
+    sums[i] += values[i - 1];
+    sums[i - 1] += values[i];
   }
   return sums;
 }
 
 /** The Prais-Winsten transform, which turns AR(1) noise into independent noise of one variance. */
-export function whiten(values: Float64Array, phi: number, starts = [0]): Float64Array {
+export function whiten(values: Float64Array, phi: number): Float64Array {
   const result = new Float64Array(values.length);
   for (let i = 1; i < values.length; i++) result[i] = values[i] - phi * values[i - 1];
-  for (const start of starts) result[start] = Math.sqrt(1 - phi * phi) * values[start];
+  result[0] = Math.sqrt(1 - phi * phi) * values[0];
   return result;
 }

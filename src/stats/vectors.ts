@@ -23,6 +23,13 @@ export function mean(values: ArrayLike<number>): number {
   return sum(values) / values.length;
 }
 
+export function squaresAboutMean(values: ArrayLike<number>): number {
+  const centre = mean(values);
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += (values[i] - centre) * (values[i] - centre);
+  return total;
+}
+
 export function extent(values: ArrayLike<number>): [number, number] {
   let low = Infinity;
   let high = -Infinity;

@@ -1,0 +1,180 @@
+import {
+  type ClaimScenario,
+  claimTrial,
+  heterogeneityTrial,
+  modelClaimTrial,
+  type PairScenario,
+  pairTrial,
+  type Trial,
+} from './trials';
+
+export interface Row {
+  name: string;
+  trial: Trial;
+  /** The range that an event's rate must lie in. */
+  targets: Record<string, [number, number]>;
+}
+
+export interface Table {
+  title: string;
+  /** Events, with their headings. */
+  columns: Record<string, string>;
+  rows: Row[];
+}
+
+const COVERS: Row['targets'] = { covered: [0.92, 1] };
+
+function unrelated(name: string, scenario: PairScenario, limit = 0.06): Row {
+  const size = `${scenario.n} ${scenario.rows ?? 'checkpoints'}`;
+  return {
+    name: `${size}, ${name}`,
+    trial: pairTrial(scenario),
+    targets: { verdict: [0, limit], ...COVERS },
+  };
+}
+
+function related(name: string, scenario: PairScenario, power = 0): Row {
+  const size = `${scenario.n} ${scenario.rows ?? 'checkpoints'}`;
+  return {
+    name: `${size}, ρ = ${scenario.rho}, ${name}`,
+    trial: pairTrial(scenario),
+    targets: { verdict: [power, 1], ...COVERS },
+  };
+}
+
+function alike(name: string, scenario: ClaimScenario): Row {
+  const trial = claimTrial({ rho: 0.5, ...scenario });
+  return { name: `${scenario.n} checkpoints, ${name}`, trial, targets: { either: [0, 0.06], ...COVERS } };
+}
+
+function unlike(name: string, scenario: ClaimScenario): Row {
+  return { ...alike(name, scenario), targets: COVERS };
+}
+
+const LENGTHS = [15, 30, 60, 120, 200];
+const SHAPES = ['steady', 'stepped', 'overfitting', 'untrained'] as const;
+const NOISY = { idNoise: 0.015 };
+const BETTER = [0.03, 0.03, 0.03, 0.03];
+const NULL_COLUMNS = {
+  textbook: 'Textbook',
+  verdict: 'OOD Lens',
+  unrelated: 'Called unrelated',
+  fragile: 'Called fragile',
+};
+const CLAIM_COLUMNS = { supported: 'Supported', contradicted: 'Contradicted', covered: 'Coverage' };
+
+export const TABLES: Table[] = [
+  {
+    title: 'False verdicts: serial correlation',
+    columns: NULL_COLUMNS,
+    rows: LENGTHS.flatMap((n) => [0, 0.5, 0.8, 0.95].map((phi) => unrelated(`φ = ${phi}`, { n, phi }))),
+  },
+  {
+    title: 'False verdicts: harder runs',
+    columns: NULL_COLUMNS,
+    rows: [
+      ...[15, 60, 200].map((n) => unrelated('noise shrinking 12-fold', { n, shrink: 12 })),
+      unrelated('shrinking noise, φ = 0.8', { n: 60, shrink: 12, phi: 0.8 }),
+      ...[30, 60, 120, 200].map((n) => unrelated('noisy ID score', { n, ...NOISY }, 0.1)),
+      unrelated('noisy ID score, φ = 0.8', { n: 60, ...NOISY, phi: 0.8 }, 0.1),
+      unrelated('noisy ID score, φ = 0.8', { n: 200, ...NOISY, phi: 0.8 }, 0.1),
+      unrelated('noisy ID score with no real wobble', { n: 200, ...NOISY, wobble: 0 }, 0.1),
+      unrelated('φ = 0.9 plus half white noise', { n: 120, phi: 0.9, white: 0.5 }),
+      unrelated('heavy tails, φ = 0.5', { n: 60, phi: 0.5, heavyTails: true }),
+      unrelated('sets ten times less noisy', { n: 60, phi: 0.5, noise: 0.002 }),
+      unrelated('log spacing, φ = 0.8', { n: 60, phi: 0.8, spacing: 'log' }),
+      unrelated('random spacing, φ = 0.8', { n: 60, phi: 0.8, spacing: 'random' }),
+      ...SHAPES.flatMap((shape) => [
+        unrelated(`${shape} curve, φ = 0.8`, { n: 60, phi: 0.8, shape }),
+        unrelated(`${shape} curve, noisy ID score`, { n: 120, ...NOISY, shape }, 0.1),
+      ]),
+    ],
+  },
+  {
+    title: 'False verdicts: seeds, models and other settings',
+    columns: NULL_COLUMNS,
+    rows: [
+      unrelated('3 seeds, φ = 0.8', { n: 60, phi: 0.8, seeds: 3 }),
+      unrelated('5 seeds, φ = 0.95', { n: 15, phi: 0.95, seeds: 5 }),
+      unrelated('5 seeds, noisy ID score', { n: 60, ...NOISY, seeds: 5 }, 0.1),
+      unrelated('5 seeds, untrained curve', { n: 60, shape: 'untrained', seeds: 5 }),
+      unrelated('linear regressor, φ = 0.8', { n: 60, phi: 0.8, regressor: 'linear' }),
+      unrelated('GCV, φ = 0.8', { n: 60, phi: 0.8, lambda: 'gcv' }),
+      unrelated('Spearman, φ = 0.8', { n: 60, phi: 0.8, method: 'spearman' }),
+      unrelated('Kendall, φ = 0.8', { n: 60, phi: 0.8, method: 'kendall' }),
+      ...[10, 30, 200].map((n) => unrelated('even noise', { n, rows: 'models' })),
+      ...[30, 200].map((n) => unrelated('noise varying 12-fold', { n, rows: 'models', fan: 12 })),
+      unrelated('noise varying 12-fold, Kendall', { n: 200, rows: 'models', fan: 12, method: 'kendall' }),
+    ],
+  },
+  {
+    title: 'Power and coverage',
+    columns: { textbook: 'Textbook', verdict: 'OOD Lens', covered: 'Coverage' },
+    rows: [
+      ...[0.6, -0.6].flatMap((rho) => [
+        related('φ = 0', { n: 60, rho }, 0.95),
+        related('φ = 0.8', { n: 60, rho, phi: 0.8 }, 0.8),
+      ]),
+      related('φ = 0.95', { n: 60, rho: 0.6, phi: 0.95 }),
+      ...[15, 30, 200].map((n) => related('φ = 0.5', { n, rho: 0.6, phi: 0.5 })),
+      related('φ = 0.8', { n: 200, rho: 0.3, phi: 0.8 }),
+      related('φ = 0.8', { n: 60, rho: 0.9, phi: 0.8 }),
+      related('shrinking noise', { n: 60, rho: 0.6, shrink: 12 }),
+      related('noisy ID score', { n: 60, rho: 0.6, ...NOISY }),
+      related('only the slow noise shared', { n: 120, rho: 0.6, phi: 0.8, white: 0.3, slowOnly: true }),
+      related('stepped curve, φ = 0.8', { n: 60, rho: 0.6, phi: 0.8, shape: 'stepped' }),
+      related('untrained curve, φ = 0.5', { n: 60, rho: 0.6, phi: 0.5, shape: 'untrained' }),
+      related('3 seeds, φ = 0.8', { n: 60, rho: 0.6, phi: 0.8, seeds: 3 }),
+      related('5 seeds, φ = 0.5', { n: 15, rho: 0.6, phi: 0.5, seeds: 5 }),
+      related('Spearman, φ = 0.8', { n: 60, rho: 0.6, phi: 0.8, method: 'spearman' }),
+      related('Kendall, φ = 0.8', { n: 60, rho: 0.6, phi: 0.8, method: 'kendall' }),
+      related('even noise', { n: 30, rho: 0.6, rows: 'models' }),
+      related('noise varying 12-fold', { n: 200, rho: 0.6, rows: 'models', fan: 12 }),
+    ],
+  },
+  {
+    title: 'Differences between groups',
+    columns: { differ: 'Found to differ' },
+    rows: [
+      ...[0, 0.6].map((rho): Row => ({
+        name: `4 groups of 60 checkpoints, φ = 0.8, all ρ = ${rho}`,
+        trial: heterogeneityTrial({ n: 60, phi: 0.8 }, [rho, rho, rho, rho]),
+        targets: { differ: [0, 0.06] },
+      })),
+      {
+        name: '2 groups of 60 checkpoints, φ = 0.8, ρ = 0.5 and -0.5',
+        trial: heterogeneityTrial({ n: 60, phi: 0.8 }, [0.5, -0.5]),
+        targets: {},
+      },
+    ],
+  },
+  {
+    title: 'Claims between like sides',
+    columns: CLAIM_COLUMNS,
+    rows: [
+      ...[15, 60, 200].flatMap((n) => [0, 0.8, 0.95].map((phi) => alike(`φ = ${phi}`, { n, phi }))),
+      alike('shrinking noise, φ = 0.5', { n: 60, phi: 0.5, shrink: 12 }),
+      alike('φ = 0.9 plus half white noise', { n: 60, phi: 0.9, white: 0.5 }),
+      alike('noisy ID score, A twice as fast', { n: 60, ...NOISY, pace: 2 }),
+      alike('stepped curve, probit, φ = 0.8', { n: 60, phi: 0.8, shape: 'stepped', scale: 'probit' }),
+      alike('3 seeds a side that differ', { n: 30, phi: 0.5, seeds: [3, 3], seedSpread: 0.02 }),
+      alike('1 seed against 3 that differ', { n: 30, phi: 0.5, seeds: [1, 3], seedSpread: 0.02 }),
+      ...[10, 50].map((n): Row => ({
+        name: `2 models of ${n}`,
+        trial: modelClaimTrial({ n, rho: 0.5 }),
+        targets: { either: [0, 0.06], ...COVERS },
+      })),
+    ],
+  },
+  {
+    title: 'Claims between unlike sides',
+    columns: CLAIM_COLUMNS,
+    rows: [
+      ...[0, 0.5, 0.8].map((phi) => unlike(`A 3 points better, φ = ${phi}`, { n: 60, phi, gains: BETTER })),
+      ...[15, 30].map((n) => unlike('A 6 points better, φ = 0', { n, gains: [0.06, 0.06, 0.06, 0.06] })),
+      unlike('A 3 points better, φ = 0.8, 3 seeds', { n: 60, phi: 0.8, gains: BETTER, seeds: [3, 3] }),
+      unlike('A better on one set only, φ = 0.5', { n: 60, phi: 0.5, gains: [0.03, 0, 0, 0] }),
+      unlike('A worse on one set, φ = 0.5', { n: 60, phi: 0.5, gains: [0.03, 0.03, 0.03, -0.03] }),
+    ],
+  },
+];
