@@ -1,8 +1,8 @@
-import crc32c from 'crc-32/crc32c';
 import { Damage } from '../binary/damage';
 import { ProtobufCursor, wireTag } from '../binary/protobuf';
 import type { LogProblem } from '../format';
 import { filledLength } from '../lines/encoding';
+import { checksum } from './checksum';
 
 // A record is: u64 length, the length's checksum, the payload, the payload's checksum.
 const HEADER = 12;
@@ -14,23 +14,10 @@ const LARGEST_READ = 64 << 20;
 const PEEK = 64;
 const SUMMARY = wireTag.delimited(5);
 
-function checksum(bytes: Uint8Array, start: number, end: number): number {
-  const crc = crc32c.buf(bytes.subarray(start, end));
-  return (((crc >>> 15) | (crc << 17)) + 0xa282ead8) | 0;
-}
-
-/** Scalar records come in a few short lengths, whose checksums need working out only once. */
-const shortLengthChecksums = new Int32Array(1024);
-
 /** The payload's length, or -1 if no sound header stands here. */
-function lengthAt({ bytes, view }: ProtobufCursor, at: number): number {
+function lengthAt({ view }: ProtobufCursor, at: number): number {
   if (view.getInt32(at + 4, true) !== 0) return -1;
-  const length = view.getUint32(at, true);
-  const expected =
-    length < shortLengthChecksums.length
-      ? (shortLengthChecksums[length] ||= checksum(bytes, at, at + 8))
-      : checksum(bytes, at, at + 8);
-  return view.getInt32(at + 8, true) === expected ? length : -1;
+  return view.getInt32(at + 8, true) === checksum(view, at, at + 8) ? view.getUint32(at, true) : -1;
 }
 
 export function holdsRecord(head: Uint8Array): boolean {
@@ -62,7 +49,7 @@ export class RecordFrames {
   constructor(private readonly onRecord: (cursor: ProtobufCursor, end: number) => void) {}
 
   read(bytes: Uint8Array): number {
-    // A Buffer's subarray is several times slower than a plain array's.
+    // A Buffer's `slice` would not copy, and tags are kept after the bytes are reused.
     const cursor = new ProtobufCursor(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
     const filled = filledLength(bytes);
     let at = 0;
@@ -88,7 +75,7 @@ export class RecordFrames {
       if (!mayHoldScalars || length > LARGEST_READ) return end + FOOTER;
     }
     if (end + FOOTER > cursor.bytes.length) return at;
-    if (cursor.view.getInt32(end, true) !== checksum(cursor.bytes, start, end)) {
+    if (cursor.view.getInt32(end, true) !== checksum(cursor.view, start, end)) {
       return end + FOOTER > filled ? at : this.passDamage(at);
     }
     try {

@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { wandbRunFile } from '../../../src/logs/wandb/runFile';
+import { readLogs } from '../../../src/workspace/readLogs';
+import { folderWith } from '../../support/cli';
 import { damaged } from '../../support/readers';
 import { fixturesLike, growthOf, messagesOf, pointsOf, readStates } from '../binary/feed';
 import { config, row, runFile, stepDeclaration } from './writeRunFile';
@@ -39,8 +41,15 @@ describe('values', () => {
     ]);
   });
 
-  test('the attempts of a resumed run share a folder and a name', () => {
-    expect(partOf(rows[0])).toMatchObject({ folder: '..', name: 'abc123' });
+  test('the folders of a resumed run make one run', async () => {
+    const folder = folderWith({
+      'wandb/run-20240101_120000-abc123/run-abc123.wandb': runFile(rows),
+      'wandb/run-20240102_120000-abc123/run-abc123.wandb': runFile([row({ _step: 4, acc: 0.4 })]),
+    });
+    const { runs } = await readLogs([folder]);
+    expect(runs.map(({ id, series }) => [id, pointsOf(series)])).toEqual([
+      ['wandb/abc123', { acc: { 1: 0.1, 2: 0.2, 3: 0.3, 4: 0.4 } }],
+    ]);
   });
 });
 
