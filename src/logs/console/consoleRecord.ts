@@ -14,7 +14,6 @@ const PAIR = new RegExp(
   'gi',
 );
 const PROGRESS = /(?<![\w/])(epoch|step|iter|iteration)[ :=[(]{1,12}(\d+) ?[/\]:]/gi;
-const MENTIONS_PROGRESS = /epoch|step|iter|update|round/i;
 
 function dictionaryIn(text: string): JsonObject | undefined {
   const start = text.search(/\{\s*["']/);
@@ -38,6 +37,8 @@ function pairsIn(text: string): JsonObject {
     const isStep = isStepName(name);
     if (SPLIT_WORD.exec(before.toLowerCase())?.[0].length === before.length) split = `${before} `;
     if (link.trim() === '' && !hasBars && !isStep && !METRIC_WORD.test(plainName(name))) continue;
+    if (link.trim() === '' && SPLIT_WORD.test(name.toLowerCase()) && /^[a-z]+ \d+$/i.test(`${name} ${value}`))
+      continue;
     // In "train loss 0.3 acc 0.9, val loss 0.5 acc 0.8" each split holds until the next.
     const key = isStep ? name.toLowerCase() : (SPLIT_WORD.test(plainName(name)) ? '' : split) + name;
     if (!pairs.has(key)) pairs.set(key, value);
@@ -45,13 +46,40 @@ function pairsIn(text: string): JsonObject {
   return Object.fromEntries(pairs);
 }
 
-/** The scores that a line of console output prints, if it also says how far training has come. */
-export function consoleRecord(line: string): JsonObject | undefined {
-  if (line.length > LONGEST_LINE || !MENTIONS_PROGRESS.test(line) || / --\w/.test(line)) return undefined;
-  const text = line.replace(ESCAPES, '');
-  const record = dictionaryIn(text) ?? pairsIn(text);
-  const names = Object.keys(record).map(plainName);
-  const namesScore = (name: string): boolean =>
-    METRIC_WORD.test(name) || /^(eval|val|test|ood)[_/]/.test(name);
-  return names.some(isStepName) && names.some(namesScore) ? record : undefined;
+/** What a line of console output says of the training's progress and of its scores. */
+export interface PrintedLine {
+  record: JsonObject;
+  hasStep: boolean;
+  hasScore: boolean;
+  /** A printed dictionary shows where it ends, so it cannot be torn unnoticed. */
+  isDictionary: boolean;
+}
+
+export const EVALUATION_KEY = /^(eval|val|valid|test|ood|id)[_/]/;
+
+/** Keras redraws "12/50 [==>...] - loss: 0.9" with running means until the epoch ends. */
+function isUnfinishedBar(text: string): boolean {
+  const [, done, total] = /^\s*(\d+)\/(\d+) [[━]/.exec(text) ?? [];
+  return done !== total;
+}
+
+export function readPrinted(line: string): PrintedLine | undefined {
+  if (line.length > LONGEST_LINE || !/\d\.\d|epoch/i.test(line) || / --\w/.test(line)) return undefined;
+  const text = line.slice(line.lastIndexOf('\b') + 1).replace(ESCAPES, '');
+  if (isUnfinishedBar(text)) return undefined;
+  const dictionary = dictionaryIn(text);
+  const record = dictionary ?? pairsIn(text);
+  // "step 3 failed with error 500" is no score: scores have decimals.
+  const hasScore = Object.entries(record).some(([key, value]) => {
+    const name = plainName(key);
+    const isMeasured =
+      typeof value === 'number' || /\d\.\d|^nan$/i.test(typeof value === 'string' ? value : '');
+    return isMeasured && (METRIC_WORD.test(name) || EVALUATION_KEY.test(name));
+  });
+  return {
+    record,
+    hasStep: Object.keys(record).some(isStepName),
+    hasScore,
+    isDictionary: dictionary !== undefined,
+  };
 }

@@ -1,5 +1,6 @@
 import type { KeyHint, Role } from '../run';
 import type { Dialect, RunFacts } from '../sheet/dialect';
+import type { Sheet } from '../sheet/sheet';
 import { flatten } from './flatten';
 import { isObject, type JsonObject } from './parseJson';
 
@@ -48,8 +49,8 @@ export class DomainBedRuns {
   private readonly runs = new Map<string, string>();
   private readonly facts = new Map<string, RunFacts>();
 
-  get found(): boolean {
-    return this.runs.size > 0;
+  fills(sheet: Sheet): boolean {
+    return this.runs.size > 0 && sheet.columns.some(({ name }) => SCORE.test(name));
   }
 
   /** The record's scores, with its run in place of its arguments. */

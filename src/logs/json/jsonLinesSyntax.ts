@@ -14,6 +14,8 @@ import { RecordSheet } from './records';
 const DECORATION = /^(|[[\]]|```\w*|(#|\/\/).*)$/s;
 const SETTINGS_KEYS = ['config', 'args', 'hparams', 'hyperparameters'];
 
+const WANDB_STEPS = ['train/global_step', 'trainer/global_step', 'global_step', '_step'];
+
 /** The line's record, or what is wrong with it. */
 function parseRecord(text: string): JsonObject | string {
   if (!text.startsWith('{')) return text.includes('\0') ? 'holds zero bytes' : 'is not a JSON object';
@@ -55,6 +57,8 @@ export class JsonLinesSyntax implements LineSyntax {
     if (settings && !Object.values(record).some((value) => typeof value === 'number')) {
       return void this.facts.set(runOf(record), { hparams: flatten(record[settings]) });
     }
+    const facts = this.facts.get(runOf(record));
+    if (facts?.hints?.finished) this.facts.set(runOf(record), declare(facts, { finished: false }));
     this.addRow(record, number);
     if (typeof record.step === 'number' && 'iter' in record && 'data_time' in record)
       this.lastTrainingStep = record.step;
@@ -75,16 +79,14 @@ export class JsonLinesSyntax implements LineSyntax {
     const has = (...names: string[]): boolean =>
       names.every((name) => this.sheet.columns.some((column) => column.name === name));
     const known = { certain: true, plainRecords: true, facts };
-    if (this.probeVersion !== undefined) return { ...known, format: 'ood-lens', step: 'step' };
-    if (this.domainBed.found) return this.domainBed.dialect();
-    if (has('_step', '_runtime'))
-      return {
-        ...known,
-        format: 'wandb',
-        place: folderName(path) === 'files' ? { folder: '..' } : undefined,
-      };
+    if (this.probeVersion !== undefined) return { ...known, format: 'ood-lens', steps: ['step'] };
+    if (this.domainBed.fills(this.sheet)) return this.domainBed.dialect();
+    if (has('_step', '_runtime') || has('_step', '_timestamp')) {
+      const place = folderName(path) === 'files' ? { folder: '..' } : undefined;
+      return { ...known, format: 'wandb', steps: WANDB_STEPS, ignored: /^_/, place };
+    }
     if (has('training_iteration', 'time_total_s'))
-      return { ...known, format: 'ray', step: 'training_iteration' };
+      return { ...known, format: 'ray', steps: ['training_iteration'] };
     if (has('iteration', 'total_loss') && fileName(path) === 'metrics.json')
       return { ...known, format: 'detectron2' };
     // MMEngine writes each record twice: to scalars.json, and to a file named for the time.
@@ -95,6 +97,7 @@ export class JsonLinesSyntax implements LineSyntax {
   }
 
   whyNoRecords(): string | undefined {
+    if (this.sheet.columns.length > 0) return 'Its records hold no scores.';
     return this.sawOtherText && !this.sawRecord ? 'Its lines are not JSON objects.' : undefined;
   }
 
@@ -118,6 +121,9 @@ export class JsonLinesSyntax implements LineSyntax {
     if (lastTrainingStep !== undefined && !('iter' in record) && typeof record.step === 'number') {
       row = { ...record, step: Math.max(record.step, lastTrainingStep) };
     }
-    this.records.add(row, line, '_runtime' in record ? '.' : '/');
+    if (!('_step' in record)) return this.records.add(row, line);
+    // W&B describes images, tables and histograms in objects that have a `_type`.
+    const scalars = Object.entries(row).filter(([, value]) => !(isObject(value) && '_type' in value));
+    this.records.add(Object.fromEntries(scalars), line, '.');
   }
 }

@@ -16,9 +16,16 @@ function stepIn(text: string): number | undefined {
   return match ? Number(match[1]) * (match[2] ? 1000 : 1) : undefined;
 }
 
+/** `arc/` may hold the tasks arc_easy and arc_challenge, and `hellaswag_10shot/` the task hellaswag. */
+function namesTask(folder: string, tasks: readonly string[]): boolean {
+  const startsWith = (whole: string, start: string): boolean =>
+    whole.startsWith(start) && /^([-_]|$)/.test(whole.slice(start.length));
+  return tasks.some((task) => startsWith(task, folder) || startsWith(folder, task));
+}
+
 /**
- * Finds the step of a results file, and the run that it belongs to. The files of one model make a run in the
- * nearest folder that is not named for a step, a task, or (as new versions do) the model itself.
+ * Finds the step of a results file, and the run that it belongs to. The files of one model make one run,
+ * above any folder that is named for a step, a task, or (as new versions do) the model itself.
  */
 export function placeEvaluation(
   path: string,
@@ -26,24 +33,27 @@ export function placeEvaluation(
   revision: string,
   tasks: readonly string[],
 ): Placement {
-  const folders = path.split('/').slice(0, -1).slice(-FOLDERS_SEARCHED).reverse();
+  const folders = path.split('/').slice(1, -1).slice(-FOLDERS_SEARCHED).reverse();
   const step = [revision, model, fileStem(path), ...folders].map(stepIn).find((found) => found !== undefined);
   const modelName = model.replace(STEP, '').replace(/\/+$/, '');
-  const isIncidental = (folder: string): boolean =>
-    (step !== undefined && stepIn(folder) === step) ||
-    tasks.includes(folder) ||
-    folder === model.replace(/["<>:/|\\?*[\]]+/g, '__');
-  const kept = folders.findIndex((folder) => !isIncidental(folder));
-  const levels = kept < 0 ? folders.length : kept;
+  const modelFolder = model.replace(/["<>:/|\\?*[\]]+/g, '__');
+  const isStepFolder = (folder: string): boolean => step !== undefined && stepIn(folder) === step;
+  const isIncidental = (folder: string): boolean => folder === modelFolder || namesTask(folder, tasks);
+  const passed = folders.slice(
+    0,
+    folders.findLastIndex((folder) => isStepFolder(folder) || isIncidental(folder)) + 1,
+  );
+  // Whatever else those folders say, such as "five-shot", still tells runs apart.
+  const variant = passed
+    .filter((folder) => !isIncidental(folder))
+    .map((folder) => folder.replace(STEP, ''))
+    .reverse();
   const branch = stepIn(revision) === undefined && !/^(main)?$/.test(revision) ? `@${revision}` : '';
-  const ownName = fileStem(path)
-    .replace(STEP, '')
-    .replace(/^results?([-_]?\d{4}-.*)?$/, '');
-  const name = modelName ? modelName.replace(/^[./]+/, '').replaceAll('/', '__') + branch : ownName;
-  return {
-    step,
-    modelName,
-    folder: levels > 0 ? Array(levels).fill('..').join('/') : undefined,
-    name: name || undefined,
-  };
+  const ownName = modelName
+    ? modelName.replace(/^[./]+/, '').replaceAll('/', '__') + branch
+    : fileStem(path)
+        .replace(STEP, '')
+        .replace(/^results?([-_]?\d{4}-.*)?$/, '');
+  const name = [...variant, ownName].filter(Boolean).join('/');
+  return { step, modelName, folder: passed.map(() => '..').join('/') || undefined, name: name || undefined };
 }

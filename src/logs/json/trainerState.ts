@@ -21,7 +21,7 @@ function readState(state: unknown, path: string): LogContent {
     format: FORMAT,
     certain: true,
     plainRecords: true,
-    step: 'step',
+    steps: ['step'],
     place: { folder: inCheckpoint ? '..' : undefined, name: runNameOfFile(path) },
     facts: new Map([['', { hparams, hints: finished ? { finished } : undefined }]]),
   });

@@ -46,11 +46,11 @@ export class LineSplitter {
     }
   }
 
-  /** The text of the bytes that `split` left over. */
+  /** The text of the bytes that `split` left over. It ends in one zero if more is yet to arrive. */
   decodeTail(tail: Uint8Array): string {
     const encoding = this.encoding ?? detectEncoding(tail);
     const filled = filledLength(tail);
     const end = encoding === 'utf-8' ? filled : Math.min(tail.length, filled + (filled % 2));
-    return decodeRange(asBuffer(tail), 0, end, encoding);
+    return decodeRange(asBuffer(tail), 0, end, encoding) + (end < tail.length ? '\0' : '');
   }
 }

@@ -22,22 +22,29 @@ const LOCAL_NUMBERS: readonly [RegExp, RegExp, Spelling][] = [
   [/^[+-]?[1-9]\d{0,2}(\.\d{3}){2,}$/, /\./g, Spelling.comma],
   [/^[+-]?[1-9]\d{0,2}([ ']\d{3})+(\.\d+)?$/, /[ ']/g, Spelling.whole],
 ];
-const POINT_OR_GROUP = /^\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*$/;
+const POINT_OR_GROUP = /^\s*[+-]?[1-9]\d{0,2}\.\d{3}$/;
 
 /** A column, with what its name says about how to take its cells. */
 export interface Field {
   column: number;
-  /** Run "1.10" is not run "1.1", and a 19-digit id does not fit a double. */
+  /** Run "1.10" is not run "1.1". */
   keepsText: boolean;
+  /** A 19-digit id or seed does not fit a double. */
+  keepsLongIntegers: boolean;
   isStep: boolean;
 }
 
 export function fieldOf(sheet: Sheet, name: string): Field {
-  return { column: sheet.column(name), keepsText: holdsNames(name), isStep: isStepName(name) };
+  return {
+    column: sheet.column(name),
+    keepsText: holdsNames(name),
+    keepsLongIntegers: /(id|seed)$/i.test(name),
+    isStep: isStepName(name),
+  };
 }
 
 function putDecimal(sheet: Sheet, column: number, value: number, text: string): void {
-  if (sheet.commaIsDecimal && POINT_OR_GROUP.test(text))
+  if (text[text.length - 4] === '.' && POINT_OR_GROUP.test(text))
     sheet.putNumber(column, value, Spelling.pointOrGroup);
   else sheet.putNumber(column, value, Number.isInteger(value) ? Spelling.whole : Spelling.point);
 }
@@ -63,6 +70,8 @@ function putUnusualNumber(sheet: Sheet, { column, isStep }: Field, cell: string)
 export function putCell(sheet: Sheet, field: Field, cell: string): void {
   if (cell === '' || cell.length > LONGEST_TEXT) return;
   if (field.keepsText) return cell.trim() === '' ? undefined : sheet.putText(field.column, cell.trim());
+  if (field.keepsLongIntegers && /^\s*\d{16,}\s*$/.test(cell))
+    return sheet.putText(field.column, cell.trim());
   const value = Number(cell);
   // Number() also takes blanks and "0x1f", which all give whole numbers.
   if (!Number.isNaN(value) && (!Number.isInteger(value) || DECIMAL.test(cell))) {

@@ -1,7 +1,7 @@
 import { ProblemList, quoted } from '../problemList';
 import { isLong, listsModels, type Layout } from './layout';
 import { Spelling, type Cell, type Sheet } from './sheet';
-import { holdsNames, plainName, SUMMARY_LABEL } from './vocabulary';
+import { holdsNames, ROW_LABEL, SUMMARY_LABEL } from './vocabulary';
 
 /** The rows of one run, in written order. */
 export interface RowGroup {
@@ -11,13 +11,14 @@ export interface RowGroup {
 
 /** The rows of a group that hold the same keys. */
 interface Strand {
-  first: number;
   last: number;
   step: number;
+  repeats: number;
 }
 
 interface OpenGroup extends RowGroup {
   strands: Map<string | number, Strand>;
+  namesakes: RowGroup[];
 }
 
 /** A pooling method may be called "max", so these words mark a summary only among names or numbers. */
@@ -28,15 +29,13 @@ export class Grouping {
   readonly groups: RowGroup[] = [];
   readonly problems = new ProblemList();
   private readonly open = new Map<Cell, OpenGroup>();
-  private readonly epoch?: number;
+
   private nextRow = 0;
 
   constructor(
     private readonly sheet: Sheet,
     readonly layout: Layout,
-  ) {
-    this.epoch = layout.counters.find((column) => plainName(sheet.columns[column].name) === 'epoch');
-  }
+  ) {}
 
   /** Takes in the new rows, or stops and returns a better layout where they show this one to be wrong. */
   advance(): Layout | undefined {
@@ -61,7 +60,10 @@ export class Grouping {
       const amongNumbers = use === 'score' || use === 'plain';
       if (SUMMARY_LABEL.test(text)) {
         const namesModel = layout.step === undefined && use === 'label';
-        if (numbers >= texts || (namesModel && (holdsNames(name) || !ALSO_A_SETTING.test(text))))
+        if (
+          numbers >= texts ||
+          (namesModel && (holdsNames(name) || name === ROW_LABEL || !ALSO_A_SETTING.test(text)))
+        )
           return false;
       }
       if (amongNumbers) stray ??= entry;
@@ -88,28 +90,32 @@ export class Grouping {
     const strandKey = isLong(layout)
       ? `${this.joinCells(row, layout.sets)}\0${sheet.cell(row, layout.metric ?? -1)}\0${score}`
       : score;
-    let strand = group?.strands.get(strandKey);
+    const strand = group?.strands.get(strandKey);
     const step = layout.step === undefined ? 0 : this.stepOf(row, layout.step, group, strand);
     if (step === undefined) {
       const name = quoted(sheet.columns[layout.step ?? 0].name);
       if (score >= 0) this.problems.add(sheet.lines[row], `has no number under ${name}, so it was left out`);
       return undefined;
     }
-    if (strand && step <= strand.step && score >= 0) {
-      const better = this.explainOverlap(row, step, strand);
+    if (group && strand && step <= strand.step && score >= 0) {
+      const better = this.splitBySetting(row, group, strand) ?? this.stepByEpoch(row, strand);
       if (better) return better;
-      // With no steps there is no resume: the same name twice is two models.
-      if (layout.step === undefined) group = strand = undefined;
     }
-    if (!group) {
-      this.open.set(identity, (group = { rows: [], steps: [], strands: new Map() }));
-      this.groups.push(group);
-    }
-    if (strand) [strand.last, strand.step] = [row, step];
-    else group.strands.set(strandKey, { first: row, last: row, step });
-    group.rows.push(row);
-    group.steps.push(step);
+    if (!group) this.open.set(identity, (group = { ...this.addGroup(), strands: new Map(), namesakes: [] }));
+    let owner: RowGroup = group;
+    if (!strand) group.strands.set(strandKey, { last: row, step, repeats: 0 });
+    else if (layout.step !== undefined) [strand.last, strand.step] = [row, step];
+    // With no steps there is no resume: the second score of a set belongs to a second model of that name.
+    else owner = group.namesakes[strand.repeats++] ??= this.addGroup();
+    owner.rows.push(row);
+    owner.steps.push(step);
     return undefined;
+  }
+
+  private addGroup(): RowGroup {
+    const group = { rows: [], steps: [] };
+    this.groups.push(group);
+    return group;
   }
 
   /** A row with an epoch but no step, as validation often writes, belongs to the step before it. */
@@ -121,39 +127,37 @@ export class Grouping {
     return counts && previous !== strand?.step ? previous : undefined;
   }
 
-  /** A step that comes again is a resume, unless a setting or the epoch has changed with it. */
-  private explainOverlap(row: number, step: number, strand: Strand): Layout | undefined {
-    const { sheet, layout, epoch } = this;
+  /** A step that comes again is no resume if a setting, steady until now, has changed with it. */
+  private splitBySetting(row: number, group: RowGroup, strand: Strand): Layout | undefined {
+    const { sheet, layout } = this;
     const changed = layout.spare.find((column) => {
       const [before, now] = [sheet.cell(strand.last, column), sheet.cell(row, column)];
       if (Object.is(before, now) || before === undefined || now === undefined) return false;
-      return before === sheet.cell(strand.first, column);
+      return (
+        layout.step === undefined ||
+        group.rows.every((other) => (sheet.cell(other, column) ?? before) === before)
+      );
     });
-    if (changed !== undefined) {
-      const spare = layout.spare.filter((column) => column !== changed);
-      return {
-        ...layout,
-        identity: [...layout.identity, changed],
-        spare,
-        uses: layout.uses.with(changed, 'label'),
-      };
-    }
-    if (
-      epoch === undefined ||
-      layout.step === undefined ||
-      layout.step === epoch ||
-      (step === strand.step && strand.first !== strand.last)
-    )
-      return undefined;
-    const advanced = Math.floor(Number(sheet.cell(row, epoch))) > Number(sheet.cell(strand.last, epoch));
-    if (!advanced) return undefined;
-    const counters = layout.counters.filter((column) => column !== epoch);
+    if (changed === undefined) return undefined;
+    const spare = layout.spare.filter((column) => column !== changed);
     return {
       ...layout,
-      step: epoch,
-      counters,
-      uses: layout.uses.with(epoch, 'key').with(layout.step, 'unused'),
+      identity: [...layout.identity, changed],
+      spare,
+      uses: layout.uses.with(changed, 'label'),
     };
+  }
+
+  /** Nor is it a resume if the epoch has gone on: then the step counts within an epoch. */
+  private stepByEpoch(row: number, strand: Strand): Layout | undefined {
+    const { sheet, layout } = this;
+    const { step, fallbackStep: epoch } = layout;
+    if (step === undefined || epoch === undefined) return undefined;
+    if (!(Math.floor(Number(sheet.cell(row, epoch))) > Number(sheet.cell(strand.last, epoch))))
+      return undefined;
+    const counters = layout.counters.filter((column) => column !== epoch);
+    const uses = layout.uses.with(epoch, 'key').with(step, 'unused');
+    return { ...layout, step: epoch, counters, fallbackStep: undefined, uses };
   }
 
   /** The column of the row's first score, which stands for the kind of row in a sparse table. */

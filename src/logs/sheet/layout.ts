@@ -13,6 +13,8 @@ export interface Layout {
   step?: number;
   /** Other columns that count progress, such as the epoch. */
   counters: number[];
+  /** The epoch, if it should take over from a step that proves to start again in each epoch. */
+  fallbackStep?: number;
   sets: number[];
   /** The column that names the metric of a row. */
   metric?: number;
@@ -25,11 +27,12 @@ export interface Layout {
 
 /** What a writer's conventions settle in advance. */
 export interface LayoutRules {
-  step?: string;
+  /** The names of the step, best first. */
+  steps?: readonly string[];
   /** Only a `run` column tells runs apart, and the table is wide. */
   plainRecords?: boolean;
-  /** A column to leave out. */
-  ignored?: string;
+  /** Columns to leave out. */
+  ignored?: RegExp;
   /** Whether a table of models gives its settings as hyperparameters, not as series. */
   settingsAreLabels?: boolean;
 }
@@ -90,34 +93,58 @@ function namesCheckpoints(sheet: Sheet, column: number, step: number): boolean {
   });
 }
 
+/** `steps` or `tokens` is as often a setting. It is the step if it rises while the run stays the same. */
+function risingCount(columns: Columns): number | undefined {
+  const { sheet } = columns;
+  const rows = sheet.lines.slice(1, 4).map((_, row) => row);
+  const runColumns = columns.named([...words.RUN_NAMES, ...words.VARIANT_NAMES]);
+  const isOneRun = (row: number): boolean =>
+    runColumns.every((column) => sheet.cell(row, column) === sheet.cell(row + 1, column));
+  if (rows.length < 3 || !rows.every(isOneRun)) return undefined;
+  return columns
+    .named(words.LIKELY_STEP_NAMES)
+    .find((column) =>
+      rows.every((row) => Number(sheet.cell(row + 1, column)) > Number(sheet.cell(row, column))),
+    );
+}
+
+/** The columns that count progress, with the step first: the best that most rows have, or else the fullest. */
+function findProgress(columns: Columns, rules: LayoutRules): number[] {
+  const found = columns
+    .named([...(rules.steps ?? []).map(words.plainName), ...words.STEP_NAMES])
+    .filter(columns.isNumeric);
+  const step =
+    found.find(columns.isUsual) ??
+    found.toSorted((a, b) => columns.filled(b) - columns.filled(a)).at(0) ??
+    risingCount(columns);
+  return step === undefined ? [] : [step, ...found.filter((column) => column !== step)];
+}
+
+/** The two columns of a `step,tag,value` table. */
+function findTagged(columns: Columns, hasStep: boolean): { metric?: number; value?: number } {
+  const value = columns.named(words.VALUE_COLUMN_NAMES).find(columns.isNumeric);
+  if (value === undefined) return {};
+  const nameIsTag = hasStep && columns.names[value] === 'value';
+  const metric = columns
+    .named(words.METRIC_COLUMN_NAMES)
+    .find((column) => columns.isText(column) && (columns.names[column] !== 'name' || nameIsTag));
+  return { metric, value };
+}
+
 export function findLayout(sheet: Sheet, rules: LayoutRules): Layout {
   const columns = new Columns(sheet);
   const { names } = columns;
-  const progress = columns
-    .named(rules.step ? [words.plainName(rules.step), ...words.STEP_NAMES] : words.STEP_NAMES)
-    .filter(columns.isNumeric);
-  const step =
-    progress.find(columns.isUsual) ??
-    progress.toSorted((a, b) => columns.filled(b) - columns.filled(a)).at(0);
-  const counters = progress.filter((column) => column !== step);
-
-  const value = rules.plainRecords
-    ? undefined
-    : columns.named(words.VALUE_COLUMN_NAMES).find(columns.isNumeric);
-  const metric = columns
-    .named(value === undefined ? [] : words.METRIC_COLUMN_NAMES)
-    .find(
-      (column) =>
-        columns.isText(column) &&
-        (names[column] !== 'name' || (step !== undefined && names[value ?? column] === 'value')),
-    );
+  const progress = findProgress(columns, rules);
+  const step = progress.at(0);
+  const counters = progress.slice(1);
+  const { metric, value } = rules.plainRecords ? {} : findTagged(columns, step !== undefined);
   const isScore = (column: number): boolean =>
     columns.isNumeric(column) &&
     !progress.includes(column) &&
     !columns.isSetting(column) &&
     names[column] !== 'severity';
   const sets = rules.plainRecords ? [] : findSets(columns, columns.all.filter(isScore));
-  const isLong = metric !== undefined || sets.length > 0;
+  const long = metric !== undefined || sets.length > 0;
   const inKey = new Set([step, metric, ...sets]);
 
   const identity = columns
@@ -132,12 +159,12 @@ export function findLayout(sheet: Sheet, rules: LayoutRules): Layout {
 
   const useOf = (column: number): Use => {
     if (inKey.has(column)) return 'key';
-    if (names[column] === rules.ignored) return 'unused';
+    if (rules.ignored?.test(names[column])) return 'unused';
     if (rules.settingsAreLabels && columns.isSetting(column)) return 'label';
-    if (step === undefined && !isLong) return columns.isText(column) ? 'label' : 'score';
+    if (step === undefined && !long) return columns.isText(column) ? 'label' : 'score';
     if (identity.includes(column) || columns.isText(column) || words.CONFIGURATION.test(names[column]))
       return 'label';
-    if (!isLong || column === value) return 'score';
+    if (!long || column === value) return 'score';
     if (columns.isSetting(column) || counters.includes(column)) return step === undefined ? 'label' : 'plain';
     if (metric === undefined) return 'score';
     return words.CLOCK.test(names[column]) || words.UNCERTAINTY.test(names[column]) ? 'unused' : 'label';
@@ -150,7 +177,8 @@ export function findLayout(sheet: Sheet, rules: LayoutRules): Layout {
       !identity.includes(column) &&
       !words.CLOCK.test(names[column]),
   );
-  return { step, counters, sets, metric, identity, spare, uses };
+  const fallbackStep = rules.steps?.length ? undefined : counters.find((column) => names[column] === 'epoch');
+  return { step, counters, fallbackStep, sets, metric, identity, spare, uses };
 }
 
 export function isLong(layout: Layout): boolean {

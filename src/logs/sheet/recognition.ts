@@ -6,47 +6,73 @@ import * as words from './vocabulary';
 /** A file is judged by this many rows, so that a large data set is never read to its end. */
 export const SAMPLE_ROWS = 200;
 
-/** The share of columns whose values could be scores: within 0 to `most`, and not all whole. */
-function scoreLikeShare(sheet: Sheet, columns: readonly number[], most: number): number {
-  const fractional = new Set<number>();
-  const outside = new Set<number>();
+/** For each numeric column, what its first values are like. */
+function sample(sheet: Sheet): { largest: number[]; negative: Set<number>; fractional: Set<number> } {
+  const found = {
+    largest: sheet.columns.map(() => 0),
+    negative: new Set<number>(),
+    fractional: new Set<number>(),
+  };
   for (let entry = 0; entry < sheet.starts[Math.min(sheet.rowCount, SAMPLE_ROWS)]; entry++) {
-    if (sheet.entrySpellings[entry] === Spelling.text) continue;
-    const value = sheet.numberAt(entry);
-    if (value < 0 || value > most) outside.add(sheet.entryColumns[entry]);
-    else if (value % 1 > 0) fractional.add(sheet.entryColumns[entry]);
+    const value = sheet.entrySpellings[entry] === Spelling.text ? NaN : sheet.numberAt(entry);
+    if (!Number.isFinite(value)) continue;
+    const column = sheet.entryColumns[entry];
+    found.largest[column] = Math.max(found.largest[column], value);
+    if (value < 0) found.negative.add(column);
+    if (!Number.isInteger(value)) found.fractional.add(column);
   }
-  return columns.filter((column) => fractional.has(column) && !outside.has(column)).length / columns.length;
+  return found;
 }
 
-/** Why the sheet is no log, or undefined if it is one. */
+/** Why the sheet is no log, or undefined if it is one. The less it looks like runs, the more its columns must say. */
 export function whyNotALog(sheet: Sheet, layout: Layout): string | undefined {
   const names = sheet.columns.map(({ name }) => words.plainName(name));
-  const numeric = columnsUsedAs(layout, 'score');
+  const numeric = columnsUsedAs(layout, 'score').filter((column) => !layout.counters.includes(column));
   if (numeric.length === 0) return 'It has no column of scores.';
+  const { largest, negative, fractional } = sample(sheet);
   const scores = numeric.filter(
-    (column) => !words.SETTING.test(names[column]) && !layout.identity.includes(column),
+    (column) =>
+      !words.SETTING.test(names[column]) &&
+      !layout.identity.includes(column) &&
+      !/(^|_)id$/.test(names[column]),
   );
-  const has = (pattern: RegExp): boolean => numeric.some((column) => pattern.test(names[column]));
+  const shareWithin = (most: number): number =>
+    scores.filter((column) => fractional.has(column) && !negative.has(column) && largest[column] <= most)
+      .length / scores.length;
   const hasStep = layout.step !== undefined;
-  const namesScores = has(words.METRIC_WORD) || has(words.RESEARCH_WORD);
-  const namesRuns = layout.identity.some((column) => names[column] !== 'name');
+  const hasRuns =
+    hasStep ||
+    layout.identity.some((column) => names[column] !== 'name') ||
+    layout.uses[names.indexOf(words.ROW_LABEL)] === 'label';
+  const named = (pattern: RegExp): number[] =>
+    numeric.filter(
+      (column) =>
+        pattern.test(names[column]) &&
+        (fractional.has(column) || (hasRuns && !names[column].endsWith('_id') && names[column] !== 'id')),
+    );
+  const metrics = [...named(words.METRIC_WORD), ...named(words.RESEARCH_WORD)];
 
-  const contentCounts = !(namesScores && (hasStep || namesRuns));
+  const contentTells = !hasRuns || (metrics.length === 0 && !isLong(layout));
   const telling = names.findIndex(
-    (name) => words.PER_EXAMPLE.test(name) || (contentCounts && words.CONTENT.test(name)),
+    (name, column) =>
+      words.PER_EXAMPLE.test(name) ||
+      (contentTells && layout.uses[column] !== 'key' && words.CONTENT.test(name)),
   );
   if (telling >= 0) {
     return `Its column ${quoted(sheet.columns[telling].name)} suggests a row for each example, as in a data set or a file of predictions.`;
   }
-  const namesSplits = scores.some((column) => names[column] !== 'id' && words.SPLIT_WORD.test(names[column]));
-  if (namesScores || namesSplits || (hasStep && layout.metric !== undefined)) return undefined;
-  if ((hasStep || namesRuns) && (isLong(layout) || has(/score|metric|return/))) return undefined;
-  if (hasStep && scoreLikeShare(sheet, scores, 100) >= 1 / 2) return undefined;
-  if (scores.length > 1 && namesRuns && scoreLikeShare(sheet, scores, 100) >= 2 / 3) return undefined;
-  const hasLabels = layout.identity.length > 0 || (layout.uses[0] === 'label' && !/(^|_)id$/.test(names[0]));
-  if (scores.length > 1 && hasLabels && scoreLikeShare(sheet, scores, 1) >= 2 / 3) return undefined;
-  return hasStep || namesRuns
+  const speaking = new Set([...metrics, ...named(words.SPLIT_WORD)]);
+  const hasLabels = layout.uses.some((use, column) => use === 'label' && !/(^|_)id$/.test(names[column]));
+  const isLog = hasRuns
+    ? speaking.size > 0 ||
+      (isLong(layout) ? named(/score|value|result/) : named(/score|metric|return/)).length > 0 ||
+      (hasStep ? shareWithin(100) >= 1 / 2 : scores.length > 1 && shareWithin(100) >= 2 / 3)
+    : named(words.SURE_METRIC_WORD).length > 0 ||
+      metrics.some((column) => words.SPLIT_WORD.test(names[column])) ||
+      (speaking.size > 1 && speaking.size * 2 >= scores.length) ||
+      (hasLabels && scores.length > 1 && shareWithin(1) >= 2 / 3);
+  if (isLog) return undefined;
+  return hasRuns
     ? 'None of its columns looks like a score. If one is, put the metric in its name, as in "sketch_acc".'
-    : 'It has no step or model column, and names no metric. If it holds results, name its first column "model" or "step".';
+    : 'It has no step or model column, and its columns do not name scores. If it holds results, add a column "model" or "step".';
 }

@@ -138,7 +138,7 @@ export class RunContents {
     }
     const hparams = new Map<string, Scalar>();
     for (const [name, value] of labels) {
-      if (varying.has(name) || name === 'run') continue;
+      if (varying.has(name) || name.toLowerCase() === 'run') continue;
       hparams.set(name.replace(/^(config|args|hparams)\//, ''), asScalar(value as number | string));
     }
     return hparams;

@@ -48,7 +48,7 @@ export class Sheet {
   private readonly columnPositions = new Map<string, number>();
 
   /** `commaIsDecimal` settles "1,234" where no other number does. */
-  constructor(readonly commaIsDecimal = false) {}
+  constructor(private readonly commaIsDecimal = false) {}
 
   get rowCount(): number {
     return this.lines.length;

@@ -110,7 +110,8 @@ export class SheetRuns {
     const names = nameRuns(groups.length, columns.map(nameOf), always, valueOf);
     // Lines that name no run belong to the file's own.
     const isUnnamed = (run: number): boolean =>
-      layout.step !== undefined && columns.every((column) => valueOf(run, nameOf(column)) === undefined);
+      (layout.step !== undefined || groups.length === 1) &&
+      columns.every((column) => valueOf(run, nameOf(column)) === undefined);
     return names.map((name, run) => (isUnnamed(run) ? ownName : name));
   }
 

@@ -18,6 +18,12 @@ export const STEP_NAMES = names(`
   train/global_step trainer/global_step global_step step current_steps train_step training_step train/step
   num_updates training_iteration iteration iter _step checkpoint ckpt epoch current_epoch round`);
 
+export const LIKELY_STEP_NAMES = names(`
+  steps epochs iterations iters updates update timestep timesteps total_timesteps time/total_timesteps tokens`);
+
+/** Stands for the missing name of a first column that holds names, as pandas writes its index. */
+export const ROW_LABEL = 'index';
+
 /** Columns that name a run or a model, best first. */
 export const RUN_NAMES = names(`
   run run_name run_id model model_name model_id name experiment exp_name exp trial_id`);
@@ -56,6 +62,10 @@ const METRICS = `
   bleu rouge\\w* wer cer em exact_match map ap iou miou dice mse rmse mae mcc ece brier pearson spearman
   reward psnr ssim fid ndcg mrr crossentropyloss`;
 export const METRIC_WORD = anyWord(METRICS);
+/** "error", "map" and "top" head columns of all sorts of data; these hardly do. */
+export const SURE_METRIC_WORD = anyWord(
+  'acc accuracy f1 auc auroc top_?[15] ppl perplexity bleu miou rmse mse',
+);
 export const SPLIT_WORD = anyWord('train training val valid validation dev test eval id iid ood indomain');
 export const RESEARCH_WORD = anyWord(`
   ood gap lr learning_rate grad_norm imagenet\\w* cifar \\w*mnist [ms]nli hans squad mmlu glue sst objectnet
@@ -76,7 +86,7 @@ export const PER_EXAMPLE = new RegExp(
 /** A data set has these, though a log may too. */
 export const CONTENT = new RegExp(
   `^(${names(`
-    labels? class text sentence\\d? premise hypothesis question answers? prompt response completion instruction
+    labels? class target text sentence\\d? premise hypothesis question answers? prompt response completion instruction
     input output context caption content image img file_?name (image|img|file)_?path`).join('|')})$`,
 );
 

@@ -1,4 +1,4 @@
-import { isLeadingName } from '../sheet/vocabulary';
+import { isLeadingName, isStepName, METRIC_WORD, plainName } from '../sheet/vocabulary';
 
 export interface Header {
   delimiter: string;
@@ -6,6 +6,7 @@ export interface Header {
   names: string[];
   /** Whether it has a step, model or seed column. */
   leads: boolean;
+  namesMetric: boolean;
   filled: number;
 }
 
@@ -27,13 +28,22 @@ export function asHeader(
   const leads = names.some(isLeadingName);
   const filled = names.filter(Boolean).length;
   if (filled < 2 || (!leads && names.some((name) => NUMBER_LIKE.test(name)))) return undefined;
-  return { delimiter, names, leads, filled };
+  const namesMetric = names.some((name) => METRIC_WORD.test(plainName(name)));
+  return { delimiter, names, leads, namesMetric, filled };
 }
 
 /** Among the lines above the data, titles have few cells and a row of units has no step or model column. */
 export function outranks(next: Header, current: Header): boolean {
   if (next.leads !== current.leads) return next.leads || next.filled > 2 * current.filled;
-  return next.filled >= current.filled;
+  if (next.filled !== current.filled) return next.filled > current.filled;
+  return next.namesMetric || !current.namesMetric;
+}
+
+/** Whether the rows under `current` belong to the same table as those under `next`. */
+export function continues(next: Header, current: Header): boolean {
+  const shared = current.names.filter((name) => name !== '' && next.names.includes(name));
+  const isNoBetter = next.filled <= current.filled && (current.leads || !next.leads);
+  return isNoBetter || shared.length === current.filled || shared.some(isStepName);
 }
 
 /**

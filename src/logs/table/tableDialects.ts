@@ -25,10 +25,10 @@ function dvclive(table: Table): Dialect | undefined {
     format: 'dvclive',
     certain: true,
     plainRecords: true,
-    step: 'step',
+    steps: ['step'],
     place: { folder },
     keyOf: () => ({ key }),
-    ignored: 'timestamp',
+    ignored: /^timestamp$/,
   };
 }
 
@@ -63,7 +63,7 @@ function tensorboardDownload(table: Table): Dialect | undefined {
   const stem = fileStem(table.path);
   const [, name, key = stem] = /^run[-_](.*?)-tag-(.+)$/.exec(stem) ?? [];
   const place = { name: name === '.' ? undefined : name };
-  return { format: 'csv', certain: true, place, keyOf: () => ({ key }), ignored: 'wall_time' };
+  return { format: 'csv', certain: true, place, keyOf: () => ({ key }), ignored: /^wall_time$/ };
 }
 
 const RESULTS_OF_SET = /^(?:results?|eval|scores?)[-_.](.+)$|^(.+?)[-_.](?:results?|eval|scores?)$/i;
@@ -118,6 +118,7 @@ export function tableDialect(path: string, sheet: Sheet): Dialect {
     oneSetResults(table);
   if (special) return special;
   const format = trainerFormat(table);
-  if (format === 'ray') return { format, certain: true, plainRecords: true, step: 'training_iteration' };
-  return format ? { format, certain: true, plainRecords: format === 'lightning' } : { format: 'csv' };
+  if (format === 'ray') return { format, certain: true, plainRecords: true, steps: ['training_iteration'] };
+  if (format === 'lightning') return { format, certain: true, plainRecords: true, steps: ['step'] };
+  return format ? { format, certain: true } : { format: 'csv' };
 }

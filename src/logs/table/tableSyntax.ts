@@ -5,8 +5,8 @@ import { problemAt, ProblemList, quoted } from '../problemList';
 import { fieldOf, putCell, type Field } from '../sheet/cells';
 import type { Dialect } from '../sheet/dialect';
 import { Sheet } from '../sheet/sheet';
-import { isLeadingName, METRIC_WORD, plainName } from '../sheet/vocabulary';
-import { asHeader, distinctNames, outranks, type Header } from './header';
+import { isLeadingName, ROW_LABEL } from '../sheet/vocabulary';
+import { asHeader, continues, distinctNames, outranks, type Header } from './header';
 import { splitCells, splitUnknown } from './splitCells';
 import { tableDialect } from './tableDialects';
 
@@ -75,8 +75,7 @@ export class TableSyntax implements LineSyntax {
   whyNoRecords(): string | undefined {
     const { header } = this;
     if (!header) return this.sawOtherText ? 'It has no header that names two or more columns.' : undefined;
-    const looksLikeLog = header.leads || header.names.some((name) => METRIC_WORD.test(plainName(name)));
-    return looksLikeLog ? undefined : 'It has no rows of scores.';
+    return header.leads || header.namesMetric ? undefined : 'It has no rows of scores.';
   }
 
   private mayBeAboveTable(): boolean {
@@ -89,13 +88,8 @@ export class TableSyntax implements LineSyntax {
     const { cells, delimiter } = splitUnknown(text);
     const header = asHeader(cells, delimiter, !current?.leads);
     if (!header) return false;
-    if (current) {
-      const sameShape = header.names.length === current.names.length;
-      const continues =
-        sheet.rowCount > 0 &&
-        (sameShape || current.names.some((name) => isLeadingName(name) && header.names.includes(name)));
-      if (continues || !outranks(header, current)) return false;
-    }
+    if (current && (!outranks(header, current) || (sheet.rowCount > 0 && continues(header, current))))
+      return false;
     this.sheet = new Sheet(delimiter !== ',');
     this.problems = new ProblemList();
     this.adopt(header, line, current);
@@ -152,7 +146,7 @@ export class TableSyntax implements LineSyntax {
       if (field) putCell(sheet, field, cells[position]);
     }
     // pandas leaves its index unnamed: row numbers say nothing, but names of models do.
-    if (!fields[0] && /\p{L}/u.test(cells[0])) putCell(sheet, fieldOf(sheet, 'name'), cells[0]);
+    if (!fields[0] && /\p{L}/u.test(cells[0])) putCell(sheet, fieldOf(sheet, ROW_LABEL), cells[0]);
     sheet.endRow(line);
   }
 }

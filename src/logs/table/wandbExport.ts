@@ -21,5 +21,5 @@ function splitByRun(part: RunPart): RunPart[] {
 export function wandbExport(columns: readonly string[]): Dialect | undefined {
   const axes = columns.filter((name) => !name.includes(SEPARATOR));
   if (axes.length !== 1 || !columns.some((name) => BAND.test(name))) return undefined;
-  return { format: 'wandb-export', certain: true, plainRecords: true, step: axes[0], split: splitByRun };
+  return { format: 'wandb-export', certain: true, plainRecords: true, steps: axes, split: splitByRun };
 }

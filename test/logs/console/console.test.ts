@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import { readLog } from '../../support/readers';
+
+// Lines follow what each tool prints; the numbers are made up.
+test.each([
+  [
+    "the Trainer's dicts among progress bars",
+    " 10%|█ | 5/50 [00:01<00:09, 4.50it/s]\r{'loss': 1.5, 'epoch': 0.5}\n\x1b[A{'eval_a_f1': nan, 'epoch': 0.5}\n",
+    { loss: [[0.5, 1.5]], eval_a_f1: [[0.5, NaN]] },
+  ],
+  [
+    'key=value in colour',
+    '[03.16 07:42:30] \x1b[32mINFO\x1b[0m step=10, loss=0.25, ood/acc=81.5%\n',
+    { loss: [[10, 0.25]], 'ood/acc': [[10, 81.5]] },
+  ],
+  [
+    'cells between bars',
+    '| step 200 | lr 6e-05 | loss  8.5\n| Eval 1 at step 200 | time: 26.5s | valid loss  3.5\n| End | test loss 3.25\n',
+    { lr: [[200, 6e-5]], loss: [[200, 8.5]], 'valid loss': [[200, 3.5]] },
+  ],
+  [
+    'a split that holds for the scores after it',
+    'Epoch [2/10] train loss: 0.5 acc: 0.75, val loss: 1.5 acc: 0.25\n',
+    { 'train loss': [[2, 0.5]], 'train acc': [[2, 0.75]], 'val loss': [[2, 1.5]], 'val acc': [[2, 0.25]] },
+  ],
+  [
+    "fairseq's JSON after a prefix",
+    '[train][INFO] - {"epoch": 1, "loss": "2.5", "num_updates": "200"}\n[valid][INFO] - {"epoch": 1, "valid_loss": "1.5", "valid_num_updates": "1e+03"}\n',
+    {
+      epoch: [
+        [200, 1],
+        [1000, 1],
+      ],
+      loss: [[200, 2.5]],
+      valid_loss: [[1000, 1.5]],
+    },
+  ],
+  [
+    "Keras's heading and bar",
+    'Epoch 1/2\n1/9 [>...] - ETA: 3s - loss: 9.5\b\b\r9/9 [====] - 2s 5ms/step - loss: 0.5 - val_loss: 0.75\n',
+    { loss: [[1, 0.5]], val_loss: [[1, 0.75]] },
+  ],
+  [
+    'evaluations with no step at all, which are counted',
+    "{'eval_a': 0.1}\n{'eval_b': 0.2}\n{'eval_a': 0.3}\n{'eval_b': 0.4}\n",
+    {
+      eval_a: [
+        [1, 0.1],
+        [2, 0.3],
+      ],
+      eval_b: [
+        [1, 0.2],
+        [2, 0.4],
+      ],
+    },
+  ],
+])('reads %s', async (_, text, series) => {
+  const { format, parts, problems } = await readLog('/x/slurm-1.out', `Starting\nLoading data\n${text}`);
+  expect([format, parts[0].series, problems]).toEqual(['console', series, []]);
+});
+
+test('never keeps a number that may be torn', async () => {
+  const { parts, problems } = await readLog('/x/train.log', 'step 1 acc 0.75\nstep 2 acc 0.8');
+  expect(parts[0].series.acc).toEqual([[1, 0.75]]);
+  expect(problems).toMatchObject([{ line: 2 }]);
+});
