@@ -1,4 +1,4 @@
-import { Damage } from '../binary/damage';
+import { Damage, LARGEST_RECORD } from '../binary/damage';
 import { ProtobufCursor, wireTag } from '../binary/protobuf';
 import type { LogProblem } from '../format';
 import { filledLength } from '../lines/encoding';
@@ -9,7 +9,6 @@ const HEADER = 12;
 const FOOTER = 4;
 /** A longer record holds no scalar unless it has several values. */
 const LARGE_RECORD = 1 << 20;
-const LARGEST_READ = 64 << 20;
 /** Enough of a payload to reach the length of its first value. */
 const PEEK = 64;
 const SUMMARY = wireTag.delimited(5);
@@ -43,7 +42,6 @@ function holdsSeveralValues(start: Uint8Array): boolean {
 export class RecordFrames {
   private offset = 0;
   private readonly damage = new Damage();
-  private firstOversized: number | undefined;
 
   /** `onRecord` gets a cursor at the payload's start, and throws if the payload is malformed. */
   constructor(private readonly onRecord: (cursor: ProtobufCursor, end: number) => void) {}
@@ -71,8 +69,8 @@ export class RecordFrames {
     if (length > LARGE_RECORD) {
       if (start + PEEK > filled) return at;
       const mayHoldScalars = holdsSeveralValues(cursor.bytes.subarray(start, start + PEEK));
-      if (mayHoldScalars && length > LARGEST_READ) this.firstOversized ??= this.offset + at;
-      if (!mayHoldScalars || length > LARGEST_READ) return end + FOOTER;
+      if (mayHoldScalars && length > LARGEST_RECORD) this.damage.noteOversized(this.offset + at);
+      if (!mayHoldScalars || length > LARGEST_RECORD) return end + FOOTER;
     }
     if (end + FOOTER > cursor.bytes.length) return at;
     if (cursor.view.getInt32(end, true) !== checksum(cursor.view, start, end)) {
@@ -96,10 +94,6 @@ export class RecordFrames {
 
   problems(tail?: Uint8Array): LogProblem[] {
     const problems = this.damage.problems();
-    if (this.firstOversized !== undefined) {
-      const place = `starting with the one at byte ${this.firstOversized}`;
-      problems.push({ message: `Records of over ${LARGEST_READ >> 20} MiB were left out, ${place}.` });
-    }
     if (tail && filledLength(tail) > 0 && !this.damage.isOpen) {
       problems.push({ message: `The last record, at byte ${this.offset}, is cut short and was left out.` });
     }

@@ -1,5 +1,5 @@
 import crc32 from 'crc-32';
-import { Damage } from '../binary/damage';
+import { Damage, LARGEST_RECORD } from '../binary/damage';
 import type { LogProblem } from '../format';
 import { filledLength } from '../lines/encoding';
 
@@ -8,7 +8,6 @@ const BLOCK = 32_768;
 const FILE_HEADER = 7;
 const CHUNK_HEADER = 7;
 const [FULL, FIRST, LAST] = [1, 2, 4];
-const LARGEST_RECORD = 64 << 20;
 /** Bounds the search for a sound chunk in a block of noise. */
 const MOST_TRIES = 512;
 
@@ -30,7 +29,6 @@ export class Chunks {
   private readonly damage = new Damage();
   /** The record whose last chunk has yet to come. */
   private open: { offset: number; pieces: Uint8Array[] } | undefined;
-  private firstOversized: number | undefined;
 
   /** `onRecord` throws if the record is malformed. */
   constructor(private readonly onRecord: (record: Uint8Array) => void) {}
@@ -79,7 +77,7 @@ export class Chunks {
     if (type !== LAST) return;
     this.open = undefined;
     if (fits) this.deliver(Buffer.concat(record.pieces), record.offset);
-    else this.firstOversized ??= record.offset;
+    else this.damage.noteOversized(record.offset);
   }
 
   private deliver(record: Uint8Array, offset: number): void {
@@ -94,10 +92,6 @@ export class Chunks {
   /** A torn last chunk is no problem: W&B writes by the block, so the file of a live run always has one. */
   problems(tail?: Uint8Array): LogProblem[] {
     const problems = this.damage.problems();
-    if (this.firstOversized !== undefined) {
-      const place = `starting with the one at byte ${this.firstOversized}`;
-      problems.push({ message: `Records of over ${LARGEST_RECORD >> 20} MiB were left out, ${place}.` });
-    }
     const filled = tail ? filledLength(tail) : 0;
     if (tail && filled >= CHUNK_HEADER && claimedEnd(tail, 0) <= filled && !this.damage.isOpen) {
       problems.push({ message: `The last record, at byte ${this.offset}, is corrupt and was left out.` });

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import type Pbf from 'pbf';
 import { describe, expect, test } from 'vitest';
+import { checksum } from '../../../src/logs/tensorboard/checksum';
 import { tensorboardEvents } from '../../../src/logs/tensorboard/eventFile';
 import { damaged } from '../../support/readers';
 import { fixturesLike, growthOf, messagesOf, pointsOf, readStates } from '../binary/feed';
@@ -85,6 +86,13 @@ describe('large records', () => {
     expect(reader.read(before.subarray(0, 4096))).toBe(before.length);
     reader.read(events([scalar('acc', 2, 0.5)]));
     expect(points(reader.content())).toEqual({ acc: { 1: 0.25, 2: 0.5 } });
+  });
+
+  test('an event of several values past 64 MiB is reported', () => {
+    const start = Buffer.from(events([event(1, simpleValue('acc', 0.25), image(2e6))]).subarray(0, 4096));
+    start.writeUInt32LE(100e6);
+    start.writeInt32LE(checksum(new DataView(start.buffer, start.byteOffset), 0, 8), 8);
+    expect(messagesOf(read(start))).toEqual([expect.stringContaining('over 64 MiB were left out')]);
   });
 
   test('scalars that share an event with a large image are read', () => {
