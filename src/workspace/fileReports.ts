@@ -117,6 +117,20 @@ function mergeProblems(runs: readonly AssembledRun[]): Problem[] {
   );
 }
 
+/** All that the reports take from a log, but for its runs. */
+export function reportedState(log: FollowedLog): unknown[] {
+  const { content, failure, isEmpty, awaitsRestOfRecord, writerStopped } = log;
+  return [
+    content?.format,
+    content?.problems,
+    content?.skipped,
+    failure,
+    isEmpty,
+    awaitsRestOfRecord,
+    !content && writerStopped,
+  ];
+}
+
 /** How each file was read, and all that went wrong. */
 export function reportOn(sources: ReportSources): { files: FileReport[]; problems: Problem[] } {
   const uses = usesOf(sources.runs);
@@ -135,8 +149,16 @@ export function reportOn(sources: ReportSources): { files: FileReport[]; problem
     else if (use) files.push({ file, status: 'read', detail: howRead(log, use), runIds: use.runIds });
     else if (content?.problems.length)
       files.push({ file, status: 'failed', detail: whyUnused(log), runIds: [] });
-    else if (log.named || shouldHoldScores(log)) fail(file, whyUnused(log));
-    else notLogs.push({ file, status: 'skipped', detail: whyUnused(log), runIds: [] });
+    else if (log.named || shouldHoldScores(log)) {
+      problems.push({ file, message: whyUnused(log) });
+      // A run that has yet to log has not failed.
+      files.push({
+        file,
+        status: log.isEmpty && !log.named ? 'skipped' : 'failed',
+        detail: whyUnused(log),
+        runIds: [],
+      });
+    } else notLogs.push({ file, status: 'skipped', detail: whyUnused(log), runIds: [] });
   }
   for (const { path: file, failure, value } of sources.sidecars) {
     const runIds = uses.get(file)?.runIds;

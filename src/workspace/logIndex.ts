@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { Assembler } from '../logs/assembly/assembler';
 import { childOf, parentOf } from '../logs/assembly/folders';
 import { decodeText } from '../logs/lines/encoding';
 import { fileName } from '../logs/paths';
 import { sidecarPlace } from '../logs/sidecars/sidecarNames';
 import { absolutePath, cannotRead, realPathOf, statOf } from './disk';
-import { reportOn } from './fileReports';
+import { reportedState, reportOn } from './fileReports';
 import { FolderTree, type Folder, type Omission } from './folderTree';
 import type { FollowedFile, ReadingRules } from './followedFile';
 import { FollowedLog } from './followedLog';
@@ -36,8 +37,9 @@ export class LogIndex {
   readonly tree: FolderTree;
   readonly logs = new Map<string, FollowedLog>();
   readonly roots: readonly Root[];
-  /** Whether anything has changed since the last snapshot. */
-  changed = true;
+  /** Undefined once anything has changed but the values in logs. */
+  private reports: Pick<LogSnapshot, 'files' | 'problems'> | undefined;
+  private valuesChanged = false;
   private readonly bases: string[];
   private readonly assembler: Assembler;
   private readonly sidecars: SidecarFiles;
@@ -69,6 +71,11 @@ export class LogIndex {
       this.studyFilesAbove.set(path, new SettingsFile(path, rules, decodeText));
   }
 
+  /** Whether anything has changed since the last snapshot. */
+  get changed(): boolean {
+    return this.valuesChanged || !this.reports;
+  }
+
   get settingsFiles(): FollowedFile[] {
     return [
       ...this.studyFiles.values(),
@@ -97,7 +104,7 @@ export class LogIndex {
     for (const { root } of ordered.sort((a, b) => a.order - b.order)) {
       const before = root.omission?.detail;
       root.omission = await this.refreshRoot(root);
-      this.changed ||= before !== root.omission?.detail;
+      if (before !== root.omission?.detail) this.reports = undefined;
     }
     for (const file of this.studyFilesAbove.values()) await this.refreshFile(file);
   }
@@ -108,20 +115,24 @@ export class LogIndex {
       JSON.stringify(this.tree.omissions.get(folder.path) ?? '') + this.tree.omissions.size;
     const before = omissions();
     const changed = await this.tree.refresh(folder, force);
-    if (changed || force) this.changed ||= before !== omissions();
+    if (before !== omissions()) this.reports = undefined;
     return changed;
   }
 
   /** Returns whether the file had changed. */
   async refreshFile(file: FollowedFile, hinted = false): Promise<boolean> {
     const { path } = file;
+    const log = file instanceof FollowedLog ? file : undefined;
+    const before = log && reportedState(log);
     if (!(await file.refresh(hinted))) return false;
-    if (this.logs.get(path) === file) {
-      this.assembler.setFile(path, this.logs.get(path)?.content, file.modifiedAt);
+    if (!log || !isDeepStrictEqual(before, reportedState(log))) this.reports = undefined;
+    if (log) {
+      this.assembler.setFile(path, log.content, log.modifiedAt);
       for (const folder of this.assembler.runFoldersOf(path))
         this.sidecars.runLiesIn(folder, (near) => this.tree.folders.has(near));
     } else this.assembler.sidecars.set(path, this.sidecars.followed.get(path)?.value?.hparams);
-    return (this.changed = true);
+    this.valuesChanged = true;
+    return true;
   }
 
   /** Reads the files that were found since the last call, and returns them. */
@@ -137,11 +148,15 @@ export class LogIndex {
   }
 
   async snapshot(): Promise<LogSnapshot> {
-    for (const merging = this.assembler.merge(); !merging.next().done;) await this.rules.pacer.pause();
-    this.changed = false;
-    const runs = this.assembler.assemble();
+    const assembling = this.assembler.assemble();
+    let progress = assembling.next();
+    for (; !progress.done; progress = assembling.next()) await this.rules.pacer.pause();
+    const { runs, onlyValuesChanged } = progress.value;
+    await this.rules.pacer.pause();
     const studyFiles = this.relevantStudyFiles();
-    const { files, problems } = reportOn({
+    this.valuesChanged = false;
+    if (!onlyValuesChanged) this.reports = undefined;
+    this.reports ??= reportOn({
       roots: this.bases,
       runs,
       logs: this.logs.values(),
@@ -154,8 +169,7 @@ export class LogIndex {
       studyFiles: studyFiles.flatMap(({ path, value }) =>
         value === undefined ? [] : [{ path, text: value }],
       ),
-      problems,
-      files,
+      ...this.reports,
     };
   }
 
@@ -189,7 +203,7 @@ export class LogIndex {
   }
 
   private found(path: string, named: boolean): void {
-    this.changed = true;
+    this.reports = undefined;
     const place = named ? undefined : sidecarPlace(path);
     // A name such as params_sweep.json may be a log's as well.
     if (place && !(place.name && looksLikeLog(path, this.rules.disk))) return this.sidecars.found(path);
@@ -207,7 +221,7 @@ export class LogIndex {
   }
 
   private lost(path: string): void {
-    this.changed = true;
+    this.reports = undefined;
     this.studyFiles.delete(path);
     this.logs.delete(path);
     this.sidecars.lost(path);

@@ -17,11 +17,20 @@ export interface AssembledRun {
   problems: readonly Problem[];
 }
 
-/** The pieces with one folder and name. `drafts` is undefined until they are merged. */
+export interface Assembly {
+  /** Ordered by id. */
+  runs: readonly AssembledRun[];
+  /** True if each run still has the id, files and problems that it had in the last assembly. */
+  onlyValuesChanged: boolean;
+}
+
+/** The pieces with one folder and name. */
 interface Group {
   key: string;
   pieces: Piece[];
-  drafts?: readonly Draft[];
+  drafts: readonly Draft[];
+  /** Where its only draft stood in the last full assembly, if it stood alone. */
+  place?: { position: number; draft: Draft };
 }
 
 /** Makes runs of what the files hold. A run that no change touched stays the same object. */
@@ -33,7 +42,9 @@ export class Assembler {
   private readonly groupsByFile = new Map<string, Group[]>();
   private readonly described = new WeakMap<Draft, { draft: Draft; version: number; sources: unknown[] }>();
   private readonly finished = new WeakMap<Draft, AssembledRun>();
-  private readonly firstIds = new WeakMap<Draft, string>();
+
+  private readonly changed = new Set<Group>();
+  private last: { runs: AssembledRun[]; sidecarVersion: number } | undefined;
 
   /** `roots` are the folders that ids are relative to. */
   constructor(roots: readonly string[]) {
@@ -56,12 +67,12 @@ export class Assembler {
       const piece = { file, folder, format: content?.format ?? '', modifiedAt, part };
       // A file that is parsed whole gives new objects even for the runs in it that did not change.
       const same = before.get(group)?.find((old) => old.file === file && isSamePiece(old, piece));
-      if (!same) group.drafts = undefined;
+      if (!same) this.changed.add(group);
       group.pieces.push(same ?? piece);
       touched.add(group);
     }
     for (const [group, pieces] of before) {
-      if (group.pieces.length !== pieces.length) group.drafts = undefined;
+      if (group.pieces.length !== pieces.length) this.changed.add(group);
       if (group.pieces.length === 0) this.groups.delete(group.key);
     }
     if (touched.size > 0) this.groupsByFile.set(file, [...touched]);
@@ -77,48 +88,55 @@ export class Assembler {
     return folders;
   }
 
-  /** Merges a group at each turn, so that a caller with many to do can pause between them. */
-  *merge(): Generator<void> {
-    for (const group of this.groups.values()) {
-      if (group.drafts) continue;
+  /** It yields after each costly step, so that a caller can pause. */
+  *assemble(): Generator<void, Assembly> {
+    const changed = [...this.changed];
+    this.changed.clear();
+    for (const group of changed) {
       group.drafts = mergePieces(group.pieces);
       if (group.pieces.length > 1) yield;
     }
+    const patched = this.patched(changed);
+    this.last = { runs: patched ?? this.assembleAll(), sidecarVersion: this.sidecars.version };
+    return { runs: this.last.runs, onlyValuesChanged: patched !== undefined };
   }
 
-  /** Ordered by id. */
-  assemble(): AssembledRun[] {
+  /** The usual change, a run with more values, costs the same however many other runs there are. */
+  private patched(changed: readonly Group[]): AssembledRun[] | undefined {
+    if (this.last?.sidecarVersion !== this.sidecars.version) return undefined;
+    const runs = this.last.runs.slice();
+    for (const { place, drafts } of changed) {
+      if (!place || drafts.length !== 1) return undefined;
+      const draft = this.withSidecars(drafts[0]);
+      if (!isDeepStrictEqual(outlineOf(draft), outlineOf(place.draft))) return undefined;
+      if (!this.copyFinder.staysApart(place.draft, draft)) return undefined;
+      runs[place.position] = this.finish(draft, runs[place.position].run.id);
+      place.draft = draft;
+    }
+    return runs;
+  }
+
+  private assembleAll(): AssembledRun[] {
     const drafts: Draft[] = [];
+    const lone = new Map<Draft, Group>();
     for (const group of this.groups.values()) {
-      group.drafts ??= mergePieces(group.pieces);
       for (const draft of group.drafts) drafts.push(this.withSidecars(draft));
+      if (group.drafts.length === 1) lone.set(drafts[drafts.length - 1], group);
+      group.place = undefined;
     }
-    const byId = new Map<string, Draft>();
-    const contested: Draft[] = [];
-    for (const draft of this.copyFinder.fold(drafts)) {
-      const id = this.firstIdOf(draft);
-      const rival = byId.get(id);
-      if (!rival || placeOf(draft) < placeOf(rival)) byId.set(id, draft);
-      if (rival) contested.push(byId.get(id) === draft ? rival : draft);
-    }
-    for (const draft of contested.sort((a, b) => (placeOf(a) < placeOf(b) ? -1 : 1))) {
-      let attempt = 1;
-      while (byId.has(this.namer.idOf(draft, attempt))) attempt++;
-      byId.set(this.namer.idOf(draft, attempt), draft);
-    }
-    return [...byId.keys()].sort().map((id) => this.finish(byId.get(id) as Draft, id));
-  }
-
-  private firstIdOf(draft: Draft): string {
-    let id = this.firstIds.get(draft);
-    if (id === undefined) this.firstIds.set(draft, (id = this.namer.idOf(draft, 0)));
-    return id;
+    const byId = this.namer.name(this.copyFinder.fold(drafts));
+    return [...byId.keys()].sort().map((id, position) => {
+      const draft = byId.get(id) as Draft;
+      const group = lone.get(draft);
+      if (group) group.place = { position, draft };
+      return this.finish(draft, id);
+    });
   }
 
   private groupFor(folder: string, name: string | undefined): Group {
     const key = name === undefined ? folder : `${folder}\0${name}`;
     let group = this.groups.get(key);
-    if (!group) this.groups.set(key, (group = { key, pieces: [] }));
+    if (!group) this.groups.set(key, (group = { key, pieces: [], drafts: [] }));
     return group;
   }
 
@@ -152,8 +170,8 @@ function takesSidecars({ stepName, name }: { stepName: string | null; name?: str
   return stepName !== null || name === undefined;
 }
 
-function placeOf({ folder, name, files }: Draft): string {
-  return `${folder}\0${name}\0${files[0]}`;
+function outlineOf({ folder, name, label, files, copies, sidecars, problems }: Draft): unknown[] {
+  return [folder, name, label, files, copies, sidecars, problems];
 }
 
 function isSamePiece(a: Piece, b: Piece): boolean {

@@ -1,4 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { count } from '../../text/phrases';
+import { fileName } from '../paths';
+import type { Problem } from '../run';
 import { packSeries, seriesAt, type Series } from '../seriesTable';
 import { Column } from './column';
 import { mergeHints, mergeHparams, type Draft } from './draft';
@@ -8,6 +11,7 @@ import { likenessOf, type Likeness } from './likeness';
 const ENOUGH_CHANGES = 2;
 /** Nor do this many results of a shorter log, if it matches in every way. */
 const ENOUGH_RESULTS = 4;
+const LONG_AGREEMENT = 20;
 const PLACE_OR_TIME = /dir|path|name|output|folder|file|time|date|host|(^|[._])id$/i;
 
 /** Lower is better: exact logs before single-precision mirrors, and those before printed text. */
@@ -42,9 +46,15 @@ export function copyLikeness(main: Draft, copy: Draft): Likeness | undefined {
   const proves = ({ evidence, differing }: Likeness): boolean =>
     evidence >= ENOUGH_CHANGES && differing === 0;
 
-  if (proves(likeness) || isShortTwin(main, copy, likeness)) return likeness;
+  if (proves(likeness) || differsByReevaluation(likeness) || isShortTwin(main, copy, likeness))
+    return likeness;
   const inOrder = printed ? likenessOf(main.series, copy.series, printed, true) : undefined;
   return inOrder && proves(inOrder) && mapsOwnKeys(copy, inOrder) ? inOrder : undefined;
+}
+
+/** One log may hold a second evaluation of one checkpoint. Unlike branches, the two still agree there or later. */
+function differsByReevaluation({ evidence, differsFrom, differsTo, agreesTo }: Likeness): boolean {
+  return evidence >= LONG_AGREEMENT && differsFrom === differsTo && agreesTo >= differsTo;
 }
 
 function isShortTwin(main: Draft, { series }: Draft, { compared }: Likeness): boolean {
@@ -71,6 +81,13 @@ function onSteps(series: Series, steps: ReadonlyMap<number, number> | undefined)
     steps: series.steps.filter(known).map((step) => steps.get(step) ?? step),
     values: series.values.filter(known),
   };
+}
+
+function disagreement(main: Draft, other: Draft, { differing, differsFrom }: Likeness): Problem[] {
+  if (differing === 0) return [];
+  const name = fileName(main.files[0]);
+  const message = `This log and ${name} hold one run, but differ in ${count(differing, 'value')}, first at step ${differsFrom}. Those of ${name} are used.`;
+  return [{ file: other.files[0], message }];
 }
 
 /** The main log's values stand; the other adds the keys and steps that only it has. */
@@ -100,6 +117,6 @@ export function combine(main: Draft, other: Draft, likeness: Likeness): Draft {
     hints: mergeHints([{ ...other.hints, keys }, main.hints]),
     series: packSeries(columns),
     modifiedAt: Math.max(main.modifiedAt, other.modifiedAt),
-    problems: [...main.problems, ...other.problems],
+    problems: [...main.problems, ...other.problems, ...disagreement(main, other, likeness)],
   };
 }

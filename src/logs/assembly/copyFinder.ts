@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { seriesAt } from '../seriesTable';
 import { isBookkeeping } from './bookkeeping';
 import { combine, copyLikeness, isAlias, rankOf } from './copies';
@@ -44,8 +45,21 @@ interface Known {
 export class CopyFinder {
   private readonly known = new WeakMap<Draft, Known>();
 
+  /** How many drafts share each mark, as of the last fold. Undefined if all came from one file. */
+  private sharers: Map<string | number, number> | undefined;
+
+  /** Whether a draft had nothing in common with any other at the last fold, and still has not as `next`. */
+  staysApart(draft: Draft, next: Draft): boolean {
+    const { sharers } = this;
+    if (!sharers) return true;
+    const { marks } = this.about(draft);
+    return marks.every((mark) => sharers.get(mark) === 1) && isDeepStrictEqual(marks, this.about(next).marks);
+  }
+
   fold(drafts: readonly Draft[]): readonly Draft[] {
+    this.sharers = undefined;
     if (drafts.every((draft) => draft.files[0] === drafts[0].files[0])) return drafts;
+    const sharers = (this.sharers = new Map<string | number, number>());
     const ordered = drafts
       .map((draft) => ({ draft, known: this.about(draft) }))
       .sort(({ known: a }, { known: b }) =>
@@ -57,6 +71,8 @@ export class CopyFinder {
       const position = this.foldIntoOneOf(kept, draft, known, byMark) ?? kept.push(draft) - 1;
       for (const mark of known.marks) {
         const positions = byMark.get(mark);
+        const isTelling = !positions || mark !== draft.folder || kept[positions[0]].format !== draft.format;
+        if (isTelling) sharers.set(mark, (sharers.get(mark) ?? 0) + 1);
         if (!positions) byMark.set(mark, [position]);
         else if (positions.length < MOST_CANDIDATES && !positions.includes(position))
           positions.push(position);

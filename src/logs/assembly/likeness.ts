@@ -11,6 +11,11 @@ export interface Likeness {
   evidence: number;
   compared: number;
   differing: number;
+  /** The first step at which a result differs, and the last. */
+  differsFrom: number;
+  differsTo: number;
+  /** The last step at which a result that varies is the same. */
+  agreesTo: number;
 }
 
 /** Trainer writes `eval_loss` and `loss` in one log, `eval/loss` and `train/loss` in another. */
@@ -22,18 +27,15 @@ function plainName(key: string): string {
 }
 
 function isRoundingOf(short: number, long: number): boolean {
-  const decimals = /^-?\d+\.(\d{1,8})$/.exec(String(short))?.[1].length ?? 0;
-  // A printed 0.8500 is read as 0.85, so trailing zeros are assumed up to three places.
-  return (
-    Math.abs(short - long) <= 0.5001 * 10 ** -Math.max(decimals, 3) &&
-    Math.abs(short - long) < Math.abs(long) / 20
-  );
+  const printed = /^-?\d+(?:\.(\d{1,8}))?$/.exec(String(short));
+  // A printed 0.50 is read as 0.5, so two decimals are assumed at least.
+  return printed !== null && Math.abs(short - long) <= 0.5001 * 10 ** -Math.max(printed[1]?.length ?? 0, 2);
 }
 
 /** Equal but for single precision or, in logs of different formats, for rounding in print. */
 function agree(a: number, b: number, printed: boolean): boolean {
   if (Object.is(Math.fround(a), Math.fround(b)) || a === b) return true;
-  return printed && (Math.abs(a - b) < 1e-6 * Math.abs(a) || isRoundingOf(a, b) || isRoundingOf(b, a));
+  return printed && (Math.abs(a - b) < 5e-5 * Math.abs(a) || isRoundingOf(a, b) || isRoundingOf(b, a));
 }
 
 function opening({ values }: Series): string | undefined {
@@ -51,7 +53,7 @@ function pairKeys(
     (table: SeriesTable, at: number): string | undefined => table.keys[at],
     (table: SeriesTable, at: number): string | undefined => plainName(table.keys[at]),
     (table: SeriesTable, at: number): string | undefined => opening(seriesAt(table, at)),
-  ].slice(0, printed ? 3 : 1);
+  ].slice(0, printed ? 3 : 2);
   const [freeInMain, freeInCopy] = [new Set(main.keys.keys()), new Set(copy.keys.keys())];
   const pairs: number[][] = [];
   let byName = 0;
@@ -71,7 +73,7 @@ function pairKeys(
 
 /**
  * Compares at equal steps or, with `inOrder`, the first value with the first and so on.
- * `printed` allows for the other spellings and the rounding of another format.
+ * `printed` allows for the rounding and the quite different names of another format.
  */
 export function likenessOf(
   main: SeriesTable,
@@ -79,27 +81,40 @@ export function likenessOf(
   printed: boolean,
   inOrder = false,
 ): Likeness {
-  const likeness: Likeness = { names: new Map(), evidence: 0, compared: 0, differing: 0 };
+  const likeness: Likeness = {
+    names: new Map(),
+    evidence: 0,
+    compared: 0,
+    differing: 0,
+    differsFrom: Infinity,
+    differsTo: -Infinity,
+    agreesTo: -Infinity,
+  };
   if (inOrder) likeness.steps = new Map();
   const { pairs, byName } = pairKeys(main, copy, printed);
   pairs.forEach(([inMain, inCopy], index) => {
     const [ours, theirs] = [seriesAt(main, inMain), seriesAt(copy, inCopy)];
     const matched: number[] = [];
-    let [differing, changes, previous] = [0, 0, NaN];
+    const differing: number[] = [];
+    let [changes, previous] = [0, NaN];
     theirs.steps.forEach((step, at) => {
       const twin = inOrder ? at : firstFrom(ours.steps, step);
       if (inOrder ? twin >= ours.steps.length : ours.steps[twin] !== step) return;
-      if (!agree(ours.values[twin], theirs.values[at], printed)) return void differing++;
+      if (!agree(ours.values[twin], theirs.values[at], printed)) return void differing.push(step);
       if (Math.abs(theirs.values[at] - previous) > 0) changes++;
       previous = theirs.values[at];
       matched.push(at);
     });
     // Keys that only began alike are different keys.
-    if (index >= byName && (differing > 0 || changes === 0)) return;
+    if (index >= byName && (differing.length > 0 || changes === 0)) return;
     likeness.names.set(copy.keys[inCopy], main.keys[inMain]);
     if (isBookkeeping(main.keys[inMain])) return;
-    likeness.compared += matched.length + differing;
-    likeness.differing += differing;
+    likeness.compared += matched.length + differing.length;
+    likeness.differing += differing.length;
+    likeness.differsFrom = Math.min(likeness.differsFrom, differing[0] ?? Infinity);
+    likeness.differsTo = Math.max(likeness.differsTo, differing.at(-1) ?? -Infinity);
+    if (changes > 0)
+      likeness.agreesTo = Math.max(likeness.agreesTo, theirs.steps[matched[matched.length - 1]]);
     likeness.evidence = Math.max(likeness.evidence, changes);
     if (inOrder) for (const at of matched) likeness.steps?.set(theirs.steps[at], ours.steps[at]);
   });

@@ -1,11 +1,10 @@
-import { count } from '../../text/phrases';
 import type { SeriesTable } from '../seriesTable';
 import { mergeAttempts } from './attempts';
 import { combine, copyLikeness, isAlias, rankOf } from './copies';
 import { mergeHints, mergeHparams, type Draft, type Piece } from './draft';
 import { parentOf } from './folders';
 import { likenessOf } from './likeness';
-import { fileName, fileStem } from '../paths';
+import { fileStem } from '../paths';
 
 /** Files written within this time of each other were copied or checked out together: their times mean nothing. */
 const SAME_BURST_MS = 10_000;
@@ -121,10 +120,7 @@ function absorbed(main: Draft, other: Draft): Draft | undefined {
   const { compared, differing } = likeness;
   if (differing > compared * TOLERATED_SHARE) return undefined;
   if (compared === 0 && countsEpochs(main) !== countsEpochs(other)) return undefined;
-  const combined = combine(main, other, likeness);
-  if (differing === 0) return combined;
-  const message = `This log and ${fileName(main.files[0])} hold one run, but differ in ${count(differing, 'value')}. Those of ${fileName(main.files[0])} are used.`;
-  return { ...combined, problems: [...combined.problems, { file: other.files[0], message }] };
+  return combine(main, other, likeness);
 }
 
 function withSettings(draft: Draft, settings: readonly Piece[]): Draft {

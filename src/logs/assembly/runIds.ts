@@ -20,6 +20,10 @@ function shortNames(roots: readonly string[]): Map<string, string> {
   return names;
 }
 
+function originOf({ folder, name, files }: Draft): string {
+  return `${folder}\0${name}\0${files[0]}`;
+}
+
 /** Names runs by where they lie, so that an id does not depend on which other runs there are. */
 export class RunNamer {
   private readonly prefixes: ReadonlyMap<string, string>;
@@ -33,8 +37,26 @@ export class RunNamer {
     this.prefixes = outermost.length === 1 ? new Map([[outermost[0], '']]) : shortNames(outermost);
   }
 
+  /** Each draft by a unique id. */
+  name(drafts: readonly Draft[]): Map<string, Draft> {
+    const byId = new Map<string, Draft>();
+    const contested: Draft[] = [];
+    for (const draft of drafts) {
+      const id = this.idOf(draft, 0);
+      const rival = byId.get(id);
+      if (!rival || originOf(draft) < originOf(rival)) byId.set(id, draft);
+      if (rival) contested.push(byId.get(id) === draft ? rival : draft);
+    }
+    for (const draft of contested.sort((a, b) => (originOf(a) < originOf(b) ? -1 : 1))) {
+      let attempt = 1;
+      while (byId.has(this.idOf(draft, attempt))) attempt++;
+      byId.set(this.idOf(draft, attempt), draft);
+    }
+    return byId;
+  }
+
   /** Ids to try in turn, until one is free. */
-  idOf({ folder, name, label }: Draft, attempt: number): string {
+  private idOf({ folder, name, label }: Draft, attempt: number): string {
     const place = this.placeOf(folder);
     let id = place && name !== undefined ? `${place}/${name}` : (name ?? place) || fileName(folder) || 'run';
     if (label) {

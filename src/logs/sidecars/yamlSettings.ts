@@ -70,7 +70,11 @@ class Unfolding {
 
 export function parseYamlSettings(text: string): ParsedJson {
   try {
-    const document = parseDocument(text, { uniqueKeys: false, intAsBigInt: true, resolveKnownTags: false });
+    const document = parseDocument(text.replace(/\r\n?/g, '\n'), {
+      uniqueKeys: false,
+      intAsBigInt: true,
+      resolveKnownTags: false,
+    });
     const [error] = document.errors;
     if (error) return { error: error.message.split(/ at line \d|\n/)[0], line: error.linePos?.[0].line };
     const anchors = new Map<string, Node>();

@@ -1,0 +1,144 @@
+import { execFileSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { containsLogs } from '../../src/workspace/containsLogs';
+import { readLogs } from '../../src/workspace/readLogs';
+import { folderWith } from '../support/cli';
+import { csv, idsIn, range, scores, valuesIn } from './following';
+
+const onWindows = process.platform === 'win32';
+const many = (total: number, name: (index: number) => string, text = '') =>
+  Object.fromEntries(range(1, total).map((index) => [name(index), text]));
+
+describe('paths', () => {
+  it('tries a named file whatever its extension, and gives a reason for each path that yields nothing', async () => {
+    const root = folderWith({
+      'a/scores.dat': csv([1, 2]),
+      'package.json': '{\n"name": "x"\n}',
+      'empty.csv': '',
+    });
+    const snapshot = await readLogs(
+      ['a/scores.dat', 'package.json', 'empty.csv', 'gone'].map((name) => `${root}/${name}`),
+    );
+    expect(Object.values(valuesIn(snapshot))).toEqual([{ val_acc: scores([1, 2]) }]);
+    expect(snapshot.problems).toEqual([
+      { file: `${root}/empty.csv`, message: 'The file is empty.' },
+      { file: `${root}/gone`, message: 'This path cannot be read: there is no such file or folder.' },
+      { file: `${root}/package.json`, message: expect.stringContaining('not a training log') },
+    ]);
+  });
+
+  it('finds the hyperparameters and the nearest study file of a named file', async () => {
+    const root = folderWith({
+      'ood-lens.yaml': 'far',
+      'job/ood-lens.yaml': 'near',
+      'job/.hydra/config.yaml': 'seed: 3\nlr: 1',
+      'job/csv/version_0/hparams.yaml': 'lr: 2',
+      'job/csv/version_0/metrics.csv': csv([1]),
+    });
+    const { runs, studyFiles } = await readLogs([`${root}/job/csv/version_0/metrics.csv`]);
+    expect(Object.fromEntries(runs[0].hparams)).toEqual({ seed: 3, lr: 2 });
+    expect(studyFiles.map(({ text }) => text)).toEqual(['near']);
+  });
+
+  it('tells several roots apart, and reads overlapping ones once', async () => {
+    const root = folderWith({
+      'x/logs/a/metrics.csv': csv([1]),
+      'y/logs/a/metrics.csv': csv([2]),
+      'z/metrics.csv': csv([3]),
+    });
+    const paths = ['x/logs/a', 'x/logs', 'y/logs', 'z/metrics.csv', 'z'].map((path) => `${root}/${path}`);
+    expect(idsIn(await readLogs(paths))).toEqual(['x/logs/a', 'y/logs/a', 'z']);
+  });
+
+  it.skipIf(onWindows)('does not wait for a named pipe', async () => {
+    const root = folderWith({ 'a/metrics.csv': csv([1]) });
+    execFileSync('mkfifo', [`${root}/pipe.csv`]);
+    expect(await readLogs([root])).toMatchObject({ runs: [{ id: 'a' }], problems: [] });
+    expect((await readLogs([`${root}/pipe.csv`])).problems[0].message).toContain('not a regular file');
+  });
+
+  it.skipIf(onWindows || process.getuid?.() === 0)(
+    'reports what it may not read, and reads the rest',
+    async () => {
+      const root = folderWith({
+        'a/metrics.csv': csv([1]),
+        'b/metrics.csv': csv([2]),
+        'c/metrics.csv': csv([3]),
+      });
+      const locked = [`${root}/b/metrics.csv`, `${root}/c`];
+      for (const path of locked) fs.chmodSync(path, 0);
+      const snapshot = await readLogs([root]);
+      for (const path of locked) fs.chmodSync(path, 0o700);
+      expect(idsIn(snapshot)).toEqual(['a']);
+      expect(snapshot.problems).toEqual(
+        locked.map((file) => ({ file, message: expect.stringContaining('permission is denied') })),
+      );
+    },
+  );
+});
+
+describe('discovery', () => {
+  it('passes over packages, environments and data sets, and says so', async () => {
+    const root = folderWith({
+      'a/metrics.csv': csv([1]),
+      'node_modules/x/metrics.csv': csv([2]),
+      'env/pyvenv.cfg': '',
+      'env/share/metrics.csv': csv([3]),
+      ...many(120, (index) => `images/n${index}/0.jpg`),
+      'images/runs/metrics.csv': csv([4]),
+      ...many(200, (index) => `labels/${index}.csv`, 'name,colour\ncat,black\n'),
+      'labels/results.csv': csv([5]),
+    });
+    const snapshot = await readLogs([root]);
+    expect(idsIn(snapshot)).toEqual(['a', 'images/runs', 'labels']);
+    const details = (name: string) => snapshot.files.find(({ file }) => file === `${root}/${name}`)?.detail;
+    expect(details('node_modules')).toBe('It holds installed packages.');
+    expect(details('env')).toBe('It is a Python environment.');
+    expect(details('images')).toContain('100 subfolders went unopened');
+    expect(details('labels')).toContain('150 files went unopened');
+  });
+
+  it('does not take a sweep whose first runs have logged nothing for a data set', async () => {
+    const root = folderWith({
+      ...many(120, (index) => `a${index}/config.yaml`, 'lr: 1'),
+      ...many(60, (index) => `a${index}.csv`),
+      'z/metrics.csv': csv([1]),
+      'z.csv': csv([2]),
+    });
+    expect((await readLogs([root])).runs).toHaveLength(2);
+  });
+
+  it('sums up files that are no logs in one row', async () => {
+    const root = folderWith({
+      'a/metrics.csv': csv([1]),
+      ...many(80, (index) => `src/${index}/package.json`, '{}'),
+    });
+    expect((await readLogs([root])).files.map(({ detail }) => detail)).toEqual([
+      'Not logs: 80 other files here (package.json).',
+      'Read as csv.',
+    ]);
+  });
+});
+
+describe('containsLogs', () => {
+  const webProject = {
+    'package.json': '{\n  "name": "shop"\n}',
+    'config.json': '{"port": 80}',
+    'data/sales.csv': 'month,profit,loss\n1,10.5,3.2\n2,11.5,2.2\n3,9.5,4.1\n',
+    'data/funnel.csv': 'step,visitors\n1,100\n2,60\n3,20\n',
+    'npm-debug.log': 'step 1 of 3 done\n',
+    'node_modules/x/metrics.csv': csv([1, 2]),
+  };
+
+  it.each([
+    ['a web project', {}, false],
+    ['a training log', { 'x/y/metrics.csv': csv([1, 2]) }, true],
+    ['a results table', { 'results.csv': 'model,top1\na,70.1\nb,71.2\n' }, true],
+    ['a study file', { 'x/ood-lens.yaml': '' }, true],
+  ])('for %s', async (_name, files, expected) => {
+    expect(await containsLogs([`${folderWith({})}/gone`, folderWith({ ...webProject, ...files })])).toBe(
+      expected,
+    );
+  });
+});
