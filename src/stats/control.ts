@@ -19,10 +19,13 @@ export interface Control {
   /** If so, nothing is controlled for, and partial correlations equal raw ones. */
   constant: boolean;
   smoother: Smoother;
+  /** The score without the remote point. */
+  keptX: Float64Array;
   /** Made without the remote point, which would bend it. Null with fewer than MIN_POINTS rows. */
   secondFit: SecondFit | null;
-  /** A point, such as an untrained model, that alone takes up much of the range, and the fit without it. */
-  remote: { index: number; smoother: Smoother } | null;
+  /** The index of a point, such as an untrained model, that alone takes up much of the range. */
+  remote: number | null;
+  smootherWithout(index: number): Smoother;
 }
 
 /** The share of the range of x that a point must add to be remote. */
@@ -31,22 +34,29 @@ const REMOTE_GAP = 0.3;
 export function prepareControl(inDomain: ArrayLike<number>, options: ControlOptions): Control {
   const x = Float64Array.from(inDomain);
   const enough = x.length >= MIN_POINTS;
-  const index = enough ? remotePoint(x) : -1;
-  const kept = index < 0 ? x : without(x, index);
+  const remote = enough ? remotePoint(x) : null;
+  const kept = remote === null ? x : without(x, remote);
+  const refits = new Map<number, Smoother>();
   return {
     options,
     n: x.length,
     constant: isConstant(x),
     smoother: prepareSmoother(x, options),
+    keptX: kept,
     secondFit: enough ? prepareSecondFit(kept, options.rows === 'checkpoints') : null,
-    remote: index < 0 ? null : { index, smoother: prepareSmoother(kept, options) },
+    remote,
+    smootherWithout(index) {
+      const smoother = refits.get(index) ?? prepareSmoother(without(x, index), options);
+      refits.set(index, smoother);
+      return smoother;
+    },
   };
 }
 
-function remotePoint(x: Float64Array): number {
+function remotePoint(x: Float64Array): number | null {
   const unit = unitRange(x);
-  if (!unit.includes(1)) return -1;
+  if (!unit.includes(1)) return null;
   const sorted = unit.slice().sort();
   const [below, above] = [sorted[1], 1 - sorted[sorted.length - 2]];
-  return Math.max(below, above) < REMOTE_GAP ? -1 : unit.indexOf(below > above ? 0 : 1);
+  return Math.max(below, above) < REMOTE_GAP ? null : unit.indexOf(below > above ? 0 : 1);
 }

@@ -28,8 +28,11 @@ export function correlation(method: Method, a: ArrayLike<number>, b: ArrayLike<n
   return correlateScores(prepareScores(method, a), prepareScores(method, b));
 }
 
-/** The variance of Fisher's z, as a multiple of Pearson's (Fieller, Hartley and Pearson 1957). */
-export const Z_VARIANCE: Record<Method, number> = { pearson: 1, spearman: 1.06, kendall: 0.437 };
+/** The error of Fisher's z from residuals with `df` degrees of freedom (Fieller, Hartley and Pearson 1957). */
+export function zError(method: Method, df: number): number {
+  const variance = { pearson: 1, spearman: 1.06, kendall: 0.437 }[method];
+  return Math.sqrt(variance / Math.max(df - (method === 'kendall' ? 3 : 2), 0.5));
+}
 
 /** Fisher's z, kept finite for identical series. */
 export function fisherZ(r: number): number {

@@ -34,6 +34,9 @@ export interface PairEstimate {
   evidence: Evidence;
 }
 
+/** The multiple of the gap between two readings that kept coverage where sets share only slow noise. */
+const SLOW_ALLOWANCE = 1.5;
+
 /**
  * The three readings of a pair (as reported, by the second fit, and that less the leak) span a range.
  * The test is of the reading nearest zero, and the interval adds the test's margin to both ends. So a
@@ -51,7 +54,7 @@ export function infer(evidence: Evidence): Pick<PairEstimate, 'ci' | 'p' | 'wide
   const own = critical * error;
   const outwards = z < 0 ? -1 : 1;
   // The fit takes out slow noise. If that is where the sets go together, even the reported value is too weak.
-  const beyond = z + outwards * (own + Math.max(0, Math.abs(z) - Math.abs(testZ)));
+  const beyond = z + outwards * (own + SLOW_ALLOWANCE * Math.max(0, Math.abs(z) - Math.abs(testZ)));
   const short = p < ALPHA ? z : z - outwards * own;
   const lower = Math.min(low - margin, short, beyond);
   const upper = Math.max(high + margin, short, beyond);

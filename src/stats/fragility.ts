@@ -23,17 +23,25 @@ export function findFragility(
 ): Fragility | null {
   const differs = (other: number): boolean => isMaterialChange(partial, other, error);
 
-  if (remote && a.withoutRemoteScores && b.withoutRemoteScores) {
-    const refitted = correlateScores(a.withoutRemoteScores, b.withoutRemoteScores);
-    if (differs(refitted)) return { on: 'point', index: remote.index, run: 0, partial: refitted };
-  }
   // One residual can't move a rank correlation far.
-  if (options.method === 'pearson' && Math.max(a.noise.largestShare, b.noise.largestShare) > HARMLESS_SHARE) {
-    const point = mostInfluential(a.unitResiduals, b.unitResiduals, partial);
-    if (differs(point.partial)) return { on: 'point', run: 0, ...point };
+  const outlier = options.method === 'pearson' ? suspectPoint(a, b, partial, error) : null;
+  for (const index of [remote, outlier]) {
+    if (index === null) continue;
+    const refitted = correlateScores(a.scoresWithout(index), b.scoresWithout(index));
+    if (differs(refitted)) return { on: 'point', index, run: 0, partial: refitted };
   }
   const otherCurve = correlateScores(a.otherCurveScores, b.otherCurveScores);
   return differs(otherCurve) ? { on: 'regressor', partial: otherCurve } : null;
+}
+
+/**
+ * The one point worth a refit, if any. A wild point also drags the curve at its neighbours, so dropping
+ * its residual shows only part of its effect: half of a material change is enough to suspect it.
+ */
+function suspectPoint(a: SetDetails, b: SetDetails, r: number, error: number): number | null {
+  if (Math.max(a.noise.largestShare, b.noise.largestShare) < HARMLESS_SHARE) return null;
+  const { index, partial } = mostInfluential(a.unitResiduals, b.unitResiduals, r);
+  return isMaterialChange(r, r + 2 * (partial - r), error) ? index : null;
 }
 
 /** The point whose removal moves the correlation r of two standardised series furthest. */

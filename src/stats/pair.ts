@@ -1,9 +1,15 @@
-import { correlateScores, fisherZ, type Scores, Z_VARIANCE } from './correlation';
+import { correlateScores, fisherZ, type Method, type Scores, zError } from './correlation';
+import { ALPHA } from './distributions';
 import { type Evidence, holding, infer, type PairEstimate } from './estimate';
 import { findFragility } from './fragility';
 import { serialInflation, spreadInflation } from './noise';
 import type { PreparedSet, SetDetails, SetProblem } from './preparedSet';
 import { clamp, dot } from './vectors';
+
+/** Widens the error of a test that is made only when the first has failed, as that is a second chance. */
+const SECOND_LOOK = 1.15;
+/** Both sets must drift this slowly to get that test. */
+const DRIFTING_PHI = 0.85;
 
 export interface UndefinedPair {
   reason: SetProblem;
@@ -16,42 +22,58 @@ export interface UndefinedPair {
 
 /** The correlation of two sets that were prepared against one control. It takes O(n), or O(n log n) for tau. */
 export function correlatePair(a: PreparedSet, b: PreparedSet): PairEstimate | UndefinedPair {
-  const { n, options } = a.control;
+  const { control } = a;
+  const { n } = control;
   const raw = correlateIfDefined(a.rawScores, b.rawScores);
   const partial = correlateIfDefined(a.residualScores, b.residualScores);
   if (raw === null || partial === null || !a.details || !b.details) {
     return { ...blame(a.problem, b.problem), n, raw, partial };
   }
 
-  const variance = Z_VARIANCE[options.method];
-  const lost = options.method === 'kendall' ? 3 : 2;
-  const errorAt = (size: number): number => Math.sqrt(variance / Math.max(size - lost, 0.5));
-  const innovationPartial = correlateScores(a.details.innovationScores, b.details.innovationScores);
-  const size =
-    (n - Math.max(a.edf, b.edf)) /
-    memory(a.details, b.details) /
-    spreadInflation(a.details.noise, b.details.noise, partial);
-  const [first, second] = [a.details.innovationNoise, b.details.innovationNoise];
-  const testSize =
-    a.details.innovationDf /
-    serialInflation(first, second) /
-    spreadInflation(first, second, innovationPartial);
+  const { method } = control.options;
+  const spread = spreadInflation(a.details.noise, b.details.noise, partial);
+  const size = (n - Math.max(a.edf, b.edf)) / memory(a.details, b.details) / spread;
+  const reported = { z: fisherZ(partial), error: zError(method, size) };
+  let evidence = { ...reported, ...testInnovations(method, a.details, b.details) };
+  let inference = infer(evidence);
+  const drift = inference.p >= ALPHA && testDrift(method, a.details, b.details, size);
+  if (drift && infer({ ...reported, ...drift }).p < ALPHA) {
+    evidence = { ...reported, ...drift };
+    inference = infer(evidence);
+  }
 
-  const testZ = fisherZ(innovationPartial);
-  const evidence: Evidence = {
-    z: fisherZ(partial),
-    error: errorAt(size),
-    testZ,
-    testError: errorAt(testSize),
-    leak: testZ - fisherZ(lessLeak(innovationPartial, a.details, b.details, options.method === 'kendall')),
-    // Fisher's z is close to normal. Mild tails allow for its error being an estimate too.
-    df: clamp(Math.round(4 * testSize), 2, 200),
-  };
-  const inference = infer(evidence);
   const ci = holding(inference.ci, partial);
-  const fragile = findFragility(a.control, a.details, b.details, partial, errorAt(a.details.innovationDf));
+  const fragile = findFragility(
+    control,
+    a.details,
+    b.details,
+    partial,
+    zError(method, a.details.innovationDf),
+  );
   const nEff = Math.min(n, size + 1);
   return { n, raw, partial, nEff, ...inference, ci, ...(fragile && { fragile }), evidence };
+}
+
+type Reading = Omit<Evidence, 'z' | 'error'>;
+
+function testInnovations(method: Method, a: SetDetails, b: SetDetails): Reading {
+  const r = correlateScores(a.innovationScores, b.innovationScores);
+  const [first, second] = [a.innovationNoise, b.innovationNoise];
+  const size = a.innovationDf / serialInflation(first, second) / spreadInflation(first, second, r);
+  return reading(r, leakBetween(method, a, b), zError(method, size), size);
+}
+
+/** The second fit absorbs a slow swing that two sets share, and whitening drowns it. This finds a strong one. */
+function testDrift(method: Method, a: SetDetails, b: SetDetails, size: number): Reading | null {
+  if (Math.min(a.phi, b.phi) < DRIFTING_PHI) return null;
+  const r = correlateScores(a.otherCurveScores, b.otherCurveScores);
+  return reading(r, leakBetween(method, a, b), SECOND_LOOK * zError(method, size), size);
+}
+
+function reading(r: number, leak: number, testError: number, size: number): Reading {
+  const testZ = fisherZ(r);
+  // Fisher's z is close to normal. Mild tails allow for its error being an estimate too.
+  return { testZ, testError, leak: testZ - fisherZ(r - leak), df: clamp(Math.round(4 * size), 2, 200) };
 }
 
 function correlateIfDefined(a: Scores | null, b: Scores | null): number | null {
@@ -72,9 +94,9 @@ function memory(a: SetDetails, b: SetDetails): number {
   return Math.max(modelled, serialInflation(a.noise, b.noise));
 }
 
-/** The correlation less what a noisy in-domain score may have put there. */
-function lessLeak(r: number, a: SetDetails, b: SetDetails, isTau: boolean): number {
-  if (!a.leak || !b.leak) return r;
+/** The correlation that a noisy in-domain score may have given the two sets. */
+function leakBetween(method: Method, a: SetDetails, b: SetDetails): number {
+  if (!a.leak || !b.leak) return 0;
   const leak = clamp(dot(a.leak, b.leak), -1, 1);
-  return r - (isTau ? (2 / Math.PI) * Math.asin(leak) : leak);
+  return method === 'kendall' ? (2 / Math.PI) * Math.asin(leak) : leak;
 }

@@ -1,5 +1,6 @@
 import type { Control } from './control';
 import { prepareScores, type Scores } from './correlation';
+import { isExactFunction } from './exactFunction';
 import { type NoiseProfile, profileNoise } from './noise';
 import { residualsOn } from './projection';
 import {
@@ -39,14 +40,14 @@ export interface SetDetails {
   innovationNoise: NoiseProfile;
   innovationDf: number;
   leak: Float64Array | null;
-  /** Residuals from a curve of another kind, and from a fit without the control's remote point. */
+  /** Residuals from a curve of another kind. */
   otherCurveScores: Scores;
-  withoutRemoteScores: Scores | null;
+  /** Residuals from fitting again without one point. */
+  scoresWithout(index: number): Scores;
 }
 
-/** Residuals with less than this share of the variance are rounding error. */
-const NOTHING_LEFT = 1e-12;
-const TIE_SHARE = 1e-9;
+/** Residuals that are equal on paper differ by rounding, which must not decide their ranks. */
+const TIE_SHARE = 1e-13;
 
 export function prepareSet(control: Control, values: ArrayLike<number>): PreparedSet {
   const { n, options, remote, secondFit } = control;
@@ -73,11 +74,9 @@ export function prepareSet(control: Control, values: ArrayLike<number>): Prepare
   set.explained = Math.max(0, 1 - dot(residuals, residuals) / squaresAboutMean(y));
   set.rawScores = scores(y);
   if (n < 4) return set;
-  const kept = remote ? without(y, remote.index) : y;
+  const kept = remote === null ? y : without(y, remote);
   const otherCurve = secondFit && residualsOn(secondFit.curve, kept);
-  // A penalty leaves residuals even where the set is an exact function of x, so the unpenalised curve decides.
-  const left = otherCurve ?? residuals;
-  if (isConstant(kept) || dot(left, left) < NOTHING_LEFT * squaresAboutMean(kept)) {
+  if (isExactFunction(control.keptX, kept, otherCurve ?? residuals)) {
     return { ...set, explained: 1, problem: 'wholly-explained' };
   }
   set.residualScores = scores(residuals);
@@ -85,6 +84,7 @@ export function prepareSet(control: Control, values: ArrayLike<number>): Prepare
 
   const serial = options.rows === 'checkpoints';
   const innovations = secondFit.innovations(kept);
+  const refits = new Map<number, Scores>();
   set.problem = null;
   set.details = {
     unitResiduals: standardised(residuals),
@@ -95,7 +95,14 @@ export function prepareSet(control: Control, values: ArrayLike<number>): Prepare
     innovationDf: kept.length - secondFit.size,
     leak: innovations.leak,
     otherCurveScores: scores(otherCurve),
-    withoutRemoteScores: remote && scores(subtract(kept, remote.smoother(kept).fitted)),
+    scoresWithout(index) {
+      const known = refits.get(index);
+      if (known) return known;
+      const rest = without(y, index);
+      const refitted = scores(subtract(rest, control.smootherWithout(index)(rest).fitted));
+      refits.set(index, refitted);
+      return refitted;
+    },
   };
   return set;
 }

@@ -1,8 +1,9 @@
-import { adaptiveKnots, evenKnots, naturalSpline, splineRange } from './naturalSpline';
-import { varianceAlong, varianceOverTime, steadied } from './noise';
+import { adaptiveKnots, naturalSpline, splineRange } from './naturalSpline';
+import { steadied, varianceAlong, varianceOverTime } from './noise';
+import { leakInto, prepareProgress } from './progress';
 import { type Basis, constantBasis, extendBasis, residualsOn } from './projection';
-import { prepareSerialRegression, whiten } from './serialRegression';
-import { addScaled, affine, clamp, dot, extent, subtract, unitRange } from './vectors';
+import { prepareSerialRegression } from './serialRegression';
+import { clamp } from './vectors';
 
 /** A series with everything taken out that could fake a correlation. The test is made on this. */
 export interface Innovations {
@@ -51,62 +52,4 @@ export function prepareSecondFit(x: Float64Array, serial: boolean): SecondFit {
       return { values: steadied(innovations, varianceOverTime(innovations)), phi, leak };
     },
   };
-}
-
-/** Training progress: the in-domain score smoothed over checkpoints. */
-interface Progress {
-  columns: Float64Array[];
-  /** A basis for a stiff curve in progress, and how far each column moves when given the logged score. */
-  trend: Basis;
-  moves: Basis;
-}
-
-function prepareProgress(unit: Float64Array, knots: number): Progress | null {
-  const n = unit.length;
-  // Scores move fastest at the start, so time runs on a square-root scale.
-  const time = unit.map((_, i) => Math.sqrt((i + 1) / n));
-  const overTime = extendBasis(constantBasis(n), naturalSpline(unitRange(time), evenKnots(knots + 1)));
-  const smoothed = subtract(unit, residualsOn(overTime, unit));
-  const [low, high] = extent(smoothed);
-  if (high - low < 1e-6) return null;
-  const progress = unitRange(smoothed);
-  const logged = affine(unit, 1 / (high - low), -low / (high - low));
-
-  const stiff = evenKnots(Math.min(knots, 4));
-  const atLogged = naturalSpline(logged, stiff);
-  const trend = constantBasis(n);
-  const moves: Basis = [new Float64Array(n)];
-  naturalSpline(progress, stiff).forEach((column, j) => {
-    const extended = extendBasis(trend, [column]);
-    if (extended.length === trend.length) return;
-    // The same steps that made the column orthonormal, applied to its move.
-    const move = subtract(atLogged[j], column);
-    trend.forEach((earlier, k) => addScaled(move, moves[k], -dot(earlier, column)));
-    const added = extended[trend.length];
-    trend.push(added);
-    moves.push(affine(move, 1 / dot(added, column)));
-  });
-  return { columns: naturalSpline(progress, adaptiveKnots(progress, knots)), trend, moves };
-}
-
-/**
- * Errors in variables, with progress as the instrument. The long-run curve says how a set would follow
- * the in-domain score's wobbles if they were all real. The share that it does follow is their
- * reliability, and a regression on wobbles of reliability R leaves R(1 - R) of their variance behind.
- */
-function leakInto(
-  values: Float64Array,
-  phi: number,
-  y: Float64Array,
-  progress: Progress,
-): Float64Array | null {
-  const expected = new Float64Array(y.length);
-  progress.trend.forEach((column, j) => addScaled(expected, progress.moves[j], dot(column, y)));
-  const wobble = whiten(expected, phi);
-  const squares = dot(wobble, wobble);
-  const left = dot(values, values);
-  if (!(squares > 1e-12 * left)) return null;
-  const reliability = clamp(dot(wobble, whiten(residualsOn(progress.trend, y), phi)) / squares, 0, 1);
-  const share = Math.min(1, (reliability * (1 - reliability) * squares) / left);
-  return affine(wobble, Math.sqrt(share / squares));
 }

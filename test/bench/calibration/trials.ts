@@ -23,12 +23,23 @@ export function ratesOf(trial: Trial, random: Random, repeats: number): Record<s
   return Object.fromEntries([...new Set(outcomes.flatMap(Object.keys))].map((event) => [event, rate(event)]));
 }
 
-export type PairScenario = Scenario & TableScenario & Partial<ControlOptions> & { seeds?: number };
+export type PairScenario = Scenario &
+  TableScenario &
+  Partial<ControlOptions> & {
+    seeds?: number;
+    /** How far each seed's own rho may lie from the group's. */
+    rhoSpread?: number;
+  };
 
 function estimate(scenario: PairScenario, random: Random): PairEstimate {
   const options: ControlOptions = { regressor: 'gam', method: 'pearson', rows: 'checkpoints', ...scenario };
   const runs = Array.from({ length: scenario.seeds ?? 1 }, () => {
-    const { x, a, b } = (options.rows === 'models' ? simulateTable : simulateRun)(scenario, random);
+    const rho =
+      (scenario.rho ?? 0) + (scenario.rhoSpread ? scenario.rhoSpread * (2 * random.uniform() - 1) : 0);
+    const { x, a, b } = (options.rows === 'models' ? simulateTable : simulateRun)(
+      { ...scenario, rho },
+      random,
+    );
     const control = prepareControl(x, options);
     const pair = correlatePair(prepareSet(control, a), prepareSet(control, b));
     if ('reason' in pair) throw new Error(`A simulated pair was undefined: ${pair.reason}`);
