@@ -13,6 +13,7 @@ const PAIR = new RegExp(
   String.raw`(?<![\w./@-])(?:(${WORD}) )?(${WORD})( ?[=:] {0,20}| {1,20})(${NUMBER})(?=%?(?:$|[\s,;|)\]}]|\.(?!\d)))`,
   'gi',
 );
+const BAR_COUNT = /\| {1,12}(\d+)\/\d+ \[/;
 const PROGRESS = /(?<![\w/])(epoch|step|iter|iteration)[ :=[(]{1,12}(\d+) ?[/\]:]/gi;
 
 function dictionaryIn(text: string): JsonObject | undefined {
@@ -33,7 +34,8 @@ function pairsIn(text: string): JsonObject {
   for (const [, name, count] of text.matchAll(PROGRESS)) pairs.set(name.toLowerCase(), count);
   const hasBars = text.includes(' | ');
   let split = '';
-  for (const [, before = '', name, link, value] of text.matchAll(PAIR)) {
+  for (const { 1: before = '', 2: name, 3: link, 4: value, index } of text.matchAll(PAIR)) {
+    if (/\bbest\W*$/i.test(text.slice(Math.max(0, index - 8), index)) || /^best$/i.test(before)) continue;
     const isStep = isStepName(name);
     if (SPLIT_WORD.exec(before.toLowerCase())?.[0].length === before.length) split = `${before} `;
     if (link.trim() === '' && !hasBars && !isStep && !METRIC_WORD.test(plainName(name))) continue;
@@ -43,6 +45,9 @@ function pairsIn(text: string): JsonObject {
     const key = isStep ? name.toLowerCase() : (SPLIT_WORD.test(plainName(name)) ? '' : split) + name;
     if (!pairs.has(key)) pairs.set(key, value);
   }
+  // A fractional epoch is rounded, but the progress bar beside it counts each step.
+  const bar = pairs.get('epoch')?.includes('.') && !pairs.has('step') ? BAR_COUNT.exec(text) : null;
+  if (bar) pairs.set('step', bar[1]);
   return Object.fromEntries(pairs);
 }
 

@@ -5,10 +5,14 @@ import { INCOMPLETE, type LineSyntax } from '../lines/lineReader';
 import { problemAt, ProblemList } from '../problemList';
 import type { Dialect } from '../sheet/dialect';
 import type { Sheet } from '../sheet/sheet';
+import { isStepName, METRIC_WORD, plainName, SPLIT_WORD } from '../sheet/vocabulary';
 import { EVALUATION_KEY, readPrinted, type PrintedLine } from './consoleRecord';
+import { printedHeader, printedRow } from './printedTable';
 
 /** "Epoch 3/10" or "--- epoch 3 ---" on a line of its own. */
 const HEADING = /^\W*epoch[ :]+(\d+)(?: ?\/ ?\d+)?\W*$/i;
+/** The Trainer ends by printing its last scores again, rounded and aligned. */
+const CLOSING_BLOCK = /^ {2}\S+ += /;
 /** The step of evaluations that print none: the first is 1, the next 2. */
 const COUNT = 'evaluation';
 
@@ -20,7 +24,10 @@ export class ConsoleSyntax implements LineSyntax {
   private readonly records = new RecordSheet();
   private readonly evaluations = new Map<string, number>();
   private epoch?: number;
-  private sawStep = false;
+  /** The step of the last line that had one. */
+  private progress?: JsonObject;
+  private columns?: string[];
+  private printsDomainBed = false;
 
   get sheet(): Sheet {
     return this.records.sheet;
@@ -29,18 +36,23 @@ export class ConsoleSyntax implements LineSyntax {
   take(text: string, line: number): void {
     const heading = text.length < 200 ? HEADING.exec(text) : null;
     if (heading) return void (this.epoch = Number(heading[1]));
-    const printed = readPrinted(text);
-    const row = printed && this.rowOf(printed);
+    this.printsDomainBed ||= text.includes('env0_in_acc');
+    if (this.printsDomainBed) return;
+    this.columns = printedHeader(text) ?? this.columns;
+    const printed = this.read(text);
+    if (printed?.hasStep && printed.hasScore) {
+      this.progress = Object.fromEntries(Object.entries(printed.record).filter(([key]) => isStepName(key)));
+    }
+    const row = printed && this.rowOf(printed, text);
     if (!row) return;
     this.records.add(row, line);
-    this.sawStep ||= printed.hasStep;
     const key = evaluationKey(printed);
     if (key !== undefined) this.evaluations.set(key, (this.evaluations.get(key) ?? 0) + 1);
   }
 
   takeTail(text: string, line: number): LogProblem | undefined {
-    const printed = readPrinted(text);
-    const row = printed && this.rowOf(printed);
+    const printed = this.printsDomainBed ? undefined : this.read(text);
+    const row = printed && this.rowOf(printed, text);
     if (!row) return undefined;
     if (!printed.isDictionary) return problemAt(line, INCOMPLETE);
     this.records.add(row, line);
@@ -48,7 +60,7 @@ export class ConsoleSyntax implements LineSyntax {
   }
 
   dialect(): Dialect {
-    const counts = !this.sawStep && this.epoch === undefined;
+    const counts = !this.progress && this.epoch === undefined;
     return {
       format: 'console',
       certain: true,
@@ -59,17 +71,33 @@ export class ConsoleSyntax implements LineSyntax {
   }
 
   whyNoRecords(): string {
+    if (this.printsDomainBed)
+      return "It repeats DomainBed's results.jsonl, without saying which run a line is from.";
     return 'No line gives both a score and a step or an epoch.';
   }
 
-  private rowOf(printed: PrintedLine): JsonObject | undefined {
+  private read(text: string): PrintedLine | undefined {
+    return (this.columns && printedRow(this.columns, text)) ?? readPrinted(text);
+  }
+
+  private rowOf(printed: PrintedLine, text: string): JsonObject | undefined {
     const { record, hasScore, hasStep } = printed;
     if (!hasScore) return undefined;
     if (this.epoch !== undefined) return { epoch: this.epoch, ...record };
     if (hasStep) return record;
-    const key = this.sawStep ? undefined : evaluationKey(printed);
+    if (this.progress)
+      return reportsEvaluation(record) && !CLOSING_BLOCK.test(text)
+        ? { ...this.progress, ...record }
+        : undefined;
+    const key = evaluationKey(printed);
     return key === undefined ? undefined : { ...record, [COUNT]: (this.evaluations.get(key) ?? 0) + 1 };
   }
+}
+
+function reportsEvaluation(record: JsonObject): boolean {
+  return Object.keys(record)
+    .map(plainName)
+    .some((name) => SPLIT_WORD.test(name) && METRIC_WORD.test(name));
 }
 
 /** Tells one set's printed dictionaries from another's. */

@@ -36,7 +36,7 @@ function readList(value: unknown, path: string): LogContent {
 
 /** A log saved as one JSON value: a list of records, or a list for each key. */
 export const recordList: RewrittenFormat = {
-  mayHold: (path) => /\.json$/i.test(path),
+  mayHold: (path) => /\.jsonl?$/i.test(path),
   recognises: ({ head }) => {
     const text = decodeText(head).replace(PREAMBLE, '');
     const isRecords = /^\[\s*\{/.test(text);

@@ -66,18 +66,29 @@ function putUnusualNumber(sheet: Sheet, { column, isStep }: Field, cell: string)
   return true;
 }
 
+/** Names that look the same are the same, however a keyboard or a spreadsheet encoded them. */
+export function tidyText(text: string): string {
+  if (!/[^ -~]/.test(text)) return text.trim();
+  return text
+    .normalize()
+    .replace(/[\u00a0\u202f]/g, ' ')
+    .replace(/[\u200b\ufeff]/g, '')
+    .trim();
+}
+
 /** Stores a cell of the current row as a number, as text or, if it stands for a missing value, not at all. */
 export function putCell(sheet: Sheet, field: Field, cell: string): void {
   if (cell === '' || cell.length > LONGEST_TEXT) return;
-  if (field.keepsText) return cell.trim() === '' ? undefined : sheet.putText(field.column, cell.trim());
-  if (field.keepsLongIntegers && /^\s*\d{16,}\s*$/.test(cell))
-    return sheet.putText(field.column, cell.trim());
+  if (field.keepsText || (field.keepsLongIntegers && /^\s*\d{16,}\s*$/.test(cell))) {
+    const name = tidyText(cell);
+    return name === '' ? undefined : sheet.putText(field.column, name);
+  }
   const value = Number(cell);
   // Number() also takes blanks and "0x1f", which all give whole numbers.
   if (!Number.isNaN(value) && (!Number.isInteger(value) || DECIMAL.test(cell))) {
     return putDecimal(sheet, field.column, value, cell);
   }
-  const text = cell.trim();
+  const text = tidyText(cell);
   if (!MISSING.test(text) && !putUnusualNumber(sheet, field, text)) sheet.putText(field.column, text);
 }
 

@@ -1,7 +1,7 @@
 import { ProblemList, quoted } from '../problemList';
 import { isLong, listsModels, type Layout } from './layout';
 import { Spelling, type Cell, type Sheet } from './sheet';
-import { holdsNames, ROW_LABEL, SUMMARY_LABEL } from './vocabulary';
+import { marksSummary } from './summaryRows';
 
 /** The rows of one run, in written order. */
 export interface RowGroup {
@@ -21,9 +21,6 @@ interface OpenGroup extends RowGroup {
   namesakes: RowGroup[];
 }
 
-/** A pooling method may be called "max", so these words mark a summary only among names or numbers. */
-const ALSO_A_SETTING = /^(mean|avg|average|median|min|max|sum)$/;
-
 /** Sorts a sheet's rows into runs, a few more at each call. */
 export class Grouping {
   readonly groups: RowGroup[] = [];
@@ -31,6 +28,8 @@ export class Grouping {
   private readonly open = new Map<Cell, OpenGroup>();
 
   private nextRow = 0;
+  /** The first of the summary rows just passed. */
+  private summary?: { line: number; text: string };
 
   constructor(
     private readonly sheet: Sheet,
@@ -49,25 +48,25 @@ export class Grouping {
 
   /** Reports words among numbers. Returns false for a row such as "Mean", which only sums up others. */
   private checkTexts(row: number): boolean {
-    const { sheet, layout } = this;
+    const { sheet, layout, summary } = this;
     let stray: number | undefined;
     for (let entry = sheet.starts[row]; entry < sheet.starts[row + 1]; entry++) {
       if (sheet.entrySpellings[entry] !== Spelling.text) continue;
       const column = sheet.entryColumns[entry];
-      const { name, numbers, texts } = sheet.columns[column];
       const text = String(sheet.cellAt(entry));
-      const use = layout.uses[column];
-      const amongNumbers = use === 'score' || use === 'plain';
-      if (SUMMARY_LABEL.test(text)) {
-        const namesModel = layout.step === undefined && use === 'label';
-        if (
-          numbers >= texts ||
-          (namesModel && (holdsNames(name) || name === ROW_LABEL || !ALSO_A_SETTING.test(text)))
-        )
-          return false;
+      if (marksSummary(sheet, layout, column, text, summary !== undefined)) {
+        this.summary ??= { line: sheet.lines[row], text };
+        return false;
       }
-      if (amongNumbers) stray ??= entry;
+      if (layout.uses[column] === 'score' || layout.uses[column] === 'plain') stray ??= entry;
     }
+    // At the foot of a table a summary is expected. Anywhere else it may have been a model.
+    if (summary)
+      this.problems.add(
+        summary.line,
+        `was left out, because ${quoted(summary.text)} marks a summary of other rows`,
+      );
+    this.summary = undefined;
     if (stray !== undefined) {
       const [text, { name }] = [String(sheet.cellAt(stray)), sheet.columns[sheet.entryColumns[stray]]];
       this.problems.add(

@@ -22,10 +22,14 @@ function asScalar(cell: number | string): Scalar {
 export class RunContents {
   private readonly keys: string[];
   private readonly scoreKeys: readonly string[];
-  private readonly scores: number[];
+
   private readonly hints = new Map<string, KeyHint>();
   private readonly hintsByKeys = new WeakMap<readonly string[], ReadonlyMap<string, KeyHint> | undefined>();
-  private readonly entryOfColumn: Int32Array;
+  private readonly isLabel: Uint8Array;
+  private readonly hparamNames: string[];
+  /** For each column, its place among `scoreKeys`, or -1. */
+  private readonly positions: Int32Array;
+  private readonly filled: Uint8Array;
   /** Shared by every model whose row has no blank. */
   private readonly fullRow: Pick<SeriesTable, 'offsets' | 'steps'>;
 
@@ -40,11 +44,19 @@ export class RunContents {
       if (hint) this.hints.set(key, hint);
       return key;
     });
-    this.scores = columnsUsedAs(layout, 'score');
-    this.scoreKeys = sharedKeys(this.scores.map((column) => this.keys[column]));
-    this.entryOfColumn = new Int32Array(sheet.columns.length).fill(-1);
-    const offsets = new Uint32Array(this.scores.length + 1).map((_, position) => position);
-    this.fullRow = { offsets, steps: new Float64Array(this.scores.length) };
+    const scores = columnsUsedAs(layout, 'score');
+    this.scoreKeys = sharedKeys(scores.map((column) => this.keys[column]));
+    this.positions = new Int32Array(sheet.columns.length).fill(-1);
+    scores.forEach((column, position) => (this.positions[column] = position));
+    this.filled = new Uint8Array(scores.length);
+    const offsets = new Uint32Array(scores.length + 1).map((_, position) => position);
+    this.fullRow = { offsets, steps: new Float64Array(scores.length) };
+    this.isLabel = Uint8Array.from(layout.uses, (use, column) =>
+      Number(use === 'label' && !/^run$/i.test(this.keys[column])),
+    );
+    this.hparamNames = this.keys.map((name, column) =>
+      this.isLabel[column] ? name.replace(/^(config|args|hparams)\//, '') : name,
+    );
   }
 
   of(group: RowGroup): RunContent {
@@ -53,27 +65,24 @@ export class RunContents {
   }
 
   private model(row: number): Pick<RunContent, 'series' | 'problems'> {
-    const { sheet, scores, entryOfColumn } = this;
-    const [start, end] = [sheet.starts[row], sheet.starts[row + 1]];
-    for (let entry = start; entry < end; entry++) {
-      if (sheet.entrySpellings[entry] !== Spelling.text) entryOfColumn[sheet.entryColumns[entry]] = entry;
+    const { sheet, positions, scoreKeys: keys } = this;
+    const values = new Float64Array(keys.length);
+    const filled = this.filled.fill(0);
+    for (let entry = sheet.starts[row]; entry < sheet.starts[row + 1]; entry++) {
+      const position = positions[sheet.entryColumns[entry]];
+      if (position < 0 || sheet.entrySpellings[entry] === Spelling.text) continue;
+      values[position] = sheet.numberAt(entry);
+      filled[position] = 1;
     }
-    const isFilled = (column: number): boolean =>
-      entryOfColumn[column] >= start && entryOfColumn[column] < end;
-    let { offsets, steps } = this.fullRow;
-    if (!scores.every(isFilled)) {
-      offsets = new Uint32Array(offsets.length);
-      scores.forEach(
-        (column, position) => (offsets[position + 1] = offsets[position] + Number(isFilled(column))),
-      );
-      steps = new Float64Array(offsets[scores.length]);
-    }
-    const values = new Float64Array(steps.length);
-    for (let position = 0; position < scores.length; position++) {
-      if (offsets[position + 1] > offsets[position])
-        values[offsets[position]] = sheet.numberAt(entryOfColumn[scores[position]]);
-    }
-    return { series: { keys: this.scoreKeys, offsets, steps, values }, problems: [] };
+    const { offsets: fullOffsets, steps } = this.fullRow;
+    if (!filled.includes(0)) return { series: { keys, offsets: fullOffsets, steps, values }, problems: [] };
+    const offsets = new Uint32Array(keys.length + 1);
+    filled.forEach((points, position) => (offsets[position + 1] = offsets[position] + points));
+    const present = values.filter((_, position) => filled[position] === 1);
+    return {
+      series: { keys, offsets, steps: new Float64Array(present.length), values: present },
+      problems: [],
+    };
   }
 
   private history({ rows, steps }: RowGroup): Pick<RunContent, 'series' | 'problems'> {
@@ -124,23 +133,19 @@ export class RunContents {
   }
 
   private constantLabels({ rows }: RowGroup): Map<string, Scalar> {
-    const { sheet, layout } = this;
-    const labels = new Map<string, Scalar>();
-    const varying = new Set<string>();
+    const { sheet, isLabel, hparamNames } = this;
+    const hparams = new Map<string, Scalar>();
+    let varying: Set<string> | undefined;
     for (const row of rows) {
       for (let entry = sheet.starts[row]; entry < sheet.starts[row + 1]; entry++) {
-        if (layout.uses[sheet.entryColumns[entry]] !== 'label') continue;
-        const name = this.keys[sheet.entryColumns[entry]];
-        const value = sheet.cellAt(entry);
-        if (!labels.has(name)) labels.set(name, value);
-        else if (labels.get(name) !== value) varying.add(name);
+        if (!isLabel[sheet.entryColumns[entry]]) continue;
+        const name = hparamNames[sheet.entryColumns[entry]];
+        const value = asScalar(sheet.cellAt(entry));
+        if (!hparams.has(name)) hparams.set(name, value);
+        else if (hparams.get(name) !== value) (varying ??= new Set()).add(name);
       }
     }
-    const hparams = new Map<string, Scalar>();
-    for (const [name, value] of labels) {
-      if (varying.has(name) || name.toLowerCase() === 'run') continue;
-      hparams.set(name.replace(/^(config|args|hparams)\//, ''), asScalar(value as number | string));
-    }
+    varying?.forEach((name) => hparams.delete(name));
     return hparams;
   }
 }

@@ -90,9 +90,6 @@ export const CONTENT = new RegExp(
     input output context caption content image img file_?name (image|img|file)_?path`).join('|')})$`,
 );
 
-export const SUMMARY_LABEL =
-  /^(mean|avg|average|median|min(imum)?|max(imum)?|totals?|sum|s\.?d|std\.? ?(dev|err)?|stdev|standard (deviation|error)|variance)[.:]?$/i;
-
 export function isStepName(name: string): boolean {
   return STEP_NAMES.includes(plainName(name));
 }

@@ -1,3 +1,4 @@
+import { tidyText } from '../sheet/cells';
 import { isLeadingName, isStepName, METRIC_WORD, plainName } from '../sheet/vocabulary';
 
 export interface Header {
@@ -19,7 +20,7 @@ export function asHeader(
   delimiter: string,
   numbersAllowed: boolean,
 ): Header | undefined {
-  const trimmed = cells.map((cell) => cell.trim());
+  const trimmed = cells.map(tidyText);
   if (!numbersAllowed && trimmed.some((cell) => NUMBER_LIKE.test(cell))) return undefined;
   const names = trimmed.map((name, position) => {
     const bare = position === 0 ? name.replace(/^# ?(?=\S)/, '') : name;

@@ -7,6 +7,7 @@ import type { Dialect } from '../sheet/dialect';
 import { Sheet } from '../sheet/sheet';
 import { isLeadingName, ROW_LABEL } from '../sheet/vocabulary';
 import { asHeader, continues, distinctNames, outranks, type Header } from './header';
+import { putQuickRow } from './quickRow';
 import { splitCells, splitUnknown } from './splitCells';
 import { tableDialect } from './tableDialects';
 
@@ -50,6 +51,7 @@ export class TableSyntax implements LineSyntax {
     if (this.mayBeAboveTable() && this.takeFirstHeader(text, line)) return;
     this.sawOtherText = true;
     if (!this.header) return;
+    if (putQuickRow(this.sheet, this.fields, text, this.header.delimiter)) return this.sheet.endRow(line);
     const cells = splitCells(text, this.header.delimiter);
     if (!cells) this.unclosed = { text, line, lines: 1 };
     else if (cells.length === this.fields.length || !NOTE.test(text)) this.takeCells(cells, line);
@@ -99,7 +101,7 @@ export class TableSyntax implements LineSyntax {
   /** Keras and timm write the header again when a run resumes, perhaps with other columns. */
   private laterHeader(cells: readonly string[]): Header | undefined {
     const { header: current } = this;
-    if (!current || cells.some((cell) => cell.charCodeAt(0) <= 57 && Number(cell) > 0)) return undefined;
+    if (!current || cells.some((cell) => Number(cell) > 0)) return undefined;
     const header = asHeader(cells, current.delimiter, false);
     const repeats = (name: string): boolean => name !== '' && current.names.includes(name);
     return header?.names.some((name) => repeats(name) && (isLeadingName(name) || !current.leads))

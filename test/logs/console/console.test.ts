@@ -16,7 +16,7 @@ test.each([
   [
     'cells between bars',
     '| step 200 | lr 6e-05 | loss  8.5\n| Eval 1 at step 200 | time: 26.5s | valid loss  3.5\n| End | test loss 3.25\n',
-    { lr: [[200, 6e-5]], loss: [[200, 8.5]], 'valid loss': [[200, 3.5]] },
+    { lr: [[200, 6e-5]], loss: [[200, 8.5]], 'valid loss': [[200, 3.5]], 'test loss': [[200, 3.25]] },
   ],
   [
     'a split that holds for the scores after it',
@@ -33,6 +33,39 @@ test.each([
       ],
       loss: [[200, 2.5]],
       valid_loss: [[1000, 1.5]],
+    },
+  ],
+  [
+    'the step from a progress bar, where the epoch is rounded',
+    '0%| |  10/900 [00:10<15:00] | epoch=0.01, loss=0.5\n0%| |  11/900 [00:11<15:00] | epoch=0.01, loss=0.25\n',
+    {
+      epoch: [
+        [10, 0.01],
+        [11, 0.01],
+      ],
+      loss: [
+        [10, 0.5],
+        [11, 0.25],
+      ],
+    },
+  ],
+  [
+    'an evaluation after the line with its step, but not the best so far',
+    'step 5 loss 1.5\nval acc: 0.25\nBest val acc: 0.75\n  val_acc    =    0.2500\n',
+    { loss: [[5, 1.5]], 'val acc': [[5, 0.25]] },
+  ],
+  [
+    'a table aligned with spaces',
+    'epoch   train_loss  accuracy  time\n0       1.5         0.25      00:09\nsaved at 3 places\n1       0.5         0.75      00:08\n',
+    {
+      train_loss: [
+        [0, 1.5],
+        [1, 0.5],
+      ],
+      accuracy: [
+        [0, 0.25],
+        [1, 0.75],
+      ],
     },
   ],
   [

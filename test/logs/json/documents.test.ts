@@ -122,7 +122,7 @@ describe('lm-evaluation-harness', () => {
 });
 
 test('a list of records and a list for each key are logs too', async () => {
-  const records = await json('/x/log.json', [
+  const records = await json('/x/log.jsonl', [
     { epoch: 0, val_loss: 0.5 },
     { epoch: 1, val_loss: 0.25 },
   ]);

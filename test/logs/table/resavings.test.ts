@@ -13,6 +13,8 @@ test.each<[string, string | Uint8Array]>([
   ['UTF-16 BE', utf16(`\ufeff${ORIGINAL}`).swap16()],
   ['UTF-16 with no mark', utf16(ORIGINAL)],
   ['Windows-1252', Buffer.from(ORIGINAL, 'latin1')],
+  ['a decomposed accent', ORIGINAL.replace('é', 'e\u0301')],
+  ['a total row', `${ORIGINAL}Total,3,1.125,1241.5\n`],
   ['CRLF', ORIGINAL.replaceAll('\n', '\r\n')],
   ['CR', ORIGINAL.replaceAll('\n', '\r')],
   ['tabs', ORIGINAL.replaceAll(',', '\t')],

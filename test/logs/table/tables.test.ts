@@ -1,9 +1,17 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readLog } from '../../support/readers';
 
 // The expected values in these tests are the cells of the tables above them.
 const table = (...lines: string[]) => readLog('/logs/metrics.csv', `${lines.join('\n')}\n`);
 const byName = ({ parts }) => Object.fromEntries(parts.map((part) => [part.name, part.series]));
+
+test('a decimal is read exactly as JavaScript reads it', async () => {
+  const decimals = fc.tuple(fc.constantFrom('', '-'), fc.stringMatching(/^\d{1,9}(\.\d{0,12})?$/));
+  const cells = fc.sample(decimals, { seed: 1, numRuns: 2000 }).map((pieces) => pieces.join(''));
+  const { parts } = await table('step,loss', ...cells.map((cell, step) => `${step},${cell}`));
+  expect(parts[0].series.loss.map(([, value]) => value)).toEqual(cells.map(Number));
+});
 
 describe('a table with steps', () => {
   test('keeps NaN and infinity, and makes no point of a blank', async () => {
@@ -301,6 +309,14 @@ describe('a table of models', () => {
     const pooling = await table('pooling,acc', 'cls,0.1', 'mean,0.2', 'max,0.3', 'Average,0.2');
     expect([seeds.parts.length, seeds.problems]).toEqual([2, []]);
     expect(pooling.parts.map((part) => part.name)).toEqual(['cls', 'mean', 'max']);
+  });
+
+  test('keeps a model called "SD", and says where a row amid the table was taken for a summary', async () => {
+    const { parts, problems } = await table('model,fid', 'SD,9.5', 'Max,8.5', 'gan,7.5');
+    expect([parts.map((part) => part.name), problems.map((problem) => problem.line)]).toEqual([
+      ['SD', 'gan'],
+      [3],
+    ]);
   });
 
   test("drops pandas's row numbers, and keeps its row names", async () => {
