@@ -1,4 +1,5 @@
 import { count } from '../text/phrases';
+import type { LogContent } from './format';
 
 const MEBIBYTE = 2 ** 20;
 
@@ -9,6 +10,8 @@ export const LIMITS = {
   documentBytes: 256 * MEBIBYTE,
   nesting: 64,
   keys: 100_000,
+  /** A longer key is data, not a name. Its values are left out. */
+  keyLength: 1000,
   runsInFile: 100_000,
   valuesInFile: 30_000_000,
   problemsInFile: 20,
@@ -26,4 +29,9 @@ const AMOUNTS = {
 /** Ends a sentence whose subject is a file or a line. */
 export function pastLimit(limit: keyof typeof AMOUNTS): string {
   return `is past the limit of ${AMOUNTS[limit]}`;
+}
+
+/** The content of a file that is refused whole. */
+export function refusedFor(format: string, limit: keyof typeof AMOUNTS): LogContent {
+  return { format, parts: [], problems: [{ message: `The file ${pastLimit(limit)}, so it was not read.` }] };
 }

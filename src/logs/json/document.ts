@@ -1,5 +1,5 @@
 import type { LogContent } from '../format';
-import { LIMITS, pastLimit } from '../limits';
+import { LIMITS, refusedFor } from '../limits';
 import { decodeText, filledLength } from '../lines/encoding';
 import type { Dialect } from '../sheet/dialect';
 import { SheetRuns } from '../sheet/sheetRuns';
@@ -18,8 +18,7 @@ export function readDocument(
   bytes: Uint8Array,
   read: (value: unknown) => LogContent,
 ): LogContent {
-  if (bytes.length > LIMITS.documentBytes)
-    return refusal(format, `The file ${pastLimit('documentBytes')}, so it was not read.`);
+  if (bytes.length > LIMITS.documentBytes) return refusedFor(format, 'documentBytes');
   const whole = decodeText(bytes.subarray(0, filledLength(bytes) + 1));
   const text = whole.replace(/\0$/, '').trimEnd().replace(FENCE, '').trimEnd();
   if (text === '') return refusal(format, 'The file is empty.');
@@ -43,9 +42,8 @@ export function readRecords(records: readonly unknown[], path: string, dialect: 
   const table = new RecordSheet();
   for (const [index, record] of records.entries()) {
     if (isObject(record)) table.add(record, index + 1);
-    const { columns, entryCount } = table.sheet;
-    const limit = columns.length > LIMITS.keys ? 'keys' : entryCount > LIMITS.valuesInFile && 'valuesInFile';
-    if (limit) return refusal(dialect.format, `The file ${pastLimit(limit)}, so it was not read.`);
+    const { passedLimit: limit } = table.sheet;
+    if (limit) return refusedFor(dialect.format, limit);
   }
   if (table.sheet.rowCount === 0) return refusal(dialect.format, 'The file holds no scores yet.');
   const content = new SheetRuns(table.sheet, path).content(dialect);

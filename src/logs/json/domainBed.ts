@@ -10,7 +10,9 @@ const NOT_SETTINGS = ['output_dir', 'data_dir', 'hparams'];
 const NAME_BY = ['dataset', 'algorithm', 'test_envs', 'hparams_seed', 'trial_seed', 'seed'];
 
 export function isDomainBedRecord(record: JsonObject): boolean {
-  return isObject(record.args) && Object.keys(record).some((key) => SCORE.test(key));
+  return (
+    (isObject(record.args) || 'test_envs' in record) && Object.keys(record).some((key) => SCORE.test(key))
+  );
 }
 
 /** Forks nest the list, give one number, or keep it among the hyperparameters. */
@@ -57,7 +59,9 @@ export class DomainBedRuns {
   row(record: JsonObject): JsonObject {
     const { args, hparams, ...scores } = record;
     const signature = JSON.stringify(
-      [args, hparams].map((settings) => [...flatten(settings)].sort(([a], [b]) => (a < b ? -1 : 1))),
+      [args, hparams, { tested: testDomains(record) }].map((settings) =>
+        [...flatten(settings)].sort(([a], [b]) => (a < b ? -1 : 1)),
+      ),
     );
     let run = this.runs.get(signature);
     if (run === undefined) {

@@ -10,6 +10,7 @@ export function visitLeaves(
 ): void {
   const walk = (members: JsonObject, prefix: string, depth: number): void => {
     for (const key of Object.keys(members)) {
+      if (prefix.length + key.length > LIMITS.keyLength) continue;
       const value = members[key];
       if (!isObject(value)) visit(prefix + key, value);
       else if (depth < LIMITS.nesting) walk(value, prefix + key + separator, depth + 1);

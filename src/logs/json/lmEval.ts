@@ -1,5 +1,5 @@
 import type { LogContent, RewrittenFormat, RunPart } from '../format';
-import { LIMITS, pastLimit } from '../limits';
+import { LIMITS, refusedFor } from '../limits';
 import { decodeText } from '../lines/encoding';
 import { fileStem } from '../paths';
 import type { KeyHint, Scalar, SetFacts } from '../run';
@@ -40,7 +40,7 @@ function readScores(
   const sets = new Map<string, SetFacts>();
   for (const [task, scores] of Object.entries(results)) {
     for (const [name, value] of Object.entries(isObject(scores) ? scores : {})) {
-      if (typeof value !== 'number') continue;
+      if (typeof value !== 'number' || task.length + name.length > LIMITS.keyLength) continue;
       const metric = name.replace(/,none$/, '');
       const key = `${task}/${metric}`;
       builder.add(key, step, value);
@@ -68,11 +68,15 @@ function readEvaluation(document: unknown, path: string): LogContent {
     args.get('pretrained') ?? args.get('model') ?? flatten(config).get('model_name') ?? '',
   );
   const revision = String(args.get('revision') ?? flatten(config).get('model_revision') ?? '');
-  const { step, modelName, ...place } = placeEvaluation(path, model, revision, Object.keys(results));
+  const { step, modelName, ...place } = placeEvaluation(
+    path,
+    model.slice(0, LIMITS.keyLength),
+    revision,
+    Object.keys(results),
+  );
   const scores = readScores(document, results, step ?? 0);
   if (scores.series.keys.length === 0) return refusal(FORMAT, 'The file holds no scores yet.');
-  if (scores.series.keys.length > LIMITS.keys)
-    return refusal(FORMAT, `The file ${pastLimit('keys')}, so it was not read.`);
+  if (scores.series.keys.length > LIMITS.keys) return refusedFor(FORMAT, 'keys');
   const { model_num_parameters, limit } = config;
   const hparams = flatten({
     model: modelName || undefined,

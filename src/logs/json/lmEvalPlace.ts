@@ -1,7 +1,7 @@
 import type { RunPart } from '../format';
 import { fileStem } from '../paths';
 
-const STEP = /[-_/]*(?<![a-z])(?:global_?step|step|checkpoint|ckpt|iter)[-_=]?(\d+)(k(?![a-z]))?/i;
+const STEP = /[-_/]{0,3}(?<![a-z])(?:global_?step|step|checkpoint|ckpt|iter)[-_=]?(\d+)(k(?![a-z]))?/i;
 /** How far above a file a folder named for the step may lie: `step1000/<task>/<model>/results.json`. */
 const FOLDERS_SEARCHED = 3;
 

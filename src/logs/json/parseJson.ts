@@ -10,6 +10,7 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+const MOST_LENIENT_CHARACTERS = 4_000_000;
 const NAN_MARK = '\0NaN';
 const LONG_INTEGER = /:\s*\d{16,}\s*[,}]/;
 // Strings are matched too, so that the words inside them are passed over.
@@ -38,6 +39,13 @@ function parseStrictly(text: string): unknown {
   }
 }
 
+function parseLeniently(text: string): unknown {
+  const respelt = text.replace(TOKEN, respell);
+  // JSON5 takes seconds for each few megabytes, and nobody edits a file that large by hand.
+  if (text.length > MOST_LENIENT_CHARACTERS) return JSON.parse(respelt);
+  return parseStrictly(respelt) ?? JSON5.parse(respelt.replace(/[\u2028\u2029]/g, ' '));
+}
+
 /** Turns marks back into NaN, and returns whether the nesting is within the limit. */
 function finish(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return true;
@@ -57,18 +65,14 @@ function finish(value: unknown, depth: number): boolean {
  */
 export function parseJson(text: string): ParsedJson {
   let value = LONG_INTEGER.test(text) ? undefined : parseStrictly(text);
-  if (value === undefined) {
-    const respelt = text.replace(TOKEN, respell);
-    value = parseStrictly(respelt);
-    try {
-      if (value === undefined) value = JSON5.parse(respelt.replace(/[\u2028\u2029]/g, ' '));
-    } catch (error) {
-      const { message, lineNumber } = error as SyntaxError & { lineNumber?: number };
-      return {
-        error: message.includes('end of input') ? 'is cut short' : 'is not valid JSON',
-        line: lineNumber,
-      };
-    }
+  try {
+    if (value === undefined) value = parseLeniently(text);
+  } catch (error) {
+    const { message, lineNumber } = error as SyntaxError & { lineNumber?: number };
+    return {
+      error: /end of (JSON )?input/.test(message) ? 'is cut short' : 'is not valid JSON',
+      line: lineNumber,
+    };
   }
   if (value === NAN_MARK) return { value: NaN };
   return finish(value, 1) ? { value } : { error: pastLimit('nesting') };

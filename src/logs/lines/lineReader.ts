@@ -1,5 +1,5 @@
 import type { LogContent, LogProblem, LogReader } from '../format';
-import { LIMITS, pastLimit } from '../limits';
+import { pastLimit } from '../limits';
 import { problemAt, type ProblemList } from '../problemList';
 import type { Dialect } from '../sheet/dialect';
 import { findLayout } from '../sheet/layout';
@@ -97,8 +97,7 @@ export class LineReader implements LogReader {
     const mark = before.mark();
     syntax.take(text, line);
     const { sheet } = syntax;
-    const limit =
-      sheet.columns.length > LIMITS.keys ? 'keys' : sheet.entryCount > LIMITS.valuesInFile && 'valuesInFile';
+    const { passedLimit: limit } = sheet;
     if (limit) {
       sheet.rollBack(sheet === before ? mark : { rows: 0, columns: 0 });
       this.refuse(line, pastLimit(limit));

@@ -1,3 +1,5 @@
+import { LIMITS } from '../limits';
+
 /**
  * How a cell was spelled. "1,234" and "1.234" are stored as 1.234, and become 1234 if the file's other
  * numbers show that the mark groups thousands.
@@ -52,6 +54,11 @@ export class Sheet {
 
   get rowCount(): number {
     return this.lines.length;
+  }
+
+  get passedLimit(): 'keys' | 'valuesInFile' | undefined {
+    if (this.columns.length > LIMITS.keys) return 'keys';
+    return this.entryCount > LIMITS.valuesInFile ? 'valuesInFile' : undefined;
   }
 
   column(name: string): number {

@@ -1,5 +1,5 @@
 import type { LogContent, LogProblem, RunPart } from '../format';
-import { LIMITS, pastLimit } from '../limits';
+import { LIMITS, refusedFor } from '../limits';
 import { runNameOfFile } from '../paths';
 import { quoted } from '../problemList';
 import { decimalMarkProblems } from './cells';
@@ -49,16 +49,16 @@ export class SheetRuns {
     const { groups, problems } = reading.grouping;
     // A model's row keeps an offset for every key, filled or not.
     const tooWide = listsModels(layout) && groups.length * sheet.columns.length > LIMITS.valuesInFile;
-    if (tooWide || groups.length > LIMITS.runsInFile) {
-      const message = `The file ${pastLimit(tooWide ? 'valuesInFile' : 'runsInFile')}, so it was not read.`;
-      return { format, parts: [], problems: [{ message }] };
-    }
+    if (tooWide) return refusedFor(format, 'valuesInFile');
+    if (groups.length > LIMITS.runsInFile) return refusedFor(format, 'runsInFile');
     if (reading.names.length !== groups.length) reading.names = this.names(reading.grouping, dialect);
     const built = groups.map((_, index) => this.build(reading, index, dialect));
+    const parts = built.flatMap((run) => run.parts);
+    if (parts.some(({ series }) => series.keys.length > LIMITS.keys)) return refusedFor(format, 'keys');
     const runProblems = built.flatMap((run) => run.problems).slice(0, LIMITS.problemsInFile);
     return {
       format,
-      parts: built.flatMap((run) => run.parts),
+      parts,
       problems: [...problems.list(), ...decimalMarkProblems(sheet), ...runProblems],
     };
   }

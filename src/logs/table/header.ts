@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits';
 import { tidyText } from '../sheet/cells';
 import { isLeadingName, isStepName, METRIC_WORD, plainName } from '../sheet/vocabulary';
 
@@ -24,7 +25,7 @@ export function asHeader(
   if (!numbersAllowed && trimmed.some((cell) => NUMBER_LIKE.test(cell))) return undefined;
   const names = trimmed.map((name, position) => {
     const bare = position === 0 ? name.replace(/^# ?(?=\S)/, '') : name;
-    return INDEX_NAME.test(bare) ? '' : bare;
+    return INDEX_NAME.test(bare) || bare.length > LIMITS.keyLength ? '' : bare;
   });
   const leads = names.some(isLeadingName);
   const filled = names.filter(Boolean).length;

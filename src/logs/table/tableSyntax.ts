@@ -1,5 +1,6 @@
 import { count } from '../../text/phrases';
 import type { LogProblem } from '../format';
+import { LIMITS } from '../limits';
 import { INCOMPLETE, type LineSyntax } from '../lines/lineReader';
 import { problemAt, ProblemList, quoted } from '../problemList';
 import { fieldOf, putCell, type Field } from '../sheet/cells';
@@ -34,7 +35,9 @@ export class TableSyntax implements LineSyntax {
 
   take(text: string, line: number): void {
     const { unclosed } = this;
-    if (unclosed && (unclosed.lines > MOST_LINES_IN_A_CELL || this.isWholeRow(text))) {
+    const tooLong =
+      unclosed && (unclosed.lines > MOST_LINES_IN_A_CELL || unclosed.text.length > LIMITS.lineBytes);
+    if (unclosed && (tooLong || this.isWholeRow(text))) {
       this.problems.add(unclosed.line, UNCLOSED);
       this.unclosed = undefined;
     } else if (unclosed) {
@@ -103,10 +106,10 @@ export class TableSyntax implements LineSyntax {
     const { header: current } = this;
     if (!current || cells.some((cell) => Number(cell) > 0)) return undefined;
     const header = asHeader(cells, current.delimiter, false);
-    const repeats = (name: string): boolean => name !== '' && current.names.includes(name);
-    return header?.names.some((name) => repeats(name) && (isLeadingName(name) || !current.leads))
-      ? header
-      : undefined;
+    const known = new Set(
+      current.names.filter((name) => name !== '' && (isLeadingName(name) || !current.leads)),
+    );
+    return header?.names.some((name) => known.has(name)) ? header : undefined;
   }
 
   private adopt(header: Header, line: number, above?: Header): void {
