@@ -10,7 +10,7 @@ import type { FollowedLog } from './followedLog';
 import { suggestsLogs } from './passOver';
 import type { SidecarFile } from './sidecarFiles';
 
-const MOST_SKIPPED_ROWS = 50;
+const MOST_SKIPPED_ROWS = 25;
 const MOST_MERGE_PROBLEMS_A_FILE = 5;
 /** Only a log is called this, so it is a problem if it is not one. */
 const LOG_NAME =

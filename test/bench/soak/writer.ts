@@ -60,6 +60,13 @@ export class Writer {
     else this.log(choice < 0.35);
   }
 
+  /** Ends with a whole record, so that a live reader and a fresh one have no torn line to disagree on. */
+  finish() {
+    fs.mkdirSync(dirname(this.file), { recursive: true });
+    fs.rmSync(`${dirname(this.file)}-copy`, { recursive: true, force: true });
+    this.log(false);
+  }
+
   private startOver() {
     fs.rmSync(this.random() < 0.5 ? this.file : dirname(this.file), { recursive: true, force: true });
     [this.rows, this.step, this.written] = [[], 0, 0];
