@@ -65,6 +65,8 @@ function belongsToRun(sidecar: string, runs: readonly AssembledRun[]): boolean {
 function whyUnused({ content, isEmpty }: FollowedLog): string {
   if (isEmpty) return 'The file is empty.';
   if (!content) return 'The file is not a training log or a results table in any known format.';
+  if (content.parts.some(({ series }) => series.steps.length > 0))
+    return 'Its run is read from a fuller log in the same folder, or was deleted in its tracker.';
   return content.skipped ?? content.problems[0]?.message ?? 'The file holds no scores of a run.';
 }
 

@@ -11,6 +11,9 @@ const SAME_BURST_MS = 10_000;
 /** Two logs of one folder that differ in more than this share of their common values are two runs. */
 const TOLERATED_SHARE = 0.1;
 
+/** Trainer's all_results.json names no step, and beside the run's history it would count as a second model. */
+const FINAL_SCORES = 'hf-results';
+
 function lastStep({ offsets, steps }: SeriesTable): number {
   return offsets.reduce((last, end) => (end > 0 ? Math.max(last, steps[end - 1]) : last), -Infinity);
 }
@@ -138,9 +141,11 @@ function withSettings(draft: Draft, settings: readonly Piece[]): Draft {
 export function mergePieces(pieces: readonly Piece[]): Draft[] {
   if (pieces.some(({ part }) => part.deleted)) return [];
   if (pieces.length === 1) return pieces[0].part.series.steps.length > 0 ? [draftOf(pieces[0])] : [];
+  const hasHistory = pieces.some(({ part }) => part.stepName !== null && part.series.steps.length > 0);
   const settings: Piece[] = [];
   const byKind = new Map<string, Piece[]>();
   for (const piece of pieces.toSorted((a, b) => (a.file < b.file ? -1 : 1))) {
+    if (hasHistory && piece.format === FINAL_SCORES) continue;
     const kind = `${+(piece.part.stepName === null)}${rankOf(piece.format)}${piece.format}`;
     if (piece.part.series.steps.length === 0) settings.push(piece);
     else if (!byKind.get(kind)?.push(piece)) byKind.set(kind, [piece]);
