@@ -8,7 +8,9 @@ import { figuresOf } from './figures';
 import { UNREAD } from './unread';
 
 const corpus = sharedPath('corpus');
-const expected = JSON.parse(readFileSync(new URL('expected.json', import.meta.url), 'utf8'));
+const { sources: expected, alone } = JSON.parse(
+  readFileSync(new URL('expected.json', import.meta.url), 'utf8'),
+);
 
 const inCorpus = (path: string) => relative(corpus, path).replaceAll('\\', '/');
 
@@ -41,6 +43,10 @@ describe.each(Object.keys(expected))('%s', (source) => {
     expect(unread.filter((file) => !UNREAD.some(([pattern]) => pattern.test(file)))).toEqual([]);
     expect(files.filter(({ status }) => status === 'failed')).toEqual([]);
   });
+});
+
+test.each(Object.keys(alone))('%s, which repeats another log, is right when read alone', async (file) => {
+  expect(figuresOf((await readLogs([join(corpus, file)])).runs)).toEqual(alone[file]);
 });
 
 test('the whole corpus, read at once, gives each source the runs that it has alone', async () => {

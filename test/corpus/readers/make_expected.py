@@ -19,11 +19,9 @@ def each_wide(pattern: str, step_key: str) -> Reader:
 
 
 def gner_tables(source: Path) -> list[Run]:
-    # One table was copied byte for byte into a second folder.
+    # One table is a byte-for-byte copy of another, and the export of events repeats a third.
     distinct = {file.read_bytes(): file for file in source.rglob("train-metrics-*.csv")}
-    return [tables.wide(file, "step") for file in distinct.values()] + [
-        tables.long(file) for file in source.rglob("events*")
-    ]
+    return [tables.wide(file, "step") for file in distinct.values()]
 
 
 def imagenet_testbed(source: Path) -> list[Run]:
@@ -80,5 +78,12 @@ def read_corpus(corpus: Path) -> dict[str, list[Run]]:
 
 
 if __name__ == "__main__":
-    expected = {name: figures(runs) for name, runs in read_corpus(Path(sys.argv[1])).items()}
+    corpus = Path(sys.argv[1])
+    exports = corpus.rglob("*tfevents*.csv")
+    expected = {
+        "sources": {name: figures(runs) for name, runs in read_corpus(corpus).items()},
+        "alone": {
+            file.relative_to(corpus).as_posix(): figures([tables.long(file)]) for file in exports
+        },
+    }
     Path(__file__).with_name("expected.json").write_text(json.dumps(expected, indent=2) + "\n")
