@@ -1,4 +1,4 @@
-import type { GroupResult, PairResult, Verdict } from '../analyses/agreement/result';
+import type { GroupResult, PairResult, SetResult, Verdict } from '../analyses/agreement/result';
 import { countRows } from '../analyses/agreement/wording';
 import type { ComparisonCell, ComparisonResult } from '../analyses/comparison/result';
 import { bucketsOf } from '../study/buckets';
@@ -11,7 +11,7 @@ const MOST_ROWS = 15;
 const MOST_COLUMNS = 8;
 const MOST_COMPARED_PAIRS = 6;
 const MOST_REMARKS = 4;
-const VERDICTS: readonly Verdict[] = ['conflict', 'unrelated', 'agree', 'inconclusive', 'undefined'];
+const VERDICTS: readonly Verdict[] = ['conflict', 'agree', 'unrelated', 'inconclusive', 'undefined'];
 
 const NOTHING_TO_COMPARE =
   'No run has an OOD set, so there is nothing to compare. If one is logged, name it with --ood.';
@@ -73,7 +73,7 @@ function overview(groups: readonly GroupResult[]): string[] {
 }
 
 function groupLines(group: GroupResult, all: boolean): string[] {
-  const { name, runs, across, n, provisional, summary, notes, pairs, sets, cover } = group;
+  const { name, runs, across, n, provisional, summary, notes, pairs, sets } = group;
   const labels = new Map(sets.map(({ key, label }) => [key, label]));
   const labelOf = (key: string): string => labels.get(key) ?? key;
   const facts = [
@@ -81,17 +81,27 @@ function groupLines(group: GroupResult, all: boolean): string[] {
     countRows(n, group),
     ...(provisional ? ['provisional'] : []),
   ];
-  const standIns = sets.filter(({ standsIn }) => standsIn === 'yes').map(({ label }) => label);
   return [
     `${name} (${facts.join(', ')})`,
     summary,
     ...(pairs.some(({ partial }) => partial !== null) ? ['', ...pairLines(pairs, labelOf, all)] : []),
-    ...(standIns.length > 0 ? [`Can stand in for the other sets: ${listOf(standIns, 8)}.`] : []),
-    ...(standIns.length === 0 && cover.length < sets.length
-      ? [`The fewest sets that cover the rest: ${listOf(cover.map(labelOf), 8)}.`]
-      : []),
+    ...coverLines(group),
     ...notes.map((note) => `Note: ${note}`),
   ];
+}
+
+function coverLines({ sets, cover }: GroupResult): string[] {
+  const namesOf = (keep: (set: SetResult) => boolean): string =>
+    listOf(
+      sets.filter(keep).map(({ label }) => label),
+      MOST_COLUMNS,
+    );
+  const standIns = namesOf(({ standsIn }) => standsIn === 'yes');
+  if (standIns) return [`Can stand in for the other sets: ${standIns}.`];
+  if (cover.length === sets.length) return [];
+  return cover.length > sets.length / 2
+    ? [`To cover every set, report all but ${namesOf(({ key }) => !cover.includes(key))}.`]
+    : [`To cover every set, report ${namesOf(({ key }) => cover.includes(key))}.`];
 }
 
 function pairLines(pairs: readonly PairResult[], labelOf: (key: string) => string, all: boolean): string[] {

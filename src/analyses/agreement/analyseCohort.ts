@@ -10,7 +10,7 @@ import { judgePairs } from './pairResults';
 import type { GroupResult } from './result';
 import { judgeSets } from './standIns';
 import { groupNotes, groupSummary } from './summary';
-import type { Terms } from './wording';
+import { whatWouldSettle, type Terms } from './wording';
 
 /** A group's result, with the workings that findings and comparisons build on. */
 export interface CohortAnalysis {
@@ -77,7 +77,9 @@ function analyse(cohort: Cohort, task: Task): CohortAnalysis {
     inDomain: keysOf(runs, 'inDomain').map(({ key }) => key),
     regressor,
     method,
-    summary: obstacle ? `${obstacle.problem}. ${obstacle.remedy}` : groupSummary(pairs, keys.length, terms),
+    summary: obstacle
+      ? `${obstacle.problem}. ${obstacle.remedy}`
+      : groupSummary(pairs, keys.length, whatWouldSettle(estimates.values(), terms), terms),
     notes: groupNotes(cohort, fits, pairs, terms),
     provisional: runs.some(({ growing }) => growing),
     ...judgeSets(keys, pairs, explainedOf, method, terms),

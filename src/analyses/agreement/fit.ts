@@ -1,11 +1,10 @@
-import { prepareControl, type Control } from '../../stats/control';
+import { correlation } from '../../stats/correlation';
 import type { PairEstimate } from '../../stats/estimate';
 import { correlatePair, type UndefinedPair } from '../../stats/pair';
-import { prepareSet, type PreparedSet } from '../../stats/preparedSet';
-import { correlation } from '../../stats/correlation';
 import type { AnalysisSettings, StudyRun } from '../../study/study';
 import { checkpointScores, modelScores, oriented, rowsWith, type Column, type Scores } from '../scores';
 import type { Cohort } from './cohorts';
+import { RowFit } from './rowFit';
 
 export interface PairFit {
   estimate: PairEstimate | UndefinedPair;
@@ -47,27 +46,6 @@ export function fitsOf({ name, across, runs }: Cohort, beforeEach: (done: number
     }
     return fit;
   });
-}
-
-/** The in-domain score at some rows, and the sets fitted against it so far. */
-export class RowFit {
-  readonly control: Control;
-  private readonly sets = new Map<Column, PreparedSet>();
-
-  constructor(
-    inDomain: Column,
-    readonly rows: readonly number[],
-    { regressor, lambda, method }: AnalysisSettings,
-    across: Cohort['across'],
-  ) {
-    this.control = prepareControl(oriented(inDomain, rows), { regressor, lambda, method, rows: across });
-  }
-
-  set(column: Column): PreparedSet {
-    let set = this.sets.get(column);
-    if (!set) this.sets.set(column, (set = prepareSet(this.control, oriented(column, this.rows))));
-    return set;
-  }
 }
 
 function fitAll(name: string, scores: Scores, settings: AnalysisSettings, across: Cohort['across']): Fit {

@@ -6,7 +6,7 @@ import type { Destination, Finding } from '../finding';
 import type { CohortAnalysis } from './analyseCohort';
 import { setsAtChance, type ChanceScore } from './atChance';
 import type { PairResult } from './result';
-import { countRows, foremost, pairFigures, pairName } from './wording';
+import { countRows, foremost, pairFigures, pairName, whatWouldSettle } from './wording';
 
 /** A finding in one group, already folded over its pairs. */
 export interface Observation extends Pick<Finding, 'code' | 'severity' | 'nextStep'> {
@@ -26,6 +26,8 @@ export interface Observation extends Pick<Finding, 'code' | 'severity' | 'nextSt
 const LOOK_ALIKE = 0.7;
 /** With intervals this wide, only very strong links could show. */
 const WIDE_INTERVAL = 0.9;
+/** A longer cover is no shortcut. */
+const MOST_IN_A_COVER = 4;
 
 export function observe(analysis: CohortAnalysis): Observation[] {
   const chance = setsAtChance(analysis);
@@ -54,10 +56,16 @@ function pointingAt(
   return { keys: [...new Set(keys)], destination: { view: 'agreement', selection } };
 }
 
-function andOthers(found: readonly PairResult[], { result }: CohortAnalysis, link: string): string {
+/** The verb is given for one pair and for several. */
+function andOthers(
+  found: readonly PairResult[],
+  { result }: CohortAnalysis,
+  one: string,
+  several: string,
+): string {
   if (found.length === 1) return '';
-  const others = count(found.length - 1, 'other');
-  return `, as ${link.split('/')[found.length === 2 ? 0 : 1]} ${others} of the ${count(result.pairs.length, 'pair')}`;
+  const verb = found.length === 2 ? one : several;
+  return `, as ${verb} ${count(found.length - 1, 'more', 'more')} of the ${count(result.pairs.length, 'pair')}`;
 }
 
 function blocked(analysis: CohortAnalysis): Observation | null {
@@ -90,7 +98,7 @@ function conflict(analysis: CohortAnalysis, pairs: readonly PairResult[]): Obser
     code: 'ood-conflict',
     kind: 'conflict',
     severity: 'warning',
-    statement: `${pairName(lead, terms)} pull against each other at equal in-domain performance (${pairFigures(lead)}${lead.fragile ? '; fragile' : ''})${andOthers(found, analysis, 'does/do')}`,
+    statement: `${pairName(lead, terms)} pull against each other at equal in-domain performance (${pairFigures(lead)}${lead.fragile ? '; fragile' : ''})${andOthers(found, analysis, 'does', 'do')}`,
     nextStep: `Report both sets, and don't pick a ${terms.across === 'models' ? 'model' : 'checkpoint'} by either alone: a gain on one tends to cost on the other.`,
     weight: certainty(lead),
     q: found.reduce((least, { q }) => Math.min(least, q ?? 1), 1),
@@ -103,12 +111,13 @@ function unrelated(analysis: CohortAnalysis, pairs: readonly PairResult[]): Obse
   if (found.length === 0) return null;
   const lead = foremost(found, ({ ci }) => -Math.max(-(ci?.[0] ?? 0), ci?.[1] ?? 0));
   const { terms, result } = analysis;
-  const cover = result.cover.length < result.sets.length ? listOf(result.cover.map(terms.labelOf), 4) : null;
+  const isShort = result.cover.length < result.sets.length && result.cover.length <= MOST_IN_A_COVER;
+  const cover = isShort && listOf(result.cover.map(terms.labelOf), MOST_IN_A_COVER);
   return {
     code: 'ood-unrelated',
     kind: 'unrelated',
     severity: 'warning',
-    statement: `${pairName(lead, terms)} are unrelated at equal in-domain performance (${pairFigures(lead)})${andOthers(found, analysis, 'is/are')}`,
+    statement: `${pairName(lead, terms)} are unrelated at equal in-domain performance (${pairFigures(lead)})${andOthers(found, analysis, 'is', 'are')}`,
     nextStep: `Don't let one of them speak for the other. ${cover ? `To cover all the sets, report ${cover}.` : 'Report each set on its own.'}`,
     weight: found.length / result.pairs.length,
     ...pointingAt(analysis, lead, found),
@@ -121,7 +130,7 @@ function explained(analysis: CohortAnalysis, pairs: readonly PairResult[]): Obse
       verdict !== 'agree' &&
       (raw ?? 0) >= LOOK_ALIKE &&
       (partial ?? 0) < UNRELATED_WITHIN &&
-      (ci?.[1] ?? 1) < (raw ?? 0),
+      (ci?.[1] ?? 1) < LOOK_ALIKE,
   );
   if (found.length === 0) return null;
   const lead = foremost(found, ({ raw, partial }) => (raw ?? 0) - Math.abs(partial ?? 0));
@@ -129,15 +138,17 @@ function explained(analysis: CohortAnalysis, pairs: readonly PairResult[]): Obse
     mean(found.map((pair) => pair[name] ?? 0)),
   );
   const { terms, result } = analysis;
+  const total = count(result.pairs.length, 'pair');
+  const share = found.length === result.pairs.length ? `All ${total}` : `${found.length} of the ${total}`;
   const subject =
     found.length === 1
       ? `${pairName(lead, terms)} look alike mainly because both follow ${terms.inDomain}: their correlation`
-      : `${found.length} of the ${count(result.pairs.length, 'pair')} look alike mainly because the sets follow ${terms.inDomain}: their mean correlation`;
+      : `${share} look alike mainly because the sets follow ${terms.inDomain}: their mean correlation`;
   return {
     code: 'explained-by-in-domain',
     kind: 'explained',
     severity: 'info',
-    statement: `${subject} falls from ${signed(raw)} to ${signed(partial)} once it is controlled for`,
+    statement: `${subject} falls from ${signed(raw)} to ${signed(partial)} once that is controlled for`,
     nextStep:
       "Don't count sets that rise together as separate evidence of robustness. Compare models at equal in-domain performance.",
     weight: found.length / result.pairs.length,
@@ -156,10 +167,7 @@ function underpowered(analysis: CohortAnalysis, pairs: readonly PairResult[]): O
     kind: 'underpowered',
     severity: 'info',
     statement: `No pair is settled: ${countRows(result.n, terms)} count as about ${worth} independent ones, which leaves intervals of about ±${fixed(margin)}`,
-    nextStep:
-      terms.across === 'models'
-        ? 'Add more models: four times as many would halve the intervals.'
-        : 'Add seeds, which help most, or evaluate more often. Four times the evidence would halve the intervals.',
+    nextStep: whatWouldSettle(analysis.estimates.values(), terms),
     weight: margin,
     ...pointingAt(analysis, null, pairs),
   };
@@ -171,12 +179,13 @@ function fragile(analysis: CohortAnalysis, pairs: readonly PairResult[]): Observ
   const stake = ({ verdict, partial }: PairResult): number =>
     (verdict === 'inconclusive' ? 0 : 1) + Math.abs(partial ?? 0);
   const lead = foremost(found, stake);
-  const cause = (lead.fragile ?? '').replace(/^W(.*) the partial correlation is (.*)\.$/, '$2 w$1');
+  const others =
+    found.length > 1 ? `. ${count(found.length - 1, 'other pair is', 'other pairs are')} fragile too` : '';
   return {
     code: 'fragile',
     kind: 'fragile',
     severity: lead.verdict === 'inconclusive' ? 'info' : 'warning',
-    statement: `The partial correlation of ${pairName(lead, analysis.terms)} is fragile (${signed(lead.partial)}, but ${cause})${andOthers(found, analysis, 'is/are')}`,
+    statement: `The result for ${pairName(lead, analysis.terms)} (${signed(lead.partial)}) is fragile. ${lead.fragile?.slice(0, -1)}${others}`,
     nextStep: 'Look at the fit and the residuals of this pair before you quote it.',
     weight: stake(lead),
     ...pointingAt(analysis, lead, found),

@@ -4,8 +4,8 @@ import { UNWATCHED } from '../task';
 import { thinned } from '../thinning';
 import { analyseCohort } from './analyseCohort';
 import { cohortOfRun, cohortsOf } from './cohorts';
-import { RowFit } from './fit';
 import type { PairDetail } from './result';
+import { RowFit } from './rowFit';
 import { pairSummary } from './summary';
 
 type DrawnSet = PairDetail['fits'][number]['a'];

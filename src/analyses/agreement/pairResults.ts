@@ -6,7 +6,7 @@ import type { UndefinedPair } from '../../stats/pair';
 import { poolPairs } from '../../stats/pooling';
 import { sum } from '../../stats/vectors';
 import { pairVerdict, UNRELATED_WITHIN } from '../../stats/verdict';
-import { probability, signed } from '../../text/numbers';
+import { signed } from '../../text/numbers';
 import { count, listOf } from '../../text/phrases';
 import { hasInterval, pairId, type Fit, type PairFit } from './fit';
 import type { PairResult } from './result';
@@ -64,7 +64,7 @@ export function judgePairs(keys: readonly string[], fits: readonly Fit[], terms:
 /** A reason wherever a reader who looks at the correlation or its interval would expect another verdict. */
 function apparentContradiction(
   { p, ci, widenedBy }: PairEstimate,
-  { q, verdict }: PairResult,
+  { verdict }: PairResult,
   tests: number,
   { across }: Terms,
 ): string | null {
@@ -73,7 +73,7 @@ function apparentContradiction(
     return weak ? `The link is real but weak: the whole interval lies within ±${UNRELATED_WITHIN}.` : null;
   }
   if (p < ALPHA) {
-    return `The interval excludes zero, but among ${count(tests, 'pair')} that can happen by chance (q ${probability(q)}).`;
+    return `The interval excludes zero, but among ${count(tests, 'pair')} that can happen by chance.`;
   }
   if (!widenedBy) return null;
   const allowsForTime = widenedBy === 'second-fit' && across === 'checkpoints';

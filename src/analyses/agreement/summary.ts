@@ -25,11 +25,14 @@ export function pairSummary(pair: PairResult, terms: Terms): string {
 }
 
 /** For a group in which at least one pair has an interval. */
-export function groupSummary(pairs: readonly PairResult[], sets: number, terms: Terms): string {
+export function groupSummary(
+  pairs: readonly PairResult[],
+  sets: number,
+  remedy: string,
+  terms: Terms,
+): string {
   const judged = pairs.filter(({ ci }) => ci);
-  const settle = judged.every(({ verdict }) => verdict === 'inconclusive')
-    ? ` More ${terms.across === 'models' ? 'models' : 'seeds or checkpoints'} would narrow it down.`
-    : '';
+  const settle = judged.every(({ verdict }) => verdict === 'inconclusive') ? ` ${remedy}` : '';
   if (pairs.length === 1) return pairSummary(pairs[0], terms) + settle;
   const tally = TALLIES.flatMap(([verdict, singular, plural]) => {
     const amount = pairs.filter((pair) => pair.verdict === verdict).length;

@@ -1,3 +1,4 @@
+import type { PairEstimate } from '../../stats/estimate';
 import { interval, signed } from '../../text/numbers';
 import { count } from '../../text/phrases';
 import type { GroupResult, PairResult } from './result';
@@ -21,6 +22,14 @@ export function pairName({ a, b }: Pick<PairResult, 'a' | 'b'>, { labelOf }: Pic
 
 export function pairFigures({ partial, ci }: Pick<PairResult, 'partial' | 'ci'>): string {
   return `partial correlation ${signed(partial)}, 95% interval ${interval(ci)}`;
+}
+
+/** More points don't help where the doubt comes from noise in the in-domain score. */
+export function whatWouldSettle(estimates: Iterable<PairEstimate>, { across }: Terms): string {
+  if ([...estimates].some(({ widenedBy }) => widenedBy === 'noisy-in-domain')) {
+    return 'Score on a larger in-domain set: its noise is part of the doubt.';
+  }
+  return across === 'models' ? 'Add more models.' : 'Add seeds, or evaluate more often.';
 }
 
 /** The pair with the highest score. Ties, which rounding must not break, go by the pair's keys. */

@@ -1,0 +1,27 @@
+import { prepareControl, type Control } from '../../stats/control';
+import { prepareSet, type PreparedSet } from '../../stats/preparedSet';
+import type { AnalysisSettings } from '../../study/study';
+import { oriented, type Column } from '../scores';
+import type { Cohort } from './cohorts';
+
+/** The in-domain score at some rows, and the sets fitted against it so far. */
+export class RowFit {
+  readonly control: Control;
+  private readonly sets = new Map<Column, PreparedSet>();
+
+  constructor(
+    inDomain: Column,
+    readonly rows: readonly number[],
+    settings: AnalysisSettings,
+    across: Cohort['across'],
+  ) {
+    const { regressor, lambda, method } = settings;
+    this.control = prepareControl(oriented(inDomain, rows), { regressor, lambda, method, rows: across });
+  }
+
+  set(column: Column): PreparedSet {
+    let set = this.sets.get(column);
+    if (!set) this.sets.set(column, (set = prepareSet(this.control, oriented(column, this.rows))));
+    return set;
+  }
+}
