@@ -14,6 +14,7 @@ import {
   unitRange,
   without,
 } from './vectors';
+import { tamed } from './wildPoints';
 
 export type SetProblem = 'too-few-points' | 'constant' | 'wholly-explained';
 
@@ -83,7 +84,7 @@ export function prepareSet(control: Control, values: ArrayLike<number>): Prepare
   if (!secondFit || !otherCurve) return set;
 
   const serial = options.rows === 'checkpoints';
-  const innovations = secondFit.innovations(kept);
+  const innovations = secondFit.innovations(tamed(secondFit.curve, kept, otherCurve));
   const refits = new Map<number, Scores>();
   set.problem = null;
   set.details = {

@@ -82,6 +82,7 @@ export const TABLES: Table[] = [
       unrelated('noisy ID score with no real wobble', { n: 200, ...NOISY, wobble: 0 }, 0.1),
       unrelated('φ = 0.9 plus half white noise', { n: 120, phi: 0.9, white: 0.5 }),
       unrelated('heavy tails, φ = 0.5', { n: 60, phi: 0.5, heavyTails: true }),
+      unrelated('one failed evaluation, φ = 0.5', { n: 60, phi: 0.5, glitch: 0.4 }),
       unrelated('sets ten times less noisy', { n: 60, phi: 0.5, noise: 0.002 }),
       unrelated('log spacing, φ = 0.8', { n: 60, phi: 0.8, spacing: 'log' }),
       unrelated('random spacing, φ = 0.8', { n: 60, phi: 0.8, spacing: 'random' }),
@@ -99,7 +100,11 @@ export const TABLES: Table[] = [
       unrelated('5 seeds, φ = 0.95', { n: 15, phi: 0.95, seeds: 5 }),
       unrelated('5 seeds, noisy ID score', { n: 60, ...NOISY, seeds: 5 }, 0.1),
       unrelated('5 seeds, untrained curve', { n: 60, shape: 'untrained', seeds: 5 }),
-      unrelated('3 seeds, each with its own ρ within ±0.5', { n: 60, seeds: 3, rhoSpread: 0.5 }),
+      // No target: the mean correlation of these three seeds is truly not zero. The row shows a limit.
+      {
+        ...unrelated('3 seeds, each with its own ρ within ±0.5', { n: 60, seeds: 3, rhoSpread: 0.5 }),
+        targets: {},
+      },
       unrelated('linear regressor, φ = 0.8', { n: 60, phi: 0.8, regressor: 'linear' }),
       unrelated('GCV, φ = 0.8', { n: 60, phi: 0.8, lambda: 'gcv' }),
       unrelated('Spearman, φ = 0.8', { n: 60, phi: 0.8, method: 'spearman' }),

@@ -69,6 +69,8 @@ export interface Scenario {
   /** The SD of the sets' noise. */
   noise?: number;
   heavyTails?: boolean;
+  /** How far all sets fall at one checkpoint, a third of the way in. */
+  glitch?: number;
   spacing?: 'log' | 'random';
   /** How much faster than usual the run trains. */
   pace?: number;
@@ -113,7 +115,10 @@ export function simulateRun(
   const size = times.map((u) => shrink ** (0.5 - u));
   const x = drift().map((value, i) => shape.x(times[i] * (scenario.pace ?? 1)) + wobble * size[i] * value);
   const score = (curve: (x: number) => number, errors: number[]) =>
-    x.map((value, i) => curve(value) + noise * size[i] * errors[i]);
+    x.map(
+      (value, i) =>
+        curve(value) + noise * size[i] * errors[i] - (i === Math.floor(n / 3) ? (scenario.glitch ?? 0) : 0),
+    );
   return {
     x: x.map((value) => value + idNoise * random.normal()),
     a: score(shape.a, mix(fastA, slowA, Math.sqrt(white))),

@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { seededRandom } from '../bench/calibration/simulate';
+import { claimTrial, pairTrial, ratesOf } from '../bench/calibration/trials';
+
+// A loose guard on few simulated runs. `npm run calibrate` holds the real targets.
+const rates = (trial, repeats) => ratesOf(trial, seededRandom('guard'), repeats);
+
+test.each([
+  { n: 60, phi: 0.9 },
+  { n: 60, shrink: 12 },
+  { n: 120, idNoise: 0.015 },
+  { n: 60, rows: 'models', fan: 12 },
+] as const)('unrelated sets fool the textbook test, but seldom get a verdict: %j', (scenario) => {
+  const { textbook, verdict } = rates(pairTrial(scenario), 200);
+  expect(textbook).toBeGreaterThan(0.15);
+  expect(verdict).toBeLessThan(0.08);
+});
+
+test('related sets are found, and their interval holds the truth', () => {
+  const { verdict, covered } = rates(pairTrial({ n: 60, phi: 0.8, rho: 0.6 }), 200);
+  expect(verdict).toBeGreaterThan(0.8);
+  expect(covered).toBeGreaterThan(0.92);
+});
+
+test('claims between like runs seldom get a verdict, even when drift hides under jitter', () => {
+  expect(rates(claimTrial({ n: 60, phi: 0.9, white: 0.5, gains: [0, 0] }), 50).either).toBeLessThan(0.12);
+});

@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { compareModels } from '../../src/stats/modelDifference';
+import { a, x } from './example';
+
+const LINEAR = { x: 'linear', y: 'linear' } as const;
+const others = x.map((at, i) => ({ x: at, y: a[i] })).filter((_, i) => i % 4 === 0);
+
+test("matches a contrast between two models' indicator columns in statsmodels' OLS", () => {
+  expect(compareModels([{ x: 0.6, y: 0.5 }], [{ x: 0.8, y: 0.6 }], others, LINEAR)).toMatchObject({
+    difference: expect.closeTo(0.18596443, 7),
+    ci: [expect.closeTo(0.0911298, 6), expect.closeTo(0.28079906, 6)],
+    p: expect.closeTo(0.0019449720946555639, 7),
+    scope: 'models',
+  });
+});
+
+test('at equal in-domain scores the difference is the plain one, on any scale and beyond the others', () => {
+  const result = compareModels([{ x: 0.99, y: 0.9 }], [{ x: 0.99, y: 0.8 }], others, {
+    x: 'probit',
+    y: 'probit',
+  });
+  expect(result).toMatchObject({ difference: expect.closeTo(0.1, 8) });
+});
+
+test('the line is not followed far past the other models, nor drawn through a handful', () => {
+  const [low, high] = [[{ x: 0.2, y: 0.1 }], [{ x: 0.8, y: 0.6 }]];
+  expect(compareModels(low, high, others, LINEAR)).toEqual({ reason: 'no-overlap' });
+  expect(compareModels(high, high, others.slice(0, 4), LINEAR)).toEqual({ reason: 'too-few-models' });
+});
