@@ -16,7 +16,7 @@ const MOST_MERGE_PROBLEMS_A_FILE = 5;
 const LOG_NAME =
   /^(trainer_state\.json|(metrics|results|history|progress|summary|log)\.(csv|tsv|jsonl)|.*tfevents(?!.*\.[a-z]{3,4}$).*|.*\.wandb)$/;
 
-export interface ReportSources {
+interface ReportSources {
   roots: readonly string[];
   runs: readonly AssembledRun[];
   logs: Iterable<FollowedLog>;

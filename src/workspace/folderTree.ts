@@ -13,7 +13,7 @@ const MOST_MISSES = 50;
 const MOST_DATA_FOLDERS = 20;
 const CROWD = 100;
 
-export interface TreeVisitor {
+interface TreeVisitor {
   wants(path: string): boolean;
   excludes(path: string): boolean;
   found(path: string): void | Promise<void>;

@@ -17,7 +17,7 @@ export interface AssembledRun {
   problems: readonly Problem[];
 }
 
-export interface Assembly {
+interface Assembly {
   /** Ordered by id. */
   runs: readonly AssembledRun[];
   /** True if each run still has the id, files and problems that it had in the last assembly. */

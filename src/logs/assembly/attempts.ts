@@ -12,7 +12,7 @@ export interface Revision {
   total: number;
 }
 
-export interface MergedAttempts {
+interface MergedAttempts {
   series: SeriesTable;
   /** `attempt` is the position of the table that caused the note. */
   notes: { attempt: number; message: string }[];

@@ -1,6 +1,6 @@
 import { firstFrom, type Series } from '../seriesTable';
 
-export interface Overlap {
+interface Overlap {
   /** Steps that both sides have. */
   repeated: number;
   /** Positions in the later series whose step is repeated with another value. */

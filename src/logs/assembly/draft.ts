@@ -25,7 +25,7 @@ export interface Draft extends Omit<Run, 'id'> {
 const NO_HINTS: RunHints = {};
 
 /** Later maps win. A map that stands alone is returned as it is, so that it can be cached by identity. */
-export function mergeMaps<V>(
+function mergeMaps<V>(
   maps: readonly (ReadonlyMap<string, V> | undefined)[],
 ): ReadonlyMap<string, V> | undefined {
   const filled = maps.filter((map): map is ReadonlyMap<string, V> => map !== undefined && map.size > 0);
