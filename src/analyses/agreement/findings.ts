@@ -38,7 +38,9 @@ function fold(seen: Sighting[], judgedGroups: number, named: boolean): Finding {
   const { code, severity, statement, nextStep, destination } = observation;
   const doubtful = couldBeChance(seen, judgedGroups);
   const others =
-    seen.length > 1 ? ` The same finding applies to ${count(seen.length - 1, 'other group')}.` : '';
+    seen.length > 1
+      ? ` ${count(seen.length - 1, 'other group has', 'other groups have')} a finding of this kind.`
+      : '';
   const doubt = doubtful ? ` Among ${count(judgedGroups, 'group')}, chance alone could do this.` : '';
   return {
     code,

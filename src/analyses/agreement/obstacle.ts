@@ -90,12 +90,12 @@ function tooFew({ runs, across }: Cohort, fits: readonly Fit[], most: number, te
     most < scored && scored >= MIN_POINTS
       ? `${most} of ${countRows(scored, terms)} with ${terms.inDomain} and two OOD sets scored together`
       : `${fits.length > 1 ? 'at most ' : ''}${most}${fits.length > 1 ? ' a run' : ''}`;
-  const problem = `Too few ${across} for a verdict: ${found}, where ${MIN_POINTS} is the least and 60 finds a clear link`;
+  const problem = `Too few ${across} for a verdict: ${found}, where at least ${MIN_POINTS} are needed`;
   const remedy =
     across === 'models'
       ? 'Add more models, or score each one at many checkpoints.'
       : runs.some(({ growing }) => growing)
         ? 'Wait for more checkpoints, or evaluate more often.'
-        : `Evaluate more often, or train ${MIN_POINTS} or more models to compare across.`;
+        : `Evaluate more often (aim for 60 checkpoints), or train ${MIN_POINTS} or more models to compare across.`;
   return { kind: 'too-few', problem, remedy };
 }

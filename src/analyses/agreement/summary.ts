@@ -54,6 +54,13 @@ function headline(judged: readonly PairResult[], pairs: number, sets: string): s
   return amount('agree') > 0 ? `Some of the ${sets} agree` : `Can't tell whether the ${sets} agree`;
 }
 
+/** Several seeds, each used for several configurations. */
+function repeatsSeeds(runs: Cohort['runs']): boolean {
+  const seeds = runs.flatMap(({ hparams }) => hparams.get('seed') ?? hparams.get('trial_seed') ?? []);
+  const distinct = new Set(seeds).size;
+  return distinct > 1 && distinct <= seeds.length / 2;
+}
+
 /** Remarks on the data behind a group's verdicts. */
 export function groupNotes(
   { runs }: Cohort,
@@ -92,6 +99,9 @@ export function groupNotes(
   notes.push(...[...reasons].sort((a, b) => a.length - b.length || (a < b ? -1 : 1)).slice(0, 3));
   if (fits.some(({ scores }) => scores.rescaled)) {
     notes.push('Some runs log fractions and others percent; all were read as percent.');
+  }
+  if (terms.across === 'models' && repeatsSeeds(runs)) {
+    notes.push('Seeds of one configuration count as separate models, so the intervals may be too narrow.');
   }
   const inDomain = keysOf(runs, 'inDomain');
   if (runs.some(({ comparison }) => ![0, inDomain.length].includes(comparison.inDomain.length))) {

@@ -26,7 +26,8 @@ export function pairFigures({ partial, ci }: Pick<PairResult, 'partial' | 'ci'>)
 
 /** More points don't help where the doubt comes from noise in the in-domain score. */
 export function whatWouldSettle(estimates: Iterable<PairEstimate>, { across }: Terms): string {
-  if ([...estimates].some(({ widenedBy }) => widenedBy === 'noisy-in-domain')) {
+  const causes = [...estimates].map(({ widenedBy }) => widenedBy);
+  if (causes.filter((cause) => cause === 'noisy-in-domain').length >= causes.length / 3) {
     return 'Score on a larger in-domain set: its noise is part of the doubt.';
   }
   return across === 'models' ? 'Add more models.' : 'Add seeds, or evaluate more often.';

@@ -75,14 +75,14 @@ function notesOn(levels: readonly AnalysedLevel[], analyses: readonly CohortAnal
   if (lone > 0) {
     const which =
       lone === levels.length
-        ? 'Each column is'
-        : `${lone} of the ${levels.length} columns ${lone === 1 ? 'is' : 'are'}`;
+        ? 'Each one compared is'
+        : `${lone} of the ${levels.length} compared ${lone === 1 ? 'is' : 'are'}`;
     notes.push(
       `${which} a single run, so a difference may be one between runs and not between kinds of model.`,
     );
   }
   if (new Set(results.map(({ inDomain }) => inDomain.toSorted().join('\n'))).size > 1) {
-    notes.push('The columns are controlled for different in-domain sets.');
+    notes.push('Those compared are controlled for different in-domain sets.');
   }
   const shown = new Set(levels.flatMap(({ groups }) => groups));
   const absent = analyses.map(({ result }) => result.name).filter((name) => !shown.has(name));

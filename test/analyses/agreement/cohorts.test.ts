@@ -1,0 +1,99 @@
+import { expect, it } from 'vitest';
+import { analyseAgreement } from '../../../src/analyses/agreement/agreement';
+import { UNWATCHED } from '../../../src/analyses/task';
+import { makeModel, makeRun, NOW } from '../../support/runs';
+import { simulate, simulatedRun, simulatedTable, studyOf } from '../simulated';
+
+const SETS = { a: 0.9, b: 0.9 };
+const groupsOf = (runs, options?) => analyseAgreement(studyOf(runs, options), UNWATCHED).groups;
+const shapeOf = (runs, options?) => groupsOf(runs, options).map(({ name, across, n }) => [name, across, n]);
+
+/** Runs of two checkpoints, of which only the last is informative. */
+function sweep(folder: string, size: number, hparams = {}, scaleOf = (_: number) => 1) {
+  const columns = Object.entries(simulate(folder, SETS, { checkpoints: size }));
+  return Array.from({ length: size }, (_, i) => {
+    const scores = columns.map(([key, values]) => [key, [0.1 * scaleOf(i), values[i] * scaleOf(i)]]);
+    return makeRun(`${folder}/run${i}`, Object.fromEntries(scores), { hparams: { lr: i, ...hparams } });
+  });
+}
+
+it('makes one group of each table', () => {
+  const other = simulatedTable('other', SETS, 20, { files: ['/logs/other.csv'] });
+  expect(shapeOf([...simulatedTable('m', SETS, 40), ...other])).toEqual([
+    ['results.csv', 'models', 40],
+    ['other.csv', 'models', 20],
+  ]);
+});
+
+it('splits a table by groupBy', () => {
+  const rows = ['cnn', 'vit'].flatMap((family) => simulatedTable(family, SETS, 20, { hparams: { family } }));
+  expect(shapeOf(rows, { groupBy: ['family'] })).toEqual([
+    ['family=cnn', 'models', 20],
+    ['family=vit', 'models', 20],
+  ]);
+});
+
+it('keeps a row with blank cells in its table, and counts it as left out', () => {
+  const blanks = [makeModel('x', { a_acc: 0.5, b_acc: 0.5 }), makeModel('y', { val_acc: 0.7, a_acc: 0.5 })];
+  const groups = groupsOf([...blanks, ...simulatedTable('m', SETS, 20)]);
+  expect(groups).toMatchObject([{ pairs: [{ n: 20, leftOut: 2 }] }]);
+});
+
+it('takes the last checkpoint of short runs, one group for each sweep', () => {
+  const runs = [...sweep('vision', 30), ...sweep('speech', 12)];
+  expect(shapeOf(runs).sort()).toEqual([
+    ['speech', 'models', 12],
+    ['vision', 'models', 30],
+  ]);
+  expect(groupsOf(sweep('vision', 30))[0].pairs[0].verdict).toBe('agree');
+});
+
+it('does not mix data sets that share a folder and keys', () => {
+  const pacs = sweep('all', 10, { dataset: 'PACS' });
+  const vlcs = sweep('all', 20, { dataset: 'VLCS' }).slice(10);
+  expect(shapeOf([...pacs, ...vlcs]).map(([name]) => name)).toEqual(['dataset=PACS', 'dataset=VLCS']);
+});
+
+it('brings a sweep that mixes percent and fractions onto one scale', () => {
+  const [mixed] = groupsOf(sweep('s', 30, {}, (i) => (i % 2 ? 100 : 1)));
+  expect(mixed.pairs[0].partial).toBeCloseTo(groupsOf(sweep('s', 30))[0].pairs[0].partial!, 9);
+  expect(mixed.notes).toEqual([expect.stringContaining('percent')]);
+});
+
+it('counts a run that is scored on its OOD sets only at the end as one model', () => {
+  const columns = simulate('end', SETS, { checkpoints: 12 });
+  const atEnd = (value: number) => [...new Array(19).fill(null), value];
+  const runs = columns.val_acc.map((score, i) =>
+    makeRun(
+      `run${i}`,
+      { val_acc: new Array(20).fill(score), a_acc: atEnd(columns.a_acc[i]), b_acc: atEnd(columns.b_acc[i]) },
+      { hparams: { lr: i } },
+    ),
+  );
+  expect(shapeOf(runs)).toEqual([['logs', 'models', 12]]);
+});
+
+it('treats a young run as short of checkpoints, and keeps a young seed with its group', () => {
+  const young = { checkpoints: 4, modifiedAt: NOW };
+  const { groups, findings } = analyseAgreement(studyOf([simulatedRun('young', SETS, young)]), UNWATCHED);
+  expect(groups).toMatchObject([{ across: 'checkpoints', provisional: true }]);
+  expect(findings).toMatchObject([{ code: 'few-checkpoints', severity: 'info', provisional: true }]);
+
+  const seeds = [
+    simulatedRun('s0', SETS, { hparams: { lr: 1, seed: 0 } }),
+    simulatedRun('s1', SETS, { hparams: { lr: 1, seed: 1 }, ...young }),
+  ];
+  expect(groupsOf(seeds)).toMatchObject([{ n: 80, notes: [expect.stringMatching(/Left out.*s1/)] }]);
+});
+
+it('says when seeds of one configuration count as separate models', () => {
+  const rows = [0, 1].flatMap((seed) => simulatedTable(`seed${seed}-`, SETS, 10, { hparams: { seed } }));
+  expect(groupsOf(rows)[0].notes).toEqual([expect.stringContaining('may be too narrow')]);
+});
+
+it('obeys an explicit `across`', () => {
+  const long = Array.from({ length: 9 }, (_, i) => simulatedRun(`run${i}`, SETS, { checkpoints: 12 }));
+  expect(shapeOf(long, { across: 'models' })).toEqual([['logs', 'models', 9]]);
+  const short = groupsOf(sweep('s', 10), { across: 'checkpoints' });
+  expect(short.map(({ across }) => across)).toEqual(new Array(10).fill('checkpoints'));
+});

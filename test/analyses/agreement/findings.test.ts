@@ -1,0 +1,139 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { analyseAgreement } from '../../../src/analyses/agreement/agreement';
+import { UNWATCHED } from '../../../src/analyses/task';
+import { signed } from '../../../src/text/numbers';
+import { makeRun, makeStudy } from '../../support/runs';
+import { simulate, simulatedRun, studyOf } from '../simulated';
+
+const findingsOf = (runs, options?) => analyseAgreement(studyOf(runs, options), UNWATCHED).findings;
+const codesOf = (runs) => findingsOf(runs).map(({ code }) => code);
+
+it('is silent when the sets agree', () => {
+  expect(codesOf([simulatedRun('run', { a: 0.9, b: 0.9, c: 0.9 })])).toEqual([]);
+});
+
+it('single-ood names the set and points at the roles', () => {
+  expect(findingsOf([simulatedRun('run', { sketch: 0 })])).toMatchObject([
+    {
+      code: 'single-ood',
+      severity: 'warning',
+      message: expect.stringMatching(/^sketch is the only OOD set/),
+      evidence: {
+        keys: ['sketch_acc'],
+        files: ['/logs/run/metrics.csv'],
+        destination: { view: 'sets', selection: { run: 'run' } },
+      },
+    },
+  ]);
+});
+
+it('no-in-domain still gives raw correlations', () => {
+  const { a_acc, b_acc } = simulate('run', { a: 0, b: 0 });
+  const study = makeStudy([makeRun('run', { a_acc, b_acc })], { ood: ['a_acc', 'b_acc'] });
+  const { groups, findings } = analyseAgreement(study, UNWATCHED);
+  expect(findings.map(({ code }) => code)).toEqual(['no-in-domain']);
+  expect(groups[0].pairs).toMatchObject([{ partial: null, reason: expect.stringContaining('in-domain') }]);
+  expect(groups[0].pairs[0].raw).toBeGreaterThan(0.9);
+});
+
+it('ood-unrelated and explained-by-in-domain describe sets that only follow the in-domain score', () => {
+  expect(codesOf([simulatedRun('run', { a: 0, b: 0 }, { checkpoints: 400 })])).toEqual([
+    'ood-unrelated',
+    'explained-by-in-domain',
+  ]);
+});
+
+it('few-checkpoints warns of a finished run with no verdict, and informs of wide intervals', () => {
+  const severityAt = (checkpoints) =>
+    findingsOf([simulatedRun('run', { a: 0, b: 0 }, { checkpoints })]).find(
+      ({ code }) => code === 'few-checkpoints',
+    )?.severity;
+  expect([5, 14, 200].map(severityAt)).toEqual(['warning', 'info', undefined]);
+});
+
+it('fragile gives the correlation with and without the point', () => {
+  const columns = simulate('spike', { a: 0, b: 0 });
+  for (const key of ['a_acc', 'b_acc']) columns[key][40] -= 0.2;
+  const { message } = findingsOf([makeRun('run', columns)]).find(({ code }) => code === 'fragile')!;
+  const deleted = Object.entries(columns).map(([key, values]) => [key, values.toSpliced(40, 1)]);
+  const [{ pairs }] = analyseAgreement(
+    studyOf([makeRun('run', Object.fromEntries(deleted))]),
+    UNWATCHED,
+  ).groups;
+  expect(message).toMatch(/^The result for a and b \(\+0\.[789]\d\) is fragile/);
+  expect(message).toContain(`Without step 41 the partial correlation is ${signed(pairs[0].partial)}.`);
+});
+
+describe('at-chance', () => {
+  const around = (level: number) => Array.from({ length: 80 }, (_, i) => level + 0.004 * Math.sin(i * i));
+  const atChance = (scores: Record<string, number[]>, options) =>
+    findingsOf([makeRun('run', { ...simulate('run', { a: 0.9, b: 0.9 }), ...scores }, options)]).find(
+      ({ code }) => code === 'at-chance',
+    );
+  const tenClasses = { hparams: { 'model.num_classes': 10 } };
+
+  it('fires on a chance level from hyperparameters or from facts about the set', () => {
+    expect(atChance({ hard_acc: around(0.1) }, tenClasses)?.message).toMatch(
+      /^hard \(10\.\d% right, chance 10\.0%\)/,
+    );
+    expect(atChance({ hard_error: around(0.9) }, tenClasses)).toBeDefined();
+    const hints = { sets: new Map([['hard', { chance: 0.5 }]]) };
+    expect(atChance({ hard_acc: around(0.5).map((score) => 100 * score) }, { hints })).toBeDefined();
+  });
+
+  it('is silent with no known chance level, far from it, or on another metric', () => {
+    expect(atChance({ hard_acc: around(0.5) }, {})).toBeUndefined();
+    expect(atChance({ hard_acc: around(0.15) }, tenClasses)).toBeUndefined();
+    expect(atChance({ hard_acc: around(0.02) }, tenClasses)).toBeUndefined();
+    expect(atChance({ hard_f1: around(0.1) }, tenClasses)).toBeUndefined();
+  });
+});
+
+describe('folding', () => {
+  it('makes one warning of the 225 conflicts among 30 sets', () => {
+    const loadings = Object.fromEntries(Array.from({ length: 30 }, (_, i) => [`s${i}`, i % 2 ? 0.9 : -0.9]));
+    const warnings = findingsOf([simulatedRun('run', loadings)]).filter(
+      ({ severity }) => severity === 'warning',
+    );
+    expect(warnings).toMatchObject([{ code: 'ood-conflict', message: expect.stringContaining('224') }]);
+    expect(warnings[0].message.length).toBeLessThan(250);
+  });
+
+  it('makes one finding of 50 groups, and keeps them all as evidence', () => {
+    const runs = Array.from({ length: 50 }, (_, i) => simulatedRun(`run${i}`, { a: 0 }, { checkpoints: 10 }));
+    const findings = findingsOf(runs);
+    expect(findings).toMatchObject([{ message: expect.stringContaining('49 other groups') }]);
+    expect(findings[0].evidence.groups).toHaveLength(50);
+  });
+
+  it('does not warn of a conflict that chance made in one of many groups', () => {
+    const runs = Array.from({ length: 150 }, (_, i) => simulatedRun(`run${i}`, { a: 0, b: 0 }));
+    expect(findingsOf(runs).find(({ code }) => code === 'ood-conflict')).toMatchObject({
+      severity: 'info',
+      message: expect.stringContaining('Among 150 groups, chance alone'),
+    });
+  });
+});
+
+it.each([
+  ...[
+    'single-ood',
+    'no-in-domain',
+    'few-checkpoints',
+    'ood-conflict',
+    'ood-unrelated',
+    'explained-by-in-domain',
+  ],
+  ...[
+    'sign-flips-across-models',
+    'fragile',
+    'at-chance',
+    'claim-contradicted',
+    'claim-unsupported',
+    'claim-unresolved',
+  ],
+])('the manual has a heading for %s', (code) => {
+  const manual = readFileSync(new URL('../../../docs/findings.md', import.meta.url), 'utf8');
+  expect(manual).toMatch(new RegExp(`^#+ ${code}$`, 'm'));
+});

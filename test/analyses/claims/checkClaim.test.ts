@@ -1,0 +1,140 @@
+import { describe, expect, it } from 'vitest';
+import { checkClaim, checkSavedClaims } from '../../../src/analyses/claims/checkClaim';
+import { UNWATCHED } from '../../../src/analyses/task';
+import { StudyBuilder } from '../../../src/study/studyBuilder';
+import { makeModel, makeRun, NOW, STUDY_FILE } from '../../support/runs';
+import { simulate, simulatedRun, simulatedTable, studyOf } from '../simulated';
+
+const SETS = { blur: 0, fog: 0, sketch: 0 };
+const AHEAD = { blur: 0.04, fog: 0.04, sketch: 0.04 };
+const old = simulatedRun('old', SETS);
+const check = (runs, claim = {}, options?) =>
+  checkClaim(studyOf(runs, options), { better: 'new', than: 'old', on: 'fog_acc', ...claim }, UNWATCHED);
+const withGains = (gains) => check([simulatedRun('new', SETS, { gains }), old]);
+const scaled = (columns, convert) =>
+  Object.fromEntries(Object.entries<number[]>(columns).map(([key, values]) => [key, values.map(convert)]));
+
+describe('verdicts', () => {
+  it('supports a gain on every set, and recovers its simulated size', () => {
+    const result = withGains(AHEAD);
+    expect(result).toMatchObject({ verdict: 'supported', findings: [] });
+    expect(result.sets.map(({ label }) => label)).toEqual(['fog', 'blur', 'sketch']);
+    for (const { difference, unit } of result.sets)
+      expect([Math.round(difference!), unit]).toEqual([4, 'points']);
+    expect(result.notes[0]).toContain('these two runs');
+  });
+
+  it('is contradicted by one set that goes the other way', () => {
+    const result = withGains({ ...AHEAD, sketch: -0.04 });
+    expect(result.summary).toMatch(/^Contradicted: .* ahead of .* on fog .* but behind on sketch \(−/);
+    expect(result.findings).toMatchObject([
+      { code: 'claim-contradicted', evidence: { keys: ['fog_acc', 'sketch_acc'] } },
+    ]);
+  });
+
+  it('says what an unsupported claim lacks', () => {
+    expect(withGains({ fog: 0.04 }).summary).toMatch(/^Unsupported: .*none of the 2 other sets/);
+    expect(withGains({}).summary).toMatch(/^Unsupported: .*not clearly ahead/);
+    const alone = [simulatedRun('new', { fog: 0 }, { gains: AHEAD }), simulatedRun('old', { fog: 0 })];
+    expect(check(alone).summary).toMatch(/^Unsupported: .*no other OOD set/);
+  });
+
+  it('gives no credit for training further along the same curve', () => {
+    const stopped = Object.entries(simulate('old', SETS)).map(([key, values]) => [key, values.slice(0, 30)]);
+    const result = check([simulatedRun('new', SETS), makeRun('old', Object.fromEntries(stopped))]);
+    expect(result.verdict).toBe('unsupported');
+    expect(result.matchedRange![1]).toBeLessThan(0.66);
+    expect(result.notes.join()).toContain('under half of the in-domain range');
+    const { points, line } = result.sets[0].plot.better;
+    expect(points.at(-1)).toMatchObject({ label: 'new, step 80', matched: false });
+    expect(line.at(-1)!.ood).toBeCloseTo(0.8 * line.at(-1)!.inDomain - 0.1, 1);
+  });
+
+  it('does not extrapolate between runs whose in-domain scores never meet', () => {
+    const result = check([
+      simulatedRun('new', SETS),
+      makeRun(
+        'old',
+        scaled(simulate('old', SETS), (x) => x / 2),
+      ),
+    ]);
+    expect(result.summary).toMatch(/^Unsupported: .*too far apart/);
+    expect(result.sets[0]).toMatchObject({ difference: null, outcome: 'undefined' });
+  });
+
+  it('counts a lower loss as better, in the unit of the loss', () => {
+    const losses = (name, gains) => {
+      const { val_acc, fog_acc, blur_acc } = scaled(simulate(name, SETS, { gains }), (x) => 5 - 2 * x);
+      return makeRun(
+        name,
+        { val_loss: val_acc, fog_loss: fog_acc, blur_loss: blur_acc },
+        { hparams: { name } },
+      );
+    };
+    const result = check([losses('new', AHEAD), losses('old', {})], { on: 'fog' });
+    expect([result.verdict, result.sets[0].unit]).toEqual(['supported', 'logged']);
+    expect(result.sets[0].difference).toBeCloseTo(0.08, 2);
+  });
+
+  it('measures rows of a table from the line through the other models', () => {
+    const model = (name, val_acc, gain) => {
+      const score = 0.8 * val_acc - 0.1 + gain;
+      return makeModel(name, { val_acc, blur_acc: score, fog_acc: score, sketch_acc: score });
+    };
+    const table = [...simulatedTable('m', SETS, 40), model('old', 0.8, 0)];
+    const robust = check([...table, model('new', 0.7, 0.07)]);
+    expect(robust.verdict).toBe('supported');
+    expect(robust.sets[0].plot.others!.points).toHaveLength(40);
+    expect(check([...table, model('new', 0.88, 0)]).verdict).toBe('unsupported');
+  });
+});
+
+describe('names', () => {
+  const seeds = (width, gains) =>
+    [0, 1, 2].map((seed) =>
+      simulatedRun(`mlp-${width}-seed${seed}`, SETS, { hparams: { width, seed }, gains }),
+    );
+  const runs = [...seeds(32, AHEAD), ...seeds(320, {})];
+
+  it('takes a part of a name for the one group that it fits', () => {
+    const result = check(runs, { better: 'mlp-32', than: 'MLP-320', on: 'sk*' });
+    expect(result).toMatchObject({ verdict: 'supported', notes: [], better: { runs: { length: 3 } } });
+    expect(result.sets[0].key).toBe('sketch_acc');
+  });
+
+  it('takes the path of a run', () => {
+    expect(check(runs, { better: '/logs/mlp-32-seed1/', than: 'mlp-320' }).better!.runs).toEqual([
+      'mlp-32-seed1',
+    ]);
+  });
+
+  it.each([
+    [{ better: 'mlp-32-sede1' }, /No run or group is named "mlp-32-sede1". The nearest are "mlp-32-seed1"/],
+    [{ better: 'seed1' }, /"seed1" matches 2 runs/],
+    [{ better: 'mlp-320-seed0' }, /Both sides/],
+    [{ on: 'fgo_acc' }, /No OOD set .* nearest are "fog_acc"/],
+    [{ on: 'val_acc' }, /in-domain score, not an OOD set/],
+  ])('explains %o', (claim, message) => {
+    expect(check(runs, { better: 'mlp-32', than: 'mlp-320', ...claim })).toMatchObject({
+      unresolved: true,
+      summary: expect.stringMatching(message),
+      findings: [{ code: 'claim-unresolved' }],
+    });
+  });
+});
+
+it('rechecks a saved claim only when its runs change', () => {
+  const builder = new StudyBuilder({ inDomain: ['val_acc'], ood: ['blur_acc', 'fog_acc', 'sketch_acc'] });
+  const files = [
+    { path: STUDY_FILE, text: 'version: 1\nclaims:\n  - { better: new, than: old, on: fog }\n' },
+  ];
+  const saved = (runs) => checkSavedClaims(builder.build(runs, files, NOW), UNWATCHED);
+  const young = simulatedRun('new', SETS, { checkpoints: 2, modifiedAt: NOW });
+  const first = saved([young, old]);
+  expect(first.findings).toMatchObject([{ code: 'claim-unsupported', provisional: true }]);
+  expect(saved([young, old, simulatedRun('bystander', SETS)]).claims[0]).toBe(first.claims[0]);
+  expect(saved([simulatedRun('new', SETS, { gains: AHEAD }), old])).toMatchObject({
+    claims: [{ verdict: 'supported', savedIn: STUDY_FILE }],
+    findings: [],
+  });
+});

@@ -1,0 +1,40 @@
+import { expect, it } from 'vitest';
+import { csvOf, simulate } from '../analyses/simulated';
+import { cli, cliJson, folderWith } from '../support/cli';
+
+const SETS = { a: 0, b: 0 };
+
+function claim(better: string, ...ood: string[]) {
+  const folder = folderWith({
+    'new/metrics.csv': csvOf(simulate('new', SETS, { gains: { a: 0.04, b: -0.04 } })),
+    'old/metrics.csv': csvOf(simulate('old', SETS)),
+  });
+  const roles = ['--id', 'val_acc', ...ood.flatMap((key) => ['--ood', key])];
+  return ['claim', folder, '--better', better, '--than', 'old', '--on', 'a_acc', ...roles];
+}
+
+it('prints the verdict, the sets and the findings', async () => {
+  expect(await cliJson(...claim('new', 'a_acc', 'b_acc'))).toMatchObject({
+    verdict: 'contradicted',
+    sets: [
+      { key: 'a_acc', outcome: 'backs' },
+      { key: 'b_acc', outcome: 'opposes' },
+    ],
+    findings: [{ code: 'claim-contradicted' }],
+  });
+});
+
+it('prints a sentence and a table, taking the claimed set as OOD', async () => {
+  const { code, stdout } = await cli(...claim('new', 'b_acc'));
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^Contradicted: /);
+  expect(stdout).toMatch(/^a \(claimed\) +\+[34]\.\d+ +points .* backs$/m);
+});
+
+it('exits with 2 and the nearest names for an unknown run', async () => {
+  expect(await cli(...claim('nwe', 'a_acc'))).toMatchObject({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/No run or group is named "nwe". The nearest are "new/),
+  });
+});
