@@ -4,7 +4,7 @@ import type { AppendedFormat, LogFile, LogFormat } from './format';
 import { JsonLinesSyntax } from './json/jsonLinesSyntax';
 import { lmEval } from './json/lmEval';
 import { recordList } from './json/recordList';
-import { trainerState } from './json/trainerState';
+import { trainerState, trainerSummary } from './json/trainerState';
 import { decodeText } from './lines/encoding';
 import { LineReader } from './lines/lineReader';
 import { fileName } from './paths';
@@ -17,8 +17,8 @@ const TABLE = /\.[ct]sv$/i;
 const JSON_LINES = /\.(jsonl|ndjson)$/i;
 /** The names under which Detectron2, MMEngine and Ray write JSON Lines. */
 const JSON_LINES_AS_JSON = /^(metrics|scalars|result|\d{8}_\d{6}(\.log)?)\.json$/;
-/** Files of these names are not worth a look once they are known to be whole JSON documents. */
-const SUMMARY = /^(wandb-(summary|metadata)|(all|eval|train|test|predict)_results|params)\.json$/;
+/** These hold one object, often on one line, that repeats the end of a log or its settings. */
+const SUMMARY = /^(wandb-(summary|metadata)|params)\.json$/;
 
 /** Data sets keep labels in a million `.txt` files, so those need a telling name. */
 function mayBePrinted(path: string): boolean {
@@ -78,6 +78,7 @@ const consoleOutput: AppendedFormat = {
 export const FORMATS: readonly LogFormat[] = [
   ...BINARY_FORMATS,
   trainerState,
+  trainerSummary,
   lmEval,
   recordList,
   jsonLines,

@@ -10,7 +10,7 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-const MOST_LENIENT_CHARACTERS = 4_000_000;
+const MOST_LENIENT_CHARACTERS = 1_000_000;
 const NAN_MARK = '\0NaN';
 const LONG_INTEGER = /:\s*\d{16,}\s*[,}]/;
 // Strings are matched too, so that the words inside them are passed over.
@@ -41,7 +41,7 @@ function parseStrictly(text: string): unknown {
 
 function parseLeniently(text: string): unknown {
   const respelt = text.replace(TOKEN, respell);
-  // JSON5 takes seconds for each few megabytes, and nobody edits a file that large by hand.
+  // JSON5 takes about a second a megabyte, and nobody edits a file that large by hand.
   if (text.length > MOST_LENIENT_CHARACTERS) return JSON.parse(respelt);
   return parseStrictly(respelt) ?? JSON5.parse(respelt.replace(/[\u2028\u2029]/g, ' '));
 }

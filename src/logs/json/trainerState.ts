@@ -6,6 +6,7 @@ import { flatten } from './flatten';
 import { isObject } from './parseJson';
 
 const FORMAT = 'hf-trainer';
+const SUMMARY_FORMAT = 'hf-results';
 
 function readState(state: unknown, path: string): LogContent {
   if (!isObject(state) || !Array.isArray(state.log_history))
@@ -33,4 +34,21 @@ export const trainerState: RewrittenFormat = {
   recognises: ({ path, head }) =>
     fileName(path).toLowerCase() === 'trainer_state.json' || /"log_history"\s*:\s*\[/.test(decodeText(head)),
   parse: ({ path }, bytes) => readDocument(FORMAT, bytes, (state) => readState(state, path)),
+};
+
+function readSummary(summary: unknown, path: string): LogContent {
+  const scores = [...flatten(summary)].filter(([key, value]) => key !== 'epoch' && typeof value === 'number');
+  return readRecords([Object.fromEntries(scores)], path, {
+    format: SUMMARY_FORMAT,
+    certain: true,
+    plainRecords: true,
+    place: {},
+  });
+}
+
+/** The Trainer's final scores, as one model. They give way to the run's history where the folder has one. */
+export const trainerSummary: RewrittenFormat = {
+  mayHold: (path) => /\/(all|eval|test|predict)_results\.json$/.test(path),
+  recognises: ({ path, head }) => trainerSummary.mayHold(path) && /_runtime"\s*:/.test(decodeText(head)),
+  parse: ({ path }, bytes) => readDocument(SUMMARY_FORMAT, bytes, (summary) => readSummary(summary, path)),
 };

@@ -1,5 +1,6 @@
 import { ProblemList, quoted } from '../problemList';
 import { isLong, listsModels, type Layout } from './layout';
+import { LookAlikes } from './lookAlikes';
 import { Spelling, type Cell, type Sheet } from './sheet';
 import { marksSummary } from './summaryRows';
 
@@ -27,6 +28,8 @@ export class Grouping {
   readonly problems = new ProblemList();
   private readonly open = new Map<Cell, OpenGroup>();
 
+  /** The columns on which rows join, with the names seen in each. */
+  private readonly joining: Map<number, LookAlikes>;
   private nextRow = 0;
   /** The first of the summary rows just passed. */
   private summary?: { line: number; text: string };
@@ -34,7 +37,10 @@ export class Grouping {
   constructor(
     private readonly sheet: Sheet,
     readonly layout: Layout,
-  ) {}
+  ) {
+    const columns = listsModels(layout) ? [] : [...layout.identity, ...layout.sets];
+    this.joining = new Map(columns.map((column) => [column, new LookAlikes()]));
+  }
 
   /** Takes in the new rows, or stops and returns a better layout where they show this one to be wrong. */
   advance(): Layout | undefined {
@@ -57,6 +63,13 @@ export class Grouping {
       if (marksSummary(sheet, layout, column, text, summary !== undefined)) {
         this.summary ??= { line: sheet.lines[row], text };
         return false;
+      }
+      const twin = this.joining.get(column)?.add(text);
+      if (twin !== undefined) {
+        this.problems.add(
+          sheet.lines[row],
+          `has ${quoted(text)} where an earlier line has ${quoted(twin)}; they were read as different names`,
+        );
       }
       if (layout.uses[column] === 'score' || layout.uses[column] === 'plain') stray ??= entry;
     }

@@ -43,8 +43,8 @@ export class TableSyntax implements LineSyntax {
     } else if (unclosed) {
       unclosed.text += `\n${text}`;
       unclosed.lines++;
-      const cells =
-        text.split('"').length % 2 === 0 && splitCells(unclosed.text, this.header?.delimiter ?? ',');
+      const delimiter = this.header?.delimiter ?? ',';
+      const cells = splitCells(`"${text}`, delimiter) && splitCells(unclosed.text, delimiter);
       if (!cells) return;
       this.unclosed = undefined;
       return this.takeCells(cells, unclosed.line);

@@ -70,6 +70,12 @@ describe('trainer_state.json', () => {
   });
 });
 
+test("the Trainer's final scores are one model", async () => {
+  const { format, parts } = await json('/x/all_results.json', { epoch: 3, eval_f1: 0.5, eval_runtime: 2 });
+  expect([format, parts[0].name, parts[0].stepName]).toEqual(['hf-results', undefined, null]);
+  expect(parts[0].series).toEqual({ eval_f1: [[0, 0.5]], eval_runtime: [[0, 2]] });
+});
+
 describe('lm-evaluation-harness', () => {
   const evaluation = (model_args, task = 'piqa') => ({
     results: { [task]: { acc: 0.5, acc_stderr: 0.01 } },

@@ -275,6 +275,14 @@ describe('a long table', () => {
     });
   });
 
+  test('points out names that differ only in case or a full stop', async () => {
+    const { parts, problems } = await table('model,split,acc', 'm,val,0.1', 'M.,test,0.2', 'M.,val,0.3');
+    expect(parts.map((part) => part.name)).toEqual(['m', 'M.']);
+    expect(problems).toEqual([
+      { line: 3, message: expect.stringContaining('"M." where an earlier line has "m"') },
+    ]);
+  });
+
   test('is not assumed where the columns already name their sets', async () => {
     const { parts } = await table('model,dataset,id_acc,ood_acc', 'm,pacs,0.9,0.7', 'm,vlcs,0.8,0.6');
     expect(parts[1]).toMatchObject({ name: 'm,vlcs', series: { id_acc: [[0, 0.8]], ood_acc: [[0, 0.6]] } });
