@@ -22,7 +22,7 @@ const scenario = fc.record({
 /** All that is said of two simulated runs, with sets named without their metric and numbers rounded. */
 function outcome(
   { seed, loadings, checkpoints, gain, regressor, method },
-  rewrite = (columns, _run) => columns,
+  rewrite: (columns, run: string) => any = (columns) => columns,
 ) {
   const runs = ['new', 'old'].map((name) => {
     const gains = name === 'new' ? Object.fromEntries(SETS.map((set) => [set, gain])) : {};

@@ -9,7 +9,7 @@ const groupsOf = (runs, options?) => analyseAgreement(studyOf(runs, options), UN
 const shapeOf = (runs, options?) => groupsOf(runs, options).map(({ name, across, n }) => [name, across, n]);
 
 /** Runs of two checkpoints, of which only the last is informative. */
-function sweep(folder: string, size: number, hparams = {}, scaleOf = (_: number) => 1) {
+function sweep(folder: string, size: number, hparams = {}, scaleOf: (run: number) => number = () => 1) {
   const columns = Object.entries(simulate(folder, SETS, { checkpoints: size }));
   return Array.from({ length: size }, (_, i) => {
     const scores = columns.map(([key, values]) => [key, [0.1 * scaleOf(i), values[i] * scaleOf(i)]]);
