@@ -123,7 +123,19 @@ function findProgress(columns: Columns, rules: LayoutRules): number[] {
 /** The two columns of a `step,tag,value` table. */
 function findTagged(columns: Columns, hasStep: boolean): { metric?: number; value?: number } {
   const value = columns.named(words.VALUE_COLUMN_NAMES).find(columns.isNumeric);
-  if (value === undefined) return {};
+  // In `model,metric,val,ood` the column `val` is one set among others.
+  const isOtherScore = (column: number): boolean => {
+    const name = columns.names[column];
+    const speaks = words.SPLIT_WORD.test(name) || words.METRIC_WORD.test(name);
+    return (
+      speaks &&
+      column !== value &&
+      columns.isNumeric(column) &&
+      !columns.isSetting(column) &&
+      !/(^|_)(id$|std|step)/.test(name)
+    );
+  };
+  if (value === undefined || columns.all.some(isOtherScore)) return {};
   const nameIsTag = hasStep && columns.names[value] === 'value';
   const metric = columns
     .named(words.METRIC_COLUMN_NAMES)

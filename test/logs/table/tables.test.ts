@@ -283,6 +283,11 @@ describe('a long table', () => {
     ]);
   });
 
+  test('is not assumed where `val` is one set among others', async () => {
+    const { parts } = await table('model,metric,val,ood', 'm,acc,0.9,0.7');
+    expect(parts[0].series).toEqual({ val: [[0, 0.9]], ood: [[0, 0.7]] });
+  });
+
   test('is not assumed where the columns already name their sets', async () => {
     const { parts } = await table('model,dataset,id_acc,ood_acc', 'm,pacs,0.9,0.7', 'm,vlcs,0.8,0.6');
     expect(parts[1]).toMatchObject({ name: 'm,vlcs', series: { id_acc: [[0, 0.8]], ood_acc: [[0, 0.6]] } });
