@@ -4,6 +4,7 @@ import { metricTraits } from '../../study/keys/metrics';
 import type { StudyRun } from '../../study/study';
 import { fullScaleOf, peakOf } from '../scales';
 import { rowsWith, type Column, type Scores } from '../scores';
+import { keysOf } from '../setLabels';
 import type { CohortAnalysis } from './analyseCohort';
 
 /** One over the number of classes is the chance level of these metrics, but not of top-5 accuracy or F1. */
@@ -20,8 +21,9 @@ export interface ChanceScore {
 }
 
 /** The OOD sets that stay at a known chance level in every run. A score far below chance is not noise. */
-export function setsAtChance({ cohort, fits, result }: CohortAnalysis): ChanceScore[] {
-  return result.sets.flatMap(({ key }) => {
+export function setsAtChance({ cohort, fits }: CohortAnalysis): ChanceScore[] {
+  const known = keysOf(cohort.runs, 'ood').filter(({ set }) => chanceOf(cohort.runs[0], set) !== null);
+  return known.flatMap(({ key }) => {
     const found = fits.flatMap(({ scores }, index) => {
       const column = scores.sets.get(key);
       return column && rowsWith(column).length >= MIN_POINTS

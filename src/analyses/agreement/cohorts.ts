@@ -68,7 +68,7 @@ function isWorthASweep(runs: readonly StudyRun[]): boolean {
 }
 
 function sweepsOf(groupOf: ReadonlyMap<StudyRun, Group>): Cohort[] {
-  const files = [...bucketsOf(groupOf.keys(), ({ run }) => run.files[0])];
+  const files = [...bySource([...groupOf.keys()])];
   const tables = files.filter(([, runs]) => runs.length > 1);
   const loose = files.filter(([, runs]) => runs.length === 1).map(([, runs]) => runs[0]);
   const alike = bucketsOf(loose, (run) => JSON.stringify([run.studyFile?.path, ...rolesOf(run.comparison)]));
@@ -78,6 +78,20 @@ function sweepsOf(groupOf: ReadonlyMap<StudyRun, Group>): Cohort[] {
   ];
   const cohorts = places.flatMap(([place, runs]) => byHparams(basename(place) || place, runs));
   return [...bucketsOf(cohorts, ({ name }) => name).values()].flatMap(toldApart);
+}
+
+/** By main log. Tables that were joined on their models are one source, named after their folder. */
+function bySource(runs: readonly StudyRun[]): Map<string, StudyRun[]> {
+  const joined = new Map<string, string>();
+  const seen = new Set<string>();
+  for (const { run } of runs) {
+    if (run.stepName !== null || run.files.length < 2) continue;
+    for (const file of run.files) {
+      if (seen.has(file)) joined.set(file, run.folder);
+      seen.add(file);
+    }
+  }
+  return bucketsOf(runs, ({ run }) => joined.get(run.files[0]) ?? run.files[0]);
 }
 
 const roles = new WeakMap<Comparison, [inDomain: string, ood: string]>();

@@ -25,6 +25,12 @@ it('makes one group of each table', () => {
   ]);
 });
 
+it('makes one group of tables that were joined, whichever of them a model is missing from', () => {
+  const inBoth = simulatedTable('m', SETS, 20, { files: ['/logs/a.csv', '/logs/b.csv'] });
+  const inOne = makeModel('x', { val_acc: 0.7, b_acc: 0.5 }, { files: ['/logs/b.csv'] });
+  expect(shapeOf([inOne, ...inBoth])).toEqual([['logs', 'models', 20]]);
+});
+
 it('splits a table by groupBy', () => {
   const rows = ['cnn', 'vit'].flatMap((family) => simulatedTable(family, SETS, 20, { hparams: { family } }));
   expect(shapeOf(rows, { groupBy: ['family'] })).toEqual([
