@@ -3,7 +3,7 @@ import { ALPHA } from './distributions';
 import { holm } from './multiplicity';
 
 /** A set leans against a claim when its interval is below zero, but not once all the sets are allowed for. */
-export type Stance = 'backs' | 'opposes' | 'leans-against' | 'unclear' | 'undefined';
+type Stance = 'backs' | 'opposes' | 'leans-against' | 'unclear' | 'undefined';
 
 export interface ClaimJudgement {
   verdict: 'supported' | 'contradicted' | 'unsupported';

@@ -27,7 +27,7 @@ const NOISE_MODELS: NoiseModel[] = WHITE_SHARES.flatMap(({ white, prior, slowest
 );
 
 /** One run's rows of a regression in which each run has its own constant. */
-export interface RunRows {
+interface RunRows {
   /** The columns that all runs share, and last the response. */
   columns: Float64Array[];
   /** The run's part of the weights that turn the response into the estimate. */
@@ -35,7 +35,7 @@ export interface RunRows {
 }
 
 /** The standard errors that an estimate may have, each with the chance that it is the right one. */
-export type ErrorMixture = { error: number; chance: number }[];
+type ErrorMixture = { error: number; chance: number }[];
 
 /**
  * A difference in level is very sensitive to slow drift, which one run pins down badly. So every noise

@@ -45,7 +45,7 @@ export function toScale(value: number, scale: Scale): number {
   return scale === 'probit' ? normalQuantile(share) : Math.log(share / (1 - share));
 }
 
-export function fromScale(value: number, scale: Scale): number {
+function fromScale(value: number, scale: Scale): number {
   if (scale === 'linear') return value;
   return scale === 'probit' ? normalCdf(value) : 1 / (1 + Math.exp(-value));
 }

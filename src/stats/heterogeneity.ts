@@ -2,7 +2,7 @@ import { chiSquareTail } from './distributions';
 import type { PairEstimate } from './estimate';
 import { sum } from './vectors';
 
-export interface Heterogeneity {
+interface Heterogeneity {
   /** Cochran's Q. */
   q: number;
   df: number;

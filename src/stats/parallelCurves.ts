@@ -11,7 +11,7 @@ export interface RunPoints {
 }
 
 /** One curve for all runs, and a height for each. The curve takes the runs' range of x as 0 to 1. */
-export interface ParallelCurves {
+interface ParallelCurves {
   heights: number[];
   curveAt(x: Float64Array): Float64Array;
   /** The curve's value at each point of each run. */

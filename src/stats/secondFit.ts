@@ -6,7 +6,7 @@ import { prepareSerialRegression } from './serialRegression';
 import { clamp } from './vectors';
 
 /** A series with everything taken out that could fake a correlation. The test is made on this. */
-export interface Innovations {
+interface Innovations {
   values: Float64Array;
   phi: number;
   /**

@@ -3,7 +3,7 @@ import { type Basis, residualsOn } from './projection';
 import { solveLower, solveUpper } from './triangular';
 import { addScaled, dot } from './vectors';
 
-export interface SerialFit {
+interface SerialFit {
   phi: number;
   /** The residuals, each less what the one before predicts. They are independent if phi is right. */
   innovations: Float64Array;

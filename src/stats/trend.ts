@@ -2,7 +2,7 @@ import { type Test, tTest } from './distributions';
 import { fitLine } from './line';
 import { isConstant } from './vectors';
 
-export interface SizeTrend extends Test {
+interface SizeTrend extends Test {
   /** The change in the value when the size grows tenfold. */
   slope: number;
   intercept: number;
