@@ -8,9 +8,11 @@ import { figuresOf } from './figures';
 import { UNREAD } from './unread';
 
 const corpus = sharedPath('corpus');
-const { sources: expected, alone } = JSON.parse(
-  readFileSync(new URL('expected.json', import.meta.url), 'utf8'),
-);
+const {
+  sources: expected,
+  alone,
+  together,
+} = JSON.parse(readFileSync(new URL('expected.json', import.meta.url), 'utf8'));
 
 const inCorpus = (path: string) => relative(corpus, path).replaceAll('\\', '/');
 
@@ -49,11 +51,11 @@ test.each(Object.keys(alone))('%s, which repeats another log, is right when read
   expect(figuresOf((await readLogs([join(corpus, file)])).runs)).toEqual(alone[file]);
 });
 
-test('the whole corpus, read at once, gives each source the runs that it has alone', async () => {
+test('the whole corpus, read at once, gives the same runs, and one that two sources hold only once', async () => {
   const { runs } = await readLogs([corpus]);
   const found = Object.keys(expected).map((source) => [
     source,
     figuresOf(runs.filter(({ files }) => inCorpus(files[0]).startsWith(`${source}/`))),
   ]);
-  expect(Object.fromEntries(found)).toEqual(expected);
+  expect(Object.fromEntries(found)).toEqual({ ...expected, ...together });
 });

@@ -31,7 +31,8 @@ def imagenet_testbed(source: Path) -> list[Run]:
 
 
 def seeds(source: Path) -> list[Run]:
-    return tables.models(source / "bert_base_mnli_10_seeds.csv", "seed")
+    """In a table of models the seed is read as a series, like any other number."""
+    return tables.models(source / "bert_base_mnli_10_seeds.csv")
 
 
 def epoch_lines(source: Path) -> list[Run]:
@@ -80,8 +81,12 @@ def read_corpus(corpus: Path) -> dict[str, list[Run]]:
 if __name__ == "__main__":
     corpus = Path(sys.argv[1])
     exports = corpus.rglob("*tfevents*.csv")
+    sources = read_corpus(corpus)
+    printed = "stdout/chrisjihee+GNER"
     expected = {
-        "sources": {name: figures(runs) for name, runs in read_corpus(corpus).items()},
+        "sources": {name: figures(runs) for name, runs in sources.items()},
+        # The first console log there prints a run whose table is in csv-generic.
+        "together": {printed: figures(sources[printed][1:])},
         "alone": {
             file.relative_to(corpus).as_posix(): figures([tables.long(file)]) for file in exports
         },

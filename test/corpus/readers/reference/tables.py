@@ -48,8 +48,8 @@ def model(row: Row, settings: tuple[str, ...] = ()) -> Run:
     return {key: {0: value} for key, value in values.items() if value is not None}
 
 
-def models(file: Path, *settings: str) -> list[Run]:
-    return [model(row, settings) for row in rows(file)]
+def models(file: Path) -> list[Run]:
+    return [model(row) for row in rows(file)]
 
 
 def hans(source: Path) -> list[Run]:
