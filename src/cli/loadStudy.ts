@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Problem } from '../logs/run';
 import type { AnalysisSettings, Study } from '../study/study';
 import { StudyBuilder } from '../study/studyBuilder';
+import { checksFor } from '../study/unmatchedChoices';
 import { readLogs } from '../workspace/readLogs';
 import { UsageError, type Output } from './output';
 import { printable } from './printable';
@@ -40,6 +41,31 @@ export async function loadStudy(paths: string[], flags: StudyFlags, output: Outp
   );
   const problems: Problem[] = [...snapshot.problems, ...study.problems];
   for (const { file, message } of problems) output.err(`${printable(`${file}: ${message}`)}\n`);
-  if (study.runs.length === 0) throw new UsageError(`No training logs could be read in ${paths.join(', ')}.`);
+  if (study.runs.length === 0) {
+    for (const { file, detail } of snapshot.files.filter(({ status }) => status === 'skipped').slice(0, 10)) {
+      output.err(`${printable(`${file}: ${detail}`)}\n`);
+    }
+    throw new UsageError(`No training logs could be read in ${paths.join(', ')}.`);
+  }
+  checkFlags(study, flags);
   return { ...study, problems };
+}
+
+/** A misspelt flag must not pass for a study with fewer sets. */
+function checkFlags({ runs }: Study, { id, ood, measure, hparam, groupBy, metric }: StudyFlags): void {
+  const checks = checksFor(runs);
+  const given = [
+    ['--id', id, checks.key],
+    ['--ood', ood, checks.key],
+    ['--measure', measure, checks.key],
+    ['--hparam', hparam, checks.hparam],
+    ['--group-by', groupBy, checks.hparam],
+    ['--metric', metric === undefined ? [] : [metric], checks.metric],
+  ] as const;
+  for (const [flag, names = [], check] of given) {
+    for (const name of names) {
+      const fault = check(name);
+      if (fault) throw new UsageError(`${flag} "${name}" ${fault}`);
+    }
+  }
 }

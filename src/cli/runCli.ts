@@ -2,10 +2,17 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { registerClaim } from './commands/claim';
 import { registerCorrelate } from './commands/correlate';
+import { registerExport } from './commands/export';
+import { registerRuns } from './commands/runs';
 import { UsageError, type Output } from './output';
 import { printable } from './printable';
 
-const COMMANDS: readonly ((program: Command, output: Output) => void)[] = [registerCorrelate, registerClaim];
+const COMMANDS: readonly ((program: Command, output: Output) => void)[] = [
+  registerRuns,
+  registerExport,
+  registerCorrelate,
+  registerClaim,
+];
 
 /** Runs one command line, without the leading `node` and script, and returns its exit code. */
 export async function runCli(argv: readonly string[], output: Output): Promise<number> {

@@ -1,4 +1,5 @@
 import type { Direction, Problem, Role, Run, Scalar, SetFacts } from '../logs/run';
+import type { StudyFileContent } from './file/content';
 
 /** A logged key, resolved. */
 export interface KeyInfo {
@@ -41,6 +42,8 @@ export interface StudyFile {
   path: string;
   text: string;
   claims: readonly SavedClaim[];
+  /** Its valid entries. */
+  content: StudyFileContent;
 }
 
 export interface AnalysisSettings {

@@ -1,91 +1,111 @@
-import type { Role, Run } from '../logs/run';
-import { seriesOf } from '../logs/seriesTable';
-import type { Group, KeyInfo, Study, StudyOverrides, StudyRun } from './study';
+import type { Run, SetFacts } from '../logs/run';
+import { bucketsOf } from './buckets';
+import { readStudyFile, type CheckedFile } from './file/readStudyFile';
+import { Grouper } from './groups/grouper';
+import { Layouts } from './layouts';
+import { modelSize } from './modelSize';
+import type { Layout, Roles } from './roles/resolveRoles';
+import { asFolder, folderOf, Rulebook, type Rules } from './rules';
+import { countCheckpoints, hparamsOf, setFactsOf, trainedOn } from './runFacts';
+import type { KeyInfo, Study, StudyOverrides, StudyRun } from './study';
+import { unmatchedChoices } from './unmatchedChoices';
 
-/** Turns runs into a study, keeping what has not changed since the last build. */
+const GROWING_FOR_MS = 5 * 60_000;
+
+interface Resolved {
+  studyRun: StudyRun;
+  rulebook: Rulebook;
+  rules: Rules;
+  layout: Layout;
+}
+
+/** Turns runs into a study. What has not changed since the last build stays the same object. */
 export class StudyBuilder {
-  private readonly cache = new WeakMap<Run, StudyRun>();
+  private readonly layouts = new Layouts();
+  private readonly grouper = new Grouper();
+  private readonly resolved = new WeakMap<Run, Resolved>();
+  private readonly setFacts = new WeakMap<Roles, { logged: unknown; sets: ReadonlyMap<string, SetFacts> }>();
+  private readonly withoutFile: Rulebook;
+  private files: readonly (CheckedFile & { folder: string; rulebook: Rulebook })[] = [];
 
-  constructor(private readonly overrides: StudyOverrides = {}) {}
-
-  build(runs: readonly Run[], _studyFiles: readonly { path: string; text: string }[], now: number): Study {
-    const studyRuns = runs.map((run) => {
-      const studyRun = this.cache.get(run) ?? this.resolve(run, now);
-      this.cache.set(run, studyRun);
-      return studyRun;
-    });
-    const members = new Map<string, StudyRun[]>();
-    for (const run of studyRuns) {
-      const { groupBy, perRun } = run.settings;
-      const shared = [...run.hparams].filter(([name]) =>
-        groupBy.length ? groupBy.includes(name) : name !== 'seed',
-      );
-      const name =
-        perRun || shared.length === 0 ? run.run.id : shared.map((pair) => pair.join('=')).join(', ');
-      members.set(name, [...(members.get(name) ?? []), run]);
-    }
-    const groups = [...members].map(([name, runs]): Group => ({
-      name,
-      runs,
-      hparams: new Map(
-        [...runs[0].hparams].filter(([key, value]) => runs.every((run) => run.hparams.get(key) === value)),
-      ),
-    }));
-    return { runs: studyRuns, groups, studyFiles: [], problems: [] };
+  constructor(private readonly overrides: StudyOverrides = {}) {
+    this.withoutFile = new Rulebook(null, overrides);
   }
 
-  private resolve(run: Run, now: number): StudyRun {
-    const {
-      inDomain,
-      ood,
-      regressor = 'gam',
-      method = 'pearson',
-      groupBy = [],
-      perRun = false,
-      lambda,
-      across,
-    } = this.overrides;
-    const keys = run.series.keys.map((key): KeyInfo => {
-      const hint = run.hints.keys?.get(key);
-      const isInDomain = inDomain ? inDomain.includes(key) : /^(id|val)(_|$)/.test(key);
-      const isOod = ood ? ood.includes(key) : !key.startsWith('train');
-      const role: Role = isInDomain
-        ? 'in-domain'
-        : isOod
-          ? 'ood'
-          : key.startsWith('train')
-            ? 'train'
-            : 'ignored';
-      const direction = hint?.direction ?? (/loss|err/.test(key) ? 'lower' : 'higher');
+  /** `now` is in milliseconds since 1970. */
+  build(runs: readonly Run[], studyFiles: readonly { path: string; text: string }[], now: number): Study {
+    this.files = studyFiles.map(({ path, text }) => {
+      const last = this.files.find(({ file }) => file.path === path && file.text === text);
+      if (last) return last;
+      const checked = readStudyFile(path, text);
       return {
-        key,
-        set: key.replace(/[_/](acc|loss|err)\w*$/, ''),
-        metric: 'acc',
-        role,
-        direction,
-        source: 'guess',
-        reason: 'From its name.',
+        ...checked,
+        folder: folderOf(checked.file),
+        rulebook: new Rulebook(checked.file, this.overrides),
       };
     });
-    const withRole = (role: Role): KeyInfo[] => keys.filter((key) => key.role === role);
+    const deepestFirst = this.files.toSorted((a, b) => b.folder.length - a.folder.length);
+    const layoutOf = this.layouts.assign(runs);
+    const resolved = runs.map((run) => {
+      const governing = deepestFirst.find(({ folder }) => asFolder(run.folder).startsWith(folder));
+      const growing = now - run.modifiedAt < GROWING_FOR_MS && run.hints.finished !== true;
+      return this.resolve(run, governing?.rulebook ?? this.withoutFile, layoutOf(run), growing);
+    });
+    const studyRuns = resolved.map(({ studyRun }) => studyRun);
+    const runsByRules = new Map(
+      [...bucketsOf(resolved, ({ rules }) => rules)].map(([rules, some]) => [
+        rules,
+        some.map(({ studyRun }) => studyRun),
+      ]),
+    );
     return {
-      run,
-      hparams: run.hparams,
-      keys,
-      comparison: {
-        metric: 'acc',
-        otherMetrics: [],
-        inDomain: withRole('in-domain'),
-        inDomainCandidates: [],
-        ood: withRole('ood'),
-        train: withRole('train'),
-      },
-      sets: run.hints.sets ?? new Map(),
-      checkpoints: Math.max(0, ...keys.map(({ key }) => seriesOf(run.series, key).steps.length)),
-      size: null,
-      growing: now - run.modifiedAt < 300_000 && !run.hints.finished,
-      settings: { regressor, method, groupBy, perRun, lambda, across },
-      studyFile: null,
+      runs: studyRuns,
+      groups: this.grouper.group(studyRuns),
+      studyFiles: this.files.map(({ file }) => file),
+      problems: this.files.flatMap((checked) => [
+        ...checked.problems,
+        ...unmatchedChoices(checked, runsByRules),
+      ]),
     };
   }
+
+  private resolve(run: Run, rulebook: Rulebook, layout: Layout, growing: boolean): Resolved {
+    const last = this.resolved.get(run);
+    if (last?.rulebook === rulebook && last.layout === layout && last.studyRun.growing === growing)
+      return last;
+    const rules = rulebook.rulesFor(run);
+    const roles = rules.rolesOf(layout, trainedOn(run));
+    const hparams = hparamsOf(run, roles);
+    const keys = ownKeys(run, roles.keys);
+    const studyRun: StudyRun = {
+      run,
+      hparams,
+      keys,
+      comparison: roles.comparison,
+      sets: this.setsOf(run, roles, rules),
+      checkpoints: run.stepName === null ? 1 : countCheckpoints(run, keys),
+      size: modelSize(run, hparams),
+      growing,
+      settings: rules.settings,
+      studyFile: rules.studyFile,
+    };
+    const resolved = { studyRun, rulebook, rules, layout };
+    this.resolved.set(run, resolved);
+    return resolved;
+  }
+
+  private setsOf({ hints }: Run, roles: Roles, { layers }: Rules): ReadonlyMap<string, SetFacts> {
+    const last = this.setFacts.get(roles);
+    if (last && last.logged === hints.sets) return last.sets;
+    const sets = setFactsOf(hints, roles.keys, layers);
+    this.setFacts.set(roles, { logged: hints.sets, sets });
+    return sets;
+  }
+}
+
+/** A row with blank cells has fewer keys than its table. */
+function ownKeys({ series }: Run, all: readonly KeyInfo[]): readonly KeyInfo[] {
+  if (series.keys.length === all.length) return all;
+  const own = new Set(series.keys);
+  return all.filter(({ key }) => own.has(key));
 }

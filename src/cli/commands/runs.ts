@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { pointCount } from '../../logs/seriesTable';
+import { addSetFlags, collect, loadStudy, type StudyFlags } from '../loadStudy';
+import { printJson, printLines, type Output } from '../output';
+import { runsLines } from '../runsLines';
+
+export function registerRuns(program: Command, output: Output): void {
+  const command = program
+    .command('runs')
+    .description('list the runs that were found, and the role of each key')
+    .argument('<path...>', 'log files or folders');
+  addSetFlags(command)
+    .option('--hparam <key>', 'a numeric column that is a hyperparameter; repeat it for more', collect)
+    .option('--all', 'list every run and key, however many')
+    .option('--json', 'print one JSON document')
+    .action(async (paths: string[], flags: StudyFlags & { all?: boolean; json?: boolean }) => {
+      const study = await loadStudy(paths, flags, output);
+      if (!flags.json) return printLines(output, runsLines(study, flags.all ?? false));
+      const runs = study.runs.map(({ run, checkpoints, hparams, keys }) => ({
+        id: run.id,
+        format: run.format,
+        checkpoints,
+        hparams: Object.fromEntries(hparams),
+        series: keys.map(({ key, set, metric, role }) => ({
+          key,
+          set,
+          metric,
+          role,
+          points: pointCount(run.series, key),
+        })),
+      }));
+      printJson(output, { runs, problems: study.problems });
+    });
+}

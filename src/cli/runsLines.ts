@@ -1,0 +1,69 @@
+import type { Role } from '../logs/run';
+import { bucketsOf } from '../study/buckets';
+import type { Comparison, Study, StudyRun } from '../study/study';
+import { count, listOf } from '../text/phrases';
+import { tableLines } from './table';
+
+const MOST_ROWS = 40;
+const ROLE_ORDER: readonly Role[] = ['in-domain', 'ood', 'train', 'baseline', 'measure', 'ignored'];
+
+/** The runs, then the roles of their keys: once for all the runs that share them. */
+export function runsLines({ runs }: Study, all: boolean): string[] {
+  const rows = runs.map(({ run, checkpoints, comparison }) => [
+    run.id,
+    run.format,
+    String(checkpoints),
+    listOf(comparison.inDomain.map(({ set }) => set)) || (comparison.ood.length > 0 ? 'not chosen' : 'none'),
+    String(comparison.ood.length),
+  ]);
+  const layouts = [...bucketsOf(runs, ({ comparison }) => comparison).values()];
+  const shown = all ? layouts : layouts.slice(0, 5);
+  return [
+    ...cutTable(['Run', 'Format', 'Checkpoints', 'In-domain', 'OOD sets'], rows, all),
+    ...shown.flatMap((alike) => ['', ...keyLines(alike, all)]),
+    ...(shown.length < layouts.length ? ['', 'Other runs have other keys. --all lists them.'] : []),
+  ];
+}
+
+function cutTable(header: readonly string[], rows: readonly string[][], all: boolean): string[] {
+  if (all || rows.length <= MOST_ROWS) return tableLines(header, rows);
+  return [
+    ...tableLines(header, rows.slice(0, MOST_ROWS)),
+    `${count(rows.length - MOST_ROWS, 'more row')}; --all lists them.`,
+  ];
+}
+
+function keyLines(alike: readonly StudyRun[], all: boolean): string[] {
+  const { comparison } = alike[0];
+  const compared = new Set([...comparison.inDomain, ...comparison.ood]);
+  const keys = [...new Set([...new Set(alike.map((run) => run.keys))].flat())].sort(
+    (a, b) =>
+      Number(compared.has(b)) - Number(compared.has(a)) ||
+      ROLE_ORDER.indexOf(a.role) - ROLE_ORDER.indexOf(b.role),
+  );
+  const rows = keys.map((info) => {
+    const isScore = info.role !== 'ignored' && info.role !== 'measure';
+    const score = isScore ? [info.set, info.metric, info.direction] : ['', '', ''];
+    return [info.key, info.role, compared.has(info) ? 'yes' : '', ...score, info.reason];
+  });
+  return [
+    `Keys of ${listOf(
+      alike.map(({ run }) => run.id),
+      2,
+    )}`,
+    ...cutTable(['Key', 'Role', 'Compared', 'Set', 'Metric', 'Better', 'Why'], rows, all),
+    ...adviceLines(comparison),
+  ];
+}
+
+function adviceLines({ inDomainCandidates, otherMetrics, ood }: Comparison): string[] {
+  const likeliest = inDomainCandidates.slice(0, 3).map(({ key }) => key);
+  return [
+    ...(likeliest.length > 0
+      ? [`Choose the in-domain key with --id. The likeliest: ${likeliest.join(', ')}.`]
+      : []),
+    ...(ood.length > 0 && otherMetrics.length > 0
+      ? [`--metric can switch to ${listOf(otherMetrics, 5)}.`]
+      : []),
+  ];
+}

@@ -1,0 +1,46 @@
+import type { Direction, Role, SetFacts } from '../../logs/run';
+import type { AnalysisSettings, SavedClaim } from '../study';
+
+/** One name or glob, or a list of them. */
+export type Names = string | readonly string[];
+
+export interface KeyChoice {
+  /** "guess" exempts the key from the lists. */
+  role?: Role | 'guess';
+  set?: string;
+  metric?: string;
+  direction?: Direction;
+}
+
+/** What can be said of all runs, or of some. */
+export interface Scope {
+  'in-domain'?: Names;
+  ood?: Names;
+  ignore?: Names;
+  metric?: string;
+  keys?: Record<string, KeyChoice>;
+  patterns?: Names;
+  aliases?: Record<string, string>;
+  sets?: Record<string, Omit<SetFacts, 'role'>>;
+  hparams?: Names;
+  analysis?: Partial<Omit<AnalysisSettings, 'groupBy' | 'perRun'>> & {
+    'group-by'?: Names;
+    'per-run'?: boolean;
+  };
+}
+
+/**
+ * The valid parts of an `ood-lens.yaml`. To add a section, describe it in media/ood-lens.schema.json and declare
+ * it here: checking, line numbers and `StudyFile.content` then follow.
+ */
+export interface StudyFileContent extends Scope {
+  version?: 1;
+  runs?: readonly (Scope & { match: Names })[];
+  claims?: readonly SavedClaim[];
+}
+
+export const STUDY_FILE_VERSION = 1;
+
+export function namesOf(names: Names | undefined): readonly string[] {
+  return typeof names === 'string' ? [names] : (names ?? []);
+}

@@ -1,0 +1,124 @@
+import type { Role } from '../../logs/run';
+import { compileGlob, escapeGlob } from '../glob';
+import { metricTraits } from '../keys/metrics';
+import { parseKey } from '../keys/parseKey';
+import type { YamlMap } from './patchYaml';
+
+const LISTS = new Map<Role | null, string>([
+  ['in-domain', 'in-domain'],
+  ['ood', 'ood'],
+  ['ignored', 'ignore'],
+]);
+
+export function listIn(scope: YamlMap, name: string): unknown[] {
+  return [scope.get(name) ?? []].flat();
+}
+
+/** The mapping under a name, which is made if there is none. */
+export function mapIn(scope: YamlMap, name: string): YamlMap {
+  if (!(scope.get(name) instanceof Map)) scope.set(name, new Map());
+  return scope.get(name) as YamlMap;
+}
+
+/** One name stands alone, unless the user wrote a list. */
+function setList(scope: YamlMap, name: string, items: readonly unknown[]): void {
+  scope.set(name, items.length === 1 && !Array.isArray(scope.get(name)) ? items[0] : items);
+}
+
+const isExactly = (entry: unknown, key: string): boolean =>
+  typeof entry === 'string' && (compileGlob(entry).literal ?? entry) === key;
+
+const setOf = (key: string): string => parseKey(key).name.label;
+
+/** The entries under `keys` that give a role. */
+function roleEntries(scope: YamlMap): [string, YamlMap][] {
+  const keys = scope.get('keys');
+  return keys instanceof Map
+    ? [...keys].filter(([, choice]) => choice instanceof Map && choice.has('role'))
+    : [];
+}
+
+/** The entry under `keys` for one key, which is made if there is none. */
+export function choiceFor(scope: YamlMap, key: string): YamlMap {
+  const keys = mapIn(scope, 'keys');
+  return mapIn(keys, [...keys.keys()].find((entry) => isExactly(entry, key)) ?? escapeGlob(key));
+}
+
+function dropRole(scope: YamlMap, entry: string, choice: YamlMap): void {
+  choice.delete('role');
+  const keys = mapIn(scope, 'keys');
+  if (choice.size === 0) keys.delete(entry);
+  if (keys.size === 0) scope.delete('keys');
+}
+
+/** Takes the key's own name out of every place that gives a role, but for one list. */
+function forget(scope: YamlMap, key: string, role: Role | null): void {
+  for (const [listRole, name] of LISTS) {
+    const rest = listIn(scope, name).filter((entry) => !isExactly(entry, key));
+    if (listRole === role || rest.length === listIn(scope, name).length) continue;
+    // An empty OOD list means none, whereas no list would bring back every guess.
+    if (rest.length > 0 || (name === 'ood' && role !== null)) scope.set(name, rest);
+    else scope.delete(name);
+  }
+  for (const [entry, choice] of roleEntries(scope)) if (isExactly(entry, key)) dropRole(scope, entry, choice);
+}
+
+/** Whether the scope could give the key a role. Which sets there are is not known here, so it errs towards yes. */
+export function mayDecide(scope: YamlMap, key: string): boolean {
+  if (scope.has('ood') || scope.has('in-domain')) return true;
+  const entries = [...listIn(scope, 'ignore'), ...roleEntries(scope).map(([entry]) => entry)];
+  return entries.some((entry) => [key, setOf(key)].some(compileGlob(String(entry)).matches));
+}
+
+/** `outer` are the scopes that this one overrides. */
+export function setRole(scope: YamlMap, key: string, role: Role | null, outer: readonly YamlMap[]): void {
+  forget(scope, key, role);
+  const list = LISTS.get(role);
+  // Starting an in-domain or OOD list would shut out the keys that are guessed.
+  if (list && (list === 'ignore' || scope.has(list))) {
+    const entries = listIn(scope, list);
+    if (!entries.some((entry) => isExactly(entry, key))) setList(scope, list, [...entries, escapeGlob(key)]);
+  } else if (role !== null || [scope, ...outer].some((each) => mayDecide(each, key))) {
+    choiceFor(scope, key).set('role', role ?? 'guess');
+  }
+}
+
+export function setInDomain(scope: YamlMap, keys: readonly string[]): void {
+  const chosen = roleEntries(scope).filter(([, choice]) => choice.get('role') === 'in-domain');
+  const former = [...listIn(scope, 'in-domain'), ...chosen.map(([entry]) => entry)].map(String);
+  for (const [entry, choice] of chosen) dropRole(scope, entry, choice);
+  for (const key of keys) forget(scope, key, 'in-domain');
+  if (keys.length > 0) setList(scope, 'in-domain', keys.map(escapeGlob));
+  else scope.delete('in-domain');
+
+  const keptSets = new Set(keys.map(setOf));
+  for (const entry of keys.length > 0 ? former : []) {
+    const name = compileGlob(entry).literal ?? entry;
+    if (keys.includes(name) || keptSets.has(setOf(name))) continue;
+    // Without a list, a score goes back to its guess, which is OOD once another set is in-domain.
+    if (scope.has('ood')) setList(scope, 'ood', [...new Set([...listIn(scope, 'ood'), entry])]);
+    else if (parseKey(name).metric === null) mapIn(mapIn(scope, 'keys'), entry).set('role', 'ood');
+  }
+}
+
+/** A key that is named outright keeps its metric, so to switch metrics its set is named in its place. */
+export function releaseMetric(scope: YamlMap, metric: string): void {
+  const released = (entry: unknown): unknown => {
+    if (typeof entry !== 'string') return entry;
+    const { literal } = compileGlob(entry);
+    const parsed = parseKey(literal ?? entry);
+    if (parsed.metric === null || metricTraits(parsed.metric).kind === metricTraits(metric).kind)
+      return entry;
+    if (literal === null) return entry.replace(parsed.metric, '*').replace('**', '*');
+    return parsed.name.label === '' ? entry : escapeGlob(parsed.name.label);
+  };
+  for (const name of ['in-domain', 'ood'].filter((list) => scope.get(list))) {
+    setList(scope, name, [...new Set(listIn(scope, name).map(released))]);
+  }
+  for (const [entry, choice] of roleEntries(scope)) {
+    const role = choice.get('role');
+    if ((role !== 'in-domain' && role !== 'ood') || choice.has('set') || released(entry) === entry) continue;
+    mapIn(mapIn(scope, 'keys'), String(released(entry))).set('role', role);
+    dropRole(scope, entry, choice);
+  }
+}

@@ -1,0 +1,81 @@
+import type { Scalar } from '../../logs/run';
+import type { StudyRun } from '../study';
+import { isIncidental, isSeed } from './hparamNames';
+import { withoutSeed } from './seeds';
+
+export interface Pool {
+  runs: readonly StudyRun[];
+  hparams: ReadonlyMap<string, Scalar>;
+  /** Set when the settings chose the grouping. */
+  label?: string;
+}
+
+const MOST_HPARAMS_IN_NAME = 4;
+
+/** A lone run keeps its id. Seeds take the name that they share, or else the hyperparameters that set them apart. */
+export function nameGroups(pools: readonly Pool[]): string[] {
+  const names = pools.map(
+    ({ runs, label }) => label ?? (runs.length === 1 ? runs[0].run.id : sharedName(runs)),
+  );
+  const telling = tellingHparams(
+    pools,
+    pools.filter((_, index) => !names[index]),
+  );
+  const isLone = ({ runs, label }: Pool): boolean => runs.length === 1 && label === undefined;
+  const taken = new Set(pools.filter(isLone).map(({ runs }) => runs[0].run.id));
+  return pools.map((pool, index) => {
+    if (isLone(pool)) return names[index];
+    const base = names[index] || describe(pool, telling) || commonStart(pool.runs);
+    let name = base;
+    for (let ordinal = 2; taken.has(name); ordinal++) name = `${base} (${ordinal})`;
+    taken.add(name);
+    return name;
+  });
+}
+
+function sharedName(runs: readonly StudyRun[]): string {
+  const name = withoutSeed(runs[0]);
+  return runs.every((run) => withoutSeed(run) === name) ? name : '';
+}
+
+function describe({ hparams }: Pool, names: readonly string[]): string {
+  return names
+    .flatMap((name) => (hparams.has(name) ? [`${name}=${shortValue(hparams.get(name))}`] : []))
+    .join(', ');
+}
+
+function shortValue(value: Scalar | undefined): string {
+  return typeof value === 'number' && !Number.isInteger(value)
+    ? String(Number(value.toPrecision(4)))
+    : String(value);
+}
+
+/** A few hyperparameters that tell the unnamed groups from all others, in the order that they were logged. */
+function tellingHparams(pools: readonly Pool[], unnamed: readonly Pool[]): string[] {
+  const options = new Set(unnamed.flatMap(({ hparams }) => [...hparams.keys()]));
+  const chosen: string[] = [];
+  let labels = pools.map(() => '');
+  let distinct = 1;
+  for (const name of options) {
+    if (chosen.length === MOST_HPARAMS_IN_NAME || distinct === pools.length) break;
+    if (isSeed(name) || isIncidental(name)) continue;
+    const extended = pools.map(({ hparams }, index) => `${labels[index]}\n${hparams.get(name)}`);
+    const count = new Set(extended).size;
+    if (count === distinct) continue;
+    [labels, distinct] = [extended, count];
+    chosen.push(name);
+  }
+  return chosen;
+}
+
+/** The whole words that the ids start with, or else the folder's name. */
+function commonStart(runs: readonly StudyRun[]): string {
+  const ids = runs.map(({ run }) => run.id);
+  const words = ids[0].split(/(?=[_\-/ ])/);
+  while (words.length > 0 && !ids.every((id) => id.startsWith(words.join('')))) words.pop();
+  const folders = runs[0].run.folder.split(/[\\/]/);
+  const shared = folders.findLast((folder, depth) =>
+    runs.every(({ run }) => run.folder.split(/[\\/]/)[depth] === folder),
+  );
+  return words.join('') || shared || 'runs';
+}

@@ -1,0 +1,66 @@
+import { bucketsOf } from '../buckets';
+import type { StudyRun } from '../study';
+import { isIncidental, isSeed } from './hparamNames';
+
+/** "seed3", "seed=3", "_s3". A lone "s3" could be anything, as in the model "xception_s3", so rows never use it. */
+const SEED_TOKEN = /(?:^|[_\-./, ])(?:(?:trial_|random_)?seed|rep)[_\-= ]?\d+(?![a-z\d])/gi;
+const SHORT_SEED_TOKEN = /[_\-/]s\d+(?=$|\/)/g;
+/** Timestamps, hashes and counters that tools put in names. */
+const SERIAL =
+  /\d{4}-?\d\d-?\d\d([_T/-]?\d\d[-:]?\d\d([-:]?\d\d)?)?(-[a-z\d]{8}\b)?|\b[a-f\d]{8,}\b|version_\d+/g;
+
+export function withoutSeed({ run }: StudyRun): string {
+  const name = run.id.replace(SEED_TOKEN, '');
+  return (run.stepName === null ? name : name.replace(SHORT_SEED_TOKEN, '')).replace(/^[_\-./, ]+/, '');
+}
+
+/** What a run may be pooled by. */
+export interface SeedFacts {
+  /** Its seeds as text; null when neither its hyperparameters nor its name give one. */
+  seed: string | null;
+  /** The same for runs that may differ only by seed. */
+  configuration: string;
+  /** Its name without seeds and serial numbers. */
+  stem: string;
+}
+
+export function seedFactsOf(studyRun: StudyRun): SeedFacts {
+  const { run, hparams, size } = studyRun;
+  const seeds = [...hparams].filter(([name]) => isSeed(name)).sort();
+  const unseeded = withoutSeed(studyRun);
+  const isNamedBySeed = unseeded !== run.id;
+  if (seeds.length === 0 && !isNamedBySeed) return { seed: null, configuration: '', stem: run.id };
+
+  const isRow = run.stepName === null;
+  const settings = [...hparams]
+    .filter(([name]) => !isSeed(name) && (!isIncidental(name) || (isRow && name === 'name')))
+    .map(([name, value]) => [name, typeof value === 'string' ? value.replace(SEED_TOKEN, '') : value])
+    .sort();
+  const stem = withoutOwnNumber(unseeded, isNamedBySeed ? [] : seeds, isRow).replace(SERIAL, '');
+  // Hyperparameters speak for a run only when they hold both its seed and something else.
+  const goesByName = seeds.length === 0 || settings.length === 0;
+  return {
+    seed: JSON.stringify(seeds.length > 0 ? seeds : run.id),
+    configuration: JSON.stringify([settings, size, isRow ? run.files[0] : null, goesByName ? stem : null]),
+    stem,
+  };
+}
+
+/** Drops a last number that is the run's seed, or the number of an unnamed row. */
+function withoutOwnNumber(name: string, seeds: readonly [string, unknown][], isRow: boolean): string {
+  const match = /(?:^|[_\-/ #])(?:(row|run)[_\- ]?)?(\d+)$/i.exec(name);
+  const isOwn = match && ((isRow && match[1]) || seeds.some(([, seed]) => String(seed) === match[2]));
+  return isOwn ? name.slice(0, match.index) : name;
+}
+
+/**
+ * Splits runs of one configuration into those that differ only by seed. A seed that occurs twice shows that they
+ * differ in something that was not logged, and then only their names can tell which belong together.
+ */
+export function splitBySeed(runs: readonly StudyRun[], factsOf: (run: StudyRun) => SeedFacts): StudyRun[][] {
+  const areDistinct = (some: readonly StudyRun[]): boolean =>
+    new Set(some.map((run) => factsOf(run).seed)).size === some.length;
+  if (areDistinct(runs)) return [[...runs]];
+  const named = [...bucketsOf(runs, (run) => factsOf(run).stem).values()];
+  return named.flatMap((alike) => (areDistinct(alike) ? [alike] : alike.map((run) => [run])));
+}

@@ -1,0 +1,89 @@
+import { memoised } from '../memoised';
+import { isMetricWord, metricWordsOf } from './metrics';
+import { nonScoreOf, type NonScore } from './nonScores';
+import { setNameOf, type SetName } from './setNames';
+import { anyOf, spell, wordsOf, type Word } from './words';
+
+/** What a key says on its own. The keys beside it settle the rest. */
+export interface ParsedKey {
+  name: SetName;
+  /** As logged. Null when no known metric is named. */
+  metric: string | null;
+  nonScore: NonScore | null;
+  /** It has a word such as "mean": over examples, classes or sets. */
+  isSummary: boolean;
+  /** It scores one term of the loss or one part of the model. */
+  isPart: boolean;
+  /** The key up to the end of its metric, when a name follows: "val/iou" for `val/iou_road`. */
+  stem: string | null;
+}
+
+/** Folders that only sort a dashboard. */
+const FOLDER = anyOf(
+  'metrics? results? scores? stats charts summary performance downstream final epoch log soft',
+);
+const SUMMARY = anyOf(
+  'avg average averaged mean overall all total median worst worstcase combined aggregate',
+);
+/** Kinds of detection score, which are not sets although they are logged like one. */
+const TASK = anyOf('bbox segm keypoints');
+const PART = anyOf(String.raw`
+  box cls dfl obj seg mask masked pose kobj loc reg rpn fastrcnn roihead fg bg giou focal centerness decode aux
+  recon rec reconstruction kl kld vq commit l1 l2 lm mlm nsp ctc att distill kd contrastive triplet perceptual
+  classification regression class label gen generator disc discriminator policy value actor critic td action
+  teacher student online knn linear probe head\d* output\d* model ema swa tta raw running batch chosen rejected
+  start end instance boundary sampler`);
+
+export const parseKey = memoised(parse);
+
+function parse(key: string): ParsedKey {
+  const words = wordsOf(key);
+  const metricWords = metricWordsOf(key, words);
+  const rest = withoutFolders(words, metricWords).filter((word) => !metricWords.includes(word));
+  const summary = rest.filter(({ text }) => SUMMARY.test(text));
+  const named = rest.filter((word) => !summary.includes(word));
+  const nonScore = nonScoreOf(key, words, metricWords);
+  const name = setNameOf(key, named);
+  const isSummary = summary.length > 0;
+  if (metricWords.length === 0) {
+    // With nothing taken out of the key, its punctuation is kept too.
+    const isWhole = named.length === words.length && name.split === null;
+    return {
+      name: isWhole ? { ...name, label: key } : name,
+      metric: null,
+      nonScore,
+      isSummary,
+      isPart: false,
+      stem: null,
+    };
+  }
+
+  const isAllParts = name.marker === null && name.words.every((word) => PART.test(word) || TASK.test(word));
+  const parts = named.filter(
+    ({ text }) => (isAllParts && PART.test(text)) || TASK.test(text) || text === 'ema',
+  );
+  const metricEnd = metricWords[metricWords.length - 1].end;
+  const setWords = named.filter((word) => !parts.includes(word));
+  return {
+    name: parts.length > 0 ? setNameOf(key, setWords) : name,
+    metric: spell(
+      key,
+      [...metricWords, ...parts, ...summary].sort((a, b) => a.start - b.start),
+    ),
+    nonScore,
+    isSummary,
+    isPart: parts.some(({ text }) => !TASK.test(text)),
+    stem: setWords.some(({ start }) => start >= metricEnd) ? key.slice(0, metricEnd) : null,
+  };
+}
+
+/** Drops folders such as `metrics/` and `downstream_bpb/`, which say nothing of the set. */
+function withoutFolders(words: readonly Word[], metricWords: readonly Word[]): Word[] {
+  const lastSegment = words.at(-1)?.segment;
+  const repeatsMetric = (text: string): boolean =>
+    isMetricWord(text) && metricWords.length > 0 && text.length > 2;
+  const telling = new Set(
+    words.filter(({ text }) => !FOLDER.test(text) && !repeatsMetric(text)).map(({ segment }) => segment),
+  );
+  return words.filter(({ segment }) => segment === lastSegment || telling.has(segment));
+}

@@ -1,0 +1,71 @@
+import type { KeyHint, Run, RunHints, SetFacts } from '../logs/run';
+import { bucketsOf } from './buckets';
+import type { Layout } from './roles/resolveRoles';
+
+/** Finds the runs whose keys are laid out alike, so that their roles are worked out once. */
+export class Layouts {
+  private readonly keyTexts = new WeakMap<readonly string[], string>();
+  private readonly hintTexts = new WeakMap<RunHints, string>();
+  private readonly ofRun = new WeakMap<Run, Layout>();
+  private known = new Map<string, Layout>();
+  private tables = new Map<string, { rows: readonly Run[]; layout: Layout }>();
+
+  /** The rows of a table share one layout, so that a blank cell does not change what the other columns mean. */
+  assign(runs: readonly Run[]): (run: Run) => Layout {
+    const rows = runs.filter(({ stepName }) => stepName === null);
+    this.tables = new Map(
+      [...bucketsOf(rows, ({ files }) => files[0])].map(([file, rows]) => {
+        const last = this.tables.get(file);
+        const isSame =
+          last?.rows.length === rows.length && rows.every((row, index) => row === last.rows[index]);
+        return [file, isSame ? last : { rows, layout: this.tableLayout(rows) }];
+      }),
+    );
+    // Each new key of a growing run leaves a layout behind.
+    if (this.known.size > 2 * runs.length + 100) this.known = new Map();
+    return (run) =>
+      (run.stepName === null ? this.tables.get(run.files[0])?.layout : null) ?? this.runLayout(run);
+  }
+
+  private runLayout(run: Run): Layout {
+    let layout = this.ofRun.get(run);
+    if (!layout)
+      this.ofRun.set(
+        run,
+        (layout = this.intern({ keys: run.series.keys, hints: run.hints, isTable: false })),
+      );
+    return layout;
+  }
+
+  private tableLayout(rows: readonly Run[]): Layout {
+    const keys = new Set<string>();
+    const keyHints = new Map<string, KeyHint>();
+    const sets = new Map<string, SetFacts>();
+    const distinct = <Part>(partOf: (row: Run) => Part): Set<Part> => new Set(rows.map(partOf));
+    const fullestFirst = [...distinct(({ series }) => series.keys)].sort((a, b) => b.length - a.length);
+    for (const each of fullestFirst) for (const key of each) keys.add(key);
+    for (const each of distinct(({ hints }) => hints.keys))
+      each?.forEach((hint, key) => keyHints.set(key, hint));
+    for (const each of distinct(({ hints }) => hints.sets))
+      each?.forEach((facts, set) => sets.set(set, facts));
+    return this.intern({ keys: [...keys], hints: { keys: keyHints, sets }, isTable: true });
+  }
+
+  private intern(layout: Layout): Layout {
+    const { keys, hints, isTable } = layout;
+    if (!this.keyTexts.has(keys)) this.keyTexts.set(keys, JSON.stringify(keys));
+    if (!this.hintTexts.has(hints)) this.hintTexts.set(hints, hintText(hints));
+    const text = `${isTable}${this.hintTexts.get(hints)}${this.keyTexts.get(keys)}`;
+    const known = this.known.get(text) ?? layout;
+    this.known.set(text, known);
+    return known;
+  }
+}
+
+/** Only what bears on roles: standard errors, for one, differ in every run. */
+function hintText({ keys, sets }: RunHints): string {
+  return JSON.stringify([
+    [...(keys ?? [])].map(([key, { set, metric, role, direction }]) => [key, set, metric, role, direction]),
+    [...(sets ?? [])].map(([set, { role }]) => [set, role]),
+  ]);
+}

@@ -1,0 +1,39 @@
+import { bucketsOf } from '../buckets';
+import type { Split } from '../keys/setNames';
+import { kindOf, type Draft } from './draft';
+
+/** Validation comes first because it is scored all through training, and a test split often only at the end. */
+export const SPLIT_ORDER: readonly (Split | null)[] = ['val', 'eval', null, 'test', 'train'];
+
+/** Gives a split to the scores that name none, and tells apart the splits of one set. */
+export function nameSets(scores: readonly Draft[]): void {
+  const heldOut = scores.filter(({ name }) => name.split !== null && name.split !== 'train');
+  const twins = new Set(heldOut.map((draft) => `${draft.name.words.join(' ')}:${kindOf(draft)}`));
+  const plain = heldOut.filter(({ name }) => name.words.length === 0);
+  const validation = plain.find(({ name }) => name.split !== 'test')?.name;
+  const hasOtherSets = scores.some(
+    ({ name, isPart }) => !isPart && name.split !== 'train' && name.label !== '',
+  );
+  const hasTrainingLoss = scores.some(({ key }) => key === 'loss');
+
+  for (const draft of scores.filter(({ name, isDescribed }) => name.split === null && !isDescribed)) {
+    const kind = kindOf(draft);
+    const isNameless = draft.name.words.length === 0;
+    // Keras and Trainer put no prefix on training scores.
+    const isUnprefixedTrain =
+      twins.has(`${draft.name.words.join(' ')}:${kind}`) ||
+      (isNameless && (/loss|ppl/.test(kind) || (kind === 'acc' && hasTrainingLoss && !hasOtherSets)));
+    if (draft.isPart) draft.name = { label: 'train', words: [], split: 'train', marker: null };
+    else if (isUnprefixedTrain) draft.name = { ...draft.name, label: draft.set || 'train', split: 'train' };
+    else if (isNameless) draft.name = validation ?? { ...draft.name, label: 'eval', split: 'eval' };
+    draft.set = draft.name.label;
+  }
+
+  for (const alike of bucketsOf(scores, ({ set }) => set).values()) {
+    const first = SPLIT_ORDER.find((split) => alike.some(({ name }) => name.split === split));
+    for (const draft of alike) {
+      const { split, words } = draft.name;
+      if (split !== first && split !== null && words.length > 0) draft.set = `${split}/${draft.set}`;
+    }
+  }
+}

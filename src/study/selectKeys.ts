@@ -1,0 +1,21 @@
+import { compileGlob } from './glob';
+
+interface Named {
+  key: string;
+  set: string;
+}
+
+/** What a name in a flag or in the study file refers to: a key, or else a set, or else a glob over either. */
+export function selectKeys<Item extends Named>(
+  name: string,
+  items: readonly Item[],
+): { by: 'key' | 'set' | 'glob'; items: Item[] } {
+  const glob = compileGlob(name);
+  const exact = glob.literal ?? name;
+  const keys = items.filter(({ key }) => key === exact);
+  if (keys.length > 0) return { by: 'key', items: keys };
+  const sets = items.filter(({ set }) => set === exact);
+  if (sets.length > 0 || glob.literal !== null) return { by: 'set', items: sets };
+  const matched = items.filter(({ key }) => glob.matches(key));
+  return { by: 'glob', items: matched.length > 0 ? matched : items.filter(({ set }) => glob.matches(set)) };
+}

@@ -1,0 +1,97 @@
+import type { Problem } from '../logs/run';
+import { listOf } from '../text/phrases';
+import { namesOf, type Scope } from './file/content';
+import type { Path } from './file/parseYaml';
+import type { CheckedFile } from './file/readStudyFile';
+import { hparamNamed } from './groups/hparamNames';
+import { metricTraits } from './keys/metrics';
+import { nearestNames } from './nearestNames';
+import type { Rules } from './rules';
+import { selectKeys } from './selectKeys';
+import type { StudyRun } from './study';
+
+function nearest(name: string, names: readonly string[]): string {
+  const near = nearestNames(name, names).map((each) => `"${each}"`);
+  return near.length === 0 ? '' : ` The nearest ${near.length === 1 ? 'is' : 'are'} ${listOf(near)}.`;
+}
+
+/** Each check gives the end of a sentence that starts with the name, or null when the name matches something. */
+export function checksFor(
+  runs: readonly StudyRun[],
+): Record<'key' | 'metric' | 'hparam', (name: string) => string | null> {
+  const layouts = [...new Set(runs.map(({ keys }) => keys))];
+  const isKey = (name: string): boolean => layouts.some((keys) => selectKeys(name, keys).items.length > 0);
+  return {
+    key: (name) =>
+      isKey(name)
+        ? null
+        : `matches no key.${nearest(
+            name,
+            layouts.flat().map(({ key }) => key),
+          )}`,
+    metric: (name) => {
+      const tested = layouts.flat().filter(({ role }) => role === 'in-domain' || role === 'ood');
+      const metrics = tested.map(({ metric }) => metric);
+      if (metrics.some((metric) => metricTraits(metric).kind === metricTraits(name).kind)) return null;
+      return `is not a metric of any test set.${nearest(name, metrics)}`;
+    },
+    hparam: (name) => {
+      if (isKey(name) || runs.some((run) => hparamNamed(run, name) !== undefined)) return null;
+      return `matches no hyperparameter.${nearest(
+        name,
+        runs.flatMap(({ hparams }) => [...hparams.keys()]),
+      )}`;
+    },
+  };
+}
+
+/** Names in a study file that match nothing in the runs that they govern. They are most often misspelt. */
+export function unmatchedChoices(
+  { file, problemAt }: CheckedFile,
+  runsByRules: ReadonlyMap<Rules, readonly StudyRun[]>,
+): Problem[] {
+  const governedBy = (scope: Scope): StudyRun[] =>
+    [...runsByRules].flatMap(([{ layers }, runs]) =>
+      layers.some((layer) => layer.scope === scope) ? runs : [],
+    );
+  const all = governedBy(file.content);
+  if (all.length === 0) return [];
+  const inBlocks = (file.content.runs ?? []).flatMap((block, index) => {
+    const runs = governedBy(block);
+    if (runs.length > 0) return unmatchedIn(block, runs, ['runs', index]);
+    const [first = ''] = namesOf(block.match);
+    const message = `"${first}" matches no run that was read.${nearest(
+      first,
+      all.map(({ run }) => run.id),
+    )}`;
+    return [{ path: ['runs', index, 'match'], message }];
+  });
+  return [...unmatchedIn(file.content, all, []), ...inBlocks].map(({ path, message }) =>
+    problemAt(path, message),
+  );
+}
+
+function unmatchedIn(
+  scope: Scope,
+  runs: readonly StudyRun[],
+  place: Path,
+): { path: Path; message: string }[] {
+  const checks = checksFor(runs);
+  const listed = (path: Path, names: readonly string[], check: keyof typeof checks) =>
+    names.map((name, index) => ({ name, path: [...path, index], check }));
+  const mapped = (section: 'keys' | 'sets') =>
+    Object.keys(scope[section] ?? {}).map((name) => ({ name, path: [section, name], check: 'key' as const }));
+  return [
+    ...listed(['in-domain'], namesOf(scope['in-domain']), 'key'),
+    ...listed(['ood'], namesOf(scope.ood), 'key'),
+    ...listed(['ignore'], namesOf(scope.ignore), 'key'),
+    ...listed(['metric'], namesOf(scope.metric), 'metric'),
+    ...listed(['hparams'], namesOf(scope.hparams), 'hparam'),
+    ...listed(['analysis', 'group-by'], namesOf(scope.analysis?.['group-by']), 'hparam'),
+    ...mapped('keys'),
+    ...mapped('sets'),
+  ].flatMap(({ name, path, check }) => {
+    const fault = checks[check](name);
+    return fault ? [{ path: [...place, ...path], message: `"${name}" ${fault}` }] : [];
+  });
+}
