@@ -35,10 +35,12 @@ export function compareModels(study: Study, by: string | null, task: Task): Comp
   };
 }
 
-/** Sizes where they tell all the groups apart, as they make shorter names; otherwise the first choice. */
+/** Sizes only where nothing else splits the groups, or size would get the credit for, say, the architecture. */
 function defaultChoice(choices: readonly ComparisonChoice[]): string {
-  const [groups, sizes] = ['group', 'size'].map((name) => choices.find(({ by }) => by === name)?.levels);
-  return sizes !== undefined && sizes === groups ? 'size' : (choices[0]?.by ?? 'group');
+  const sizes = choices.find(({ by }) => by === 'size')?.levels;
+  return sizes !== undefined && choices.every(({ levels }) => levels === sizes)
+    ? 'size'
+    : (choices[0]?.by ?? 'group');
 }
 
 function whyNot(by: string, choices: readonly ComparisonChoice[]): string {

@@ -73,7 +73,8 @@ describe('verdicts', () => {
     };
     const result = check([losses('new', AHEAD), losses('old', {})], { on: 'fog' });
     expect([result.verdict, result.sets[0].unit]).toEqual(['supported', 'logged']);
-    expect(result.sets[0].difference).toBeCloseTo(0.08, 2);
+    const [low, high] = result.sets[0].ci!;
+    expect([low > 0.06, low < 0.08, high > 0.08, high < 0.1]).toEqual([true, true, true, true]);
   });
 
   it('measures rows of a table from the line through the other models', () => {

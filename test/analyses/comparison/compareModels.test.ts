@@ -59,6 +59,13 @@ it('follows the mean partial correlation across sizes, smallest first', () => {
   expect(sizeSummary).toContain('rises');
 });
 
+it('does not choose sizes unasked where the family changes with them', () => {
+  const runs = ['cnn', 'cnn', 'mlp'].map((family, i) =>
+    simulatedRun(`run${i}`, { a: 0.9, b: 0.9 }, { hparams: { family, parameters: 10 ** (6 + i) } }),
+  );
+  expect(compare(runs)).toMatchObject({ by: 'group', bySize: { length: 3 } });
+});
+
 it('splits a table of models by a column', () => {
   const rows = Object.entries({ cnn: 0.9, vit: -0.9 }).flatMap(([family, b]) =>
     simulatedTable(family, { a: 0.9, b }, 50, { hparams: { family } }),
