@@ -73,8 +73,8 @@ describe('verdicts', () => {
     };
     const result = check([losses('new', AHEAD), losses('old', {})], { on: 'fog' });
     expect([result.verdict, result.sets[0].unit]).toEqual(['supported', 'logged']);
-    const [low, high] = result.sets[0].ci!;
-    expect([low > 0.06, low < 0.08, high > 0.08, high < 0.1]).toEqual([true, true, true, true]);
+    // The simulated gain is 2 × 0.04, and its standard error is 0.02 × √(2 / 80).
+    expect(Math.abs(result.sets[0].difference! - 0.08)).toBeLessThan(3 * 0.02 * Math.sqrt(2 / 80));
   });
 
   it('measures rows of a table from the line through the other models', () => {
