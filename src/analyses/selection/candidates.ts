@@ -1,0 +1,79 @@
+import { seriesOf } from '../../logs/seriesTable';
+import type { StudyRun } from '../../study/study';
+import { checkpointScores, rowsWith, signOf, type Column } from '../scores';
+
+/** A run's checkpoints, and those among them that every rule chooses from. */
+export interface Candidates {
+  source: StudyRun;
+  /** The step of each row of the columns. */
+  steps: Float64Array;
+  /** The rows at which the in-domain set and every set in `ood` were scored. Two at least. */
+  rows: number[];
+  inDomain: Column | null;
+  ood: Column[];
+  /** Sets scored too seldom to choose by. They still get a score where a pick has one. */
+  sparse: Column[];
+}
+
+const known = new WeakMap<StudyRun, Candidates | null>();
+
+/** Null when there is nothing to choose between. */
+export function candidatesOf(run: StudyRun): Candidates | null {
+  if (run.run.stepName === null) return null;
+  let candidates = known.get(run);
+  if (candidates === undefined) known.set(run, (candidates = findCandidates(run)));
+  return candidates;
+}
+
+function findCandidates(source: StudyRun): Candidates | null {
+  const { inDomain, sets } = checkpointScores(source);
+  const coverage = new Map([...sets.values()].map((column) => [column, rowsWith(column).length]));
+  const fullestFirst = [...coverage].sort(([, a], [, b]) => b - a).map(([column]) => column);
+  let rows = inDomain ? rowsWith(inDomain) : null;
+  const usable = new Set<Column>();
+  for (const column of fullestFirst) {
+    const shared = rows ? rows.filter((row) => Number.isFinite(column.values[row])) : rowsWith(column);
+    // The first OOD set may thin out the rows as it likes; a later one must not cost the others half of theirs.
+    if (shared.length < 2 || (rows && usable.size > 0 && 2 * shared.length < rows.length)) continue;
+    usable.add(column);
+    rows = shared;
+  }
+  if (!rows || rows.length < 2) return null;
+  const { inDomain: inDomainKeys, ood } = source.comparison;
+  const steps = new Set(
+    [...inDomainKeys, ...ood].flatMap(({ key }) => [...seriesOf(source.run.series, key).steps]),
+  );
+  return {
+    source,
+    steps: Float64Array.from(steps).sort(),
+    rows,
+    inDomain,
+    ood: [...sets.values()].filter((column) => usable.has(column)),
+    sparse: [...sets.values()].filter((column) => !usable.has(column)),
+  };
+}
+
+/** The row with the highest merit. The earliest wins a tie, as in trainers that save on improvement. */
+export function bestRow(rows: readonly number[], merit: (row: number) => number): number | undefined {
+  let best: number | undefined;
+  let highest = -Infinity;
+  for (const row of rows) {
+    const value = merit(row);
+    if (value > highest && value < Infinity) [best, highest] = [row, value];
+  }
+  return best;
+}
+
+export function bestRowOn(column: Column, rows: readonly number[]): number | undefined {
+  const sign = signOf(column);
+  return bestRow(rows, (row) => sign * column.values[row]);
+}
+
+/** The best candidate by any logged key, such as a loss that the comparison does not use. */
+export function bestRowBy({ source, steps, rows }: Candidates, key: string): number | undefined {
+  const series = seriesOf(source.run.series, key);
+  const sign = source.keys.find((info) => info.key === key)?.direction === 'lower' ? -1 : 1;
+  const values = new Map(Array.from(series.steps, (step, index) => [step, series.values[index]]));
+  const scored = rows.filter((row) => values.has(steps[row]));
+  return scored.length < 2 ? undefined : bestRow(scored, (row) => sign * (values.get(steps[row]) ?? NaN));
+}

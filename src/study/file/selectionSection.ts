@@ -1,0 +1,4 @@
+export interface SelectionSection {
+  /** The key, or the set, whose best score decided which checkpoint was kept. */
+  'picked-by'?: string;
+}
