@@ -1,0 +1,5 @@
+import type { Finding } from '../finding';
+
+export function domainFindings(): { findings: Finding[] } {
+  return { findings: [] };
+}

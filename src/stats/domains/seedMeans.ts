@@ -1,0 +1,40 @@
+import jStat from 'jstat';
+import { ALPHA, tTest, twoSidedP } from '../distributions';
+import { isConstant, mean, squaresAboutMean } from '../vectors';
+
+export interface SeedMean {
+  mean: number;
+  /** Student's 95% interval. Null for one seed. */
+  ci: [number, number] | null;
+  seeds: number;
+}
+
+export interface SeedDifference {
+  difference: number;
+  /** Null unless both sides have two seeds or more, and some spread. */
+  ci: [number, number] | null;
+  p: number | null;
+}
+
+function varianceOfMean(values: readonly number[]): number {
+  return squaresAboutMean(values) / (values.length - 1) / values.length;
+}
+
+/** Takes one value or more. */
+export function meanOverSeeds(values: readonly number[]): SeedMean {
+  const [centre, seeds] = [mean(values), values.length];
+  const ci = seeds > 1 ? tTest(centre, Math.sqrt(varianceOfMean(values)), seeds - 1).ci : null;
+  return { mean: centre, ci, seeds };
+}
+
+/** The mean of `a` less that of `b`, by Welch's test: runs that share a seed's number are still separate runs. */
+export function differenceOverSeeds(a: readonly number[], b: readonly number[]): SeedDifference {
+  const difference = mean(a) - mean(b);
+  if (a.length < 2 || b.length < 2 || (isConstant(a) && isConstant(b)))
+    return { difference, ci: null, p: null };
+  const [ofA, ofB] = [varianceOfMean(a), varianceOfMean(b)];
+  const error = Math.sqrt(ofA + ofB);
+  const df = (ofA + ofB) ** 2 / (ofA ** 2 / (a.length - 1) + ofB ** 2 / (b.length - 1));
+  const margin = jStat.studentt.inv(1 - ALPHA / 2, df) * error;
+  return { difference, ci: [difference - margin, difference + margin], p: twoSidedP(difference / error, df) };
+}
