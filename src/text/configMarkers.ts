@@ -1,0 +1,39 @@
+/** Keys of which one is enough to tell a config of a supported framework. */
+const TELLING_KEYS = `
+  metric_for_best_model load_best_model_at_end eval(uation)?_strategy finetuning_type eval_on_each_dataset
+  evals_per_epoch test_datasets icl_tasks eval_loader ood_dataset test_envs best_checkpoint_metric
+  optimized_metric sweeper seed_everything check_val_every_n_epoch val_check_interval model_checkpoint
+  ood_((test|eval)_)?((data)?sets?|splits|domains|tasks) (eval|evaluation|test|val|validation)_(data)?sets`;
+
+function key(names: string): RegExp {
+  return new RegExp(String.raw`(^|[\s"'{,.])(${names.trim().split(/\s+/).join('|')})["']?[ \t]*[:=]`);
+}
+
+/** Commoner words tell only together. */
+const MARKERS: readonly (readonly RegExp[])[] = [
+  [key(TELLING_KEYS)],
+  [key('evaluators'), key('max_duration eval_interval')],
+  [key('monitor'), /ModelCheckpoint|EarlyStopping|ReduceLROnPlateau|mode["']?\s*[:=]\s*["']?(min|max)\b/],
+  [key('parameters'), /method["']?\s*[:=]\s*["']?(grid|random|bayes)\b/],
+  [/^group:/m, /^task:/m],
+];
+
+const OTHER_TOOLS =
+  /\/(\.github|\.circleci|\.vscode)\/|\/(package(-lock)?\.json|pyproject\.toml|(docker-)?compose([.-][^/]*)?\.ya?ml|\.gitlab-ci\.yml|azure-pipelines\.ya?ml)$/;
+
+/** Longer files are data. */
+export const LONGEST_CONFIG = 2 ** 20;
+
+export function isStudyFile(path: string): boolean {
+  return /(^|[\\/])ood-lens\.yaml$/.test(path);
+}
+
+export function mayBeConfig(path: string): boolean {
+  return /\.(ya?ml|jsonc?|toml)$/i.test(path) && !OTHER_TOOLS.test(path.replaceAll('\\', '/'));
+}
+
+/** A cheap test, with no parsing, of whether a file is worth checking. */
+export function looksLikeConfig(path: string, text: string): boolean {
+  if (!mayBeConfig(path) || text.length > LONGEST_CONFIG) return false;
+  return isStudyFile(path) || MARKERS.some((marks) => marks.every((mark) => mark.test(text)));
+}
