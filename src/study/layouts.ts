@@ -13,8 +13,9 @@ export class Layouts {
   /** The rows of a table share one layout, so that a blank cell does not change what the other columns mean. */
   assign(runs: readonly Run[]): (run: Run) => Layout {
     const rows = runs.filter(({ stepName }) => stepName === null);
+    const tableOf = tableFinder(rows);
     this.tables = new Map(
-      [...bucketsOf(rows, ({ files }) => files[0])].map(([file, rows]) => {
+      [...bucketsOf(rows, tableOf)].map(([file, rows]) => {
         const last = this.tables.get(file);
         const isSame =
           last?.rows.length === rows.length && rows.every((row, index) => row === last.rows[index]);
@@ -24,7 +25,7 @@ export class Layouts {
     // Each new key of a growing run leaves a layout behind.
     if (this.known.size > 2 * runs.length + 100) this.known = new Map();
     return (run) =>
-      (run.stepName === null ? this.tables.get(run.files[0])?.layout : null) ?? this.runLayout(run);
+      (run.stepName === null ? this.tables.get(tableOf(run))?.layout : null) ?? this.runLayout(run);
   }
 
   private runLayout(run: Run): Layout {
@@ -60,6 +61,17 @@ export class Layouts {
     this.known.set(text, known);
     return known;
   }
+}
+
+/** Names a row's table. A table may be split into one file a set, and a row need not be in all of them. */
+function tableFinder(rows: readonly Run[]): (row: Run) => string {
+  const tables = new Map<string, string>();
+  const spread = rows.filter(({ files }) => files.length > 1).sort((a, b) => b.files.length - a.files.length);
+  for (const { files } of spread) {
+    const table = tables.get(files.find((file) => tables.has(file)) ?? '') ?? files[0];
+    for (const file of files) if (!tables.has(file)) tables.set(file, table);
+  }
+  return ({ files }) => tables.get(files[0]) ?? files[0];
 }
 
 /** Only what bears on roles: standard errors, for one, differ in every run. */

@@ -16,6 +16,5 @@ export function selectKeys<Item extends Named>(
   if (keys.length > 0) return { by: 'key', items: keys };
   const sets = items.filter(({ set }) => set === exact);
   if (sets.length > 0 || glob.literal !== null) return { by: 'set', items: sets };
-  const matched = items.filter(({ key }) => glob.matches(key));
-  return { by: 'glob', items: matched.length > 0 ? matched : items.filter(({ set }) => glob.matches(set)) };
+  return { by: 'glob', items: items.filter(({ key, set }) => glob.matches(key) || glob.matches(set)) };
 }

@@ -100,6 +100,7 @@ class Patcher {
       const isKept = isDeepStrictEqual(this.valueOf(item), added[0]);
       const isChanged =
         added.length >= items.length - index &&
+        !items.some((each) => isDeepStrictEqual(this.valueOf(each), added[0])) &&
         !added.some((each) => isDeepStrictEqual(each, this.valueOf(item)));
       return { start, end, item, wanted: isKept || isChanged ? added.shift() : undefined };
     });

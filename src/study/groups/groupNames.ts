@@ -11,6 +11,9 @@ export interface Pool {
 }
 
 const MOST_HPARAMS_IN_NAME = 4;
+const LONGEST_VALUE_IN_NAME = 40;
+/** What people call a run by. */
+const HEADLINE = /(^|\.)(algorithm|method|model|arch|architecture|dataset|test_envs)$/;
 
 /** A lone run keeps its id. Seeds take the name that they share, or else the hyperparameters that set them apart. */
 export function nameGroups(pools: readonly Pool[]): string[] {
@@ -50,15 +53,21 @@ function shortValue(value: Scalar | undefined): string {
     : String(value);
 }
 
-/** A few hyperparameters that tell the unnamed groups from all others, in the order that they were logged. */
+/** A few hyperparameters that tell the unnamed groups from all others. */
 function tellingHparams(pools: readonly Pool[], unnamed: readonly Pool[]): string[] {
-  const options = new Set(unnamed.flatMap(({ hparams }) => [...hparams.keys()]));
+  const logged = unnamed.flatMap(({ hparams }) => [...hparams]);
+  const tooLong = new Set(
+    logged.filter(([, value]) => String(value).length > LONGEST_VALUE_IN_NAME).map(([name]) => name),
+  );
+  const options = [...new Set(logged.map(([name]) => name))].sort(
+    (a, b) => Number(HEADLINE.test(b)) - Number(HEADLINE.test(a)),
+  );
   const chosen: string[] = [];
   let labels = pools.map(() => '');
   let distinct = 1;
   for (const name of options) {
     if (chosen.length === MOST_HPARAMS_IN_NAME || distinct === pools.length) break;
-    if (isSeed(name) || isIncidental(name)) continue;
+    if (tooLong.has(name) || isSeed(name) || isIncidental(name)) continue;
     const extended = pools.map(({ hparams }, index) => `${labels[index]}\n${hparams.get(name)}`);
     const count = new Set(extended).size;
     if (count === distinct) continue;
@@ -68,14 +77,15 @@ function tellingHparams(pools: readonly Pool[], unnamed: readonly Pool[]): strin
   return chosen;
 }
 
-/** The whole words that the ids start with, or else the folder's name. */
+/** The whole words that the ids start with, or else the name of their file or folder. */
 function commonStart(runs: readonly StudyRun[]): string {
   const ids = runs.map(({ run }) => run.id);
   const words = ids[0].split(/(?=[_\-/ ])/);
   while (words.length > 0 && !ids.every((id) => id.startsWith(words.join('')))) words.pop();
-  const folders = runs[0].run.folder.split(/[\\/]/);
-  const shared = folders.findLast((folder, depth) =>
-    runs.every(({ run }) => run.folder.split(/[\\/]/)[depth] === folder),
+  const folders = runs[0].run.files[0].split(/[\\/]/);
+  const parting = folders.findIndex((part, depth) =>
+    runs.some(({ run }) => run.files[0].split(/[\\/]/)[depth] !== part),
   );
+  const shared = parting < 0 ? folders.at(-1)?.replace(/\.\w+$/, '') : folders[parting - 1];
   return words.join('') || shared || 'runs';
 }

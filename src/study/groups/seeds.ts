@@ -9,6 +9,9 @@ const SHORT_SEED_TOKEN = /[_\-/]s\d+(?=$|\/)/g;
 const SERIAL =
   /\d{4}-?\d\d-?\d\d([_T/-]?\d\d[-:]?\d\d([-:]?\d\d)?)?(-[a-z\d]{8}\b)?|\b[a-f\d]{8,}\b|version_\d+/g;
 
+/** A row called "m12" or "run 3" is only being counted. */
+const ROW_NUMBER = /^(m|model|run|exp|trial)[_ -]?\d+$/i;
+
 export function withoutSeed({ run }: StudyRun): string {
   const name = run.id.replace(SEED_TOKEN, '');
   return (run.stepName === null ? name : name.replace(SHORT_SEED_TOKEN, '')).replace(/^[_\-./, ]+/, '');
@@ -34,6 +37,7 @@ export function seedFactsOf(studyRun: StudyRun): SeedFacts {
   const isRow = run.stepName === null;
   const settings = [...hparams]
     .filter(([name]) => !isSeed(name) && (!isIncidental(name) || (isRow && name === 'name')))
+    .filter(([name, value]) => !(isRow && /^(model|name)$/i.test(name) && ROW_NUMBER.test(String(value))))
     .map(([name, value]) => [name, typeof value === 'string' ? value.replace(SEED_TOKEN, '') : value])
     .sort();
   const stem = withoutOwnNumber(unseeded, isNamedBySeed ? [] : seeds, isRow).replace(SERIAL, '');

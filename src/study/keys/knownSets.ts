@@ -8,7 +8,7 @@ const SHIFTED_BENCHMARKS: readonly { source: RegExp; shifted: RegExp }[] = [
   },
   { source: /^cifar(10|100)?$/, shifted: /^(cifar(10|100)?[cp]|cifar10[12]$|cinic)/ },
   { source: /^(fashion|f)?mnist$/, shifted: /^((fashion|f)?mnist[cm]$|usps)/ },
-  { source: /^(mnli|snli|multinli)(m|matched)?$/, shifted: /^(hans|anli|stress|breaking?nli|break$|mnlimm)/ },
+  { source: /^(mnli|snli|multinli)(m|matched)?$/, shifted: /^(hans|anli|stress|breaking?nli|break$)/ },
   { source: /^qqp$/, shifted: /^paws/ },
   { source: /^fever$/, shifted: /symmetric/ },
   { source: /^squad(v?[12])?$/, shifted: /^(addsent|addonesent|squadshifts)/ },
@@ -56,7 +56,6 @@ export function isShiftOf(words: readonly string[], sourceWords: readonly string
 /** The in-domain data again, cut down to some classes or labelled anew, as shift benchmarks report it. */
 export function isInDomainVariant(words: readonly string[]): boolean {
   const isCleanTwin = words.at(-1) === 'clean' && isShift(words.slice(0, -1));
-  return words[0] === 'on' && words.at(-1) === 'classes'
-    ? true
-    : isCleanTwin || words[0] === 'subsampled' || squash(words) === 'imagenetreal';
+  const isCutDown = words[0] === 'on' && words.at(-1) === 'classes';
+  return isCutDown || isCleanTwin || words[0] === 'subsampled' || squash(words) === 'imagenetreal';
 }

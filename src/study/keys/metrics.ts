@@ -48,6 +48,9 @@ const ANY_METRIC = new RegExp(METRIC_WORDS.map(({ pattern }) => pattern.source).
 /** Also language codes or parts of names, so they count only when no other metric is named. */
 const WEAK_METRIC = anyOf('em ap ar ce map mae mc[12] scores? success returns? rewards?');
 
+/** These are weaker still, and count only at the end of a name. */
+const FINAL_METRIC = anyOf('em ar ce mae');
+
 /** Words that refine the metric beside them. */
 const QUALIFIER = anyOf(`
   macro micro weighted balanced bal norm normalized normalised word byte token char pixel seq sequence sentence
@@ -66,7 +69,12 @@ export function isMetricWord(text: string): boolean {
 /** The run of words that names the metric, or none. The last one wins, because sets come first more often. */
 export function metricWordsOf(key: string, words: readonly Word[]): Word[] {
   let core = words.findLastIndex(({ text }) => isMetricWord(text) && !WEAK_METRIC.test(text));
-  if (core < 0) core = words.findLastIndex(({ text }) => isMetricWord(text));
+  const endsSegment = (index: number): boolean => words[index + 1]?.segment !== words[index].segment;
+  if (core < 0) {
+    core = words.findLastIndex(
+      ({ text }, index) => isMetricWord(text) && (!FINAL_METRIC.test(text) || endsSegment(index)),
+    );
+  }
   if (core < 0) return words.length > 1 && words.at(-1)?.text === 'soft' ? words.slice(-1) : [];
   const belongs = (word: Word | undefined): boolean =>
     word?.segment === words[core].segment &&

@@ -31,8 +31,10 @@ const PART = anyOf(String.raw`
   box cls dfl obj seg mask masked pose kobj loc reg rpn fastrcnn roihead fg bg giou focal centerness decode aux
   recon rec reconstruction kl kld vq commit l1 l2 lm mlm nsp ctc att distill kd contrastive triplet perceptual
   classification regression class label gen generator disc discriminator policy value actor critic td action
-  teacher student online knn linear probe head\d* output\d* model ema swa tta raw running batch chosen rejected
-  start end instance boundary sampler`);
+  teacher student online knn linear probe head\d* output\d* model swa tta raw running batch chosen rejected
+  start end instance boundary sampler results rewards logps logits info learner default`);
+/** They change how a score is taken, and never name a set. */
+const MANNER = anyOf('ema epoch');
 
 export const parseKey = memoised(parse);
 
@@ -47,7 +49,7 @@ function parse(key: string): ParsedKey {
   const isSummary = summary.length > 0;
   if (metricWords.length === 0) {
     // With nothing taken out of the key, its punctuation is kept too.
-    const isWhole = named.length === words.length && name.split === null;
+    const isWhole = named.length === words.length && key.startsWith(name.label);
     return {
       name: isWhole ? { ...name, label: key } : name,
       metric: null,
@@ -58,9 +60,10 @@ function parse(key: string): ParsedKey {
     };
   }
 
-  const isAllParts = name.marker === null && name.words.every((word) => PART.test(word) || TASK.test(word));
+  const isAllParts =
+    name.marker === null && name.words.every((word) => [PART, TASK, MANNER].some((kind) => kind.test(word)));
   const parts = named.filter(
-    ({ text }) => (isAllParts && PART.test(text)) || TASK.test(text) || text === 'ema',
+    ({ text }) => (isAllParts && PART.test(text)) || TASK.test(text) || MANNER.test(text),
   );
   const metricEnd = metricWords[metricWords.length - 1].end;
   const setWords = named.filter((word) => !parts.includes(word));
@@ -72,7 +75,7 @@ function parse(key: string): ParsedKey {
     ),
     nonScore,
     isSummary,
-    isPart: parts.some(({ text }) => !TASK.test(text)),
+    isPart: parts.some(({ text }) => !TASK.test(text) && !MANNER.test(text)),
     stem: setWords.some(({ start }) => start >= metricEnd) ? key.slice(0, metricEnd) : null,
   };
 }

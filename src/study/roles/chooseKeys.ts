@@ -1,5 +1,6 @@
 import { bucketsOf } from '../buckets';
 import { metricTraits, UNNAMED_METRIC } from '../keys/metrics';
+import { parseKey } from '../keys/parseKey';
 import { kindOf, type Draft, type Layer } from './draft';
 
 /** A `Comparison`, still in drafts. */
@@ -59,6 +60,8 @@ export function chooseKeys(
     return alike.length > 0 ? alike : sets.flatMap((set) => pick(set, true));
   };
 
+  const isUsable = (draft: Draft): boolean =>
+    like([draft]) !== undefined || parseKey(draft.key).metric !== null;
   const chosenInDomain = pickAll(setsOf(inDomain));
   const chosenOod = setsOf(ood).flatMap((set) => {
     const isNamed = set.some(({ chosenBy }) => chosenBy === 'key' || chosenBy === 'set');
@@ -75,7 +78,7 @@ export function chooseKeys(
       .filter(([each]) => each !== kind && offered.has(each))
       .map(([, [first]]) => metricOf(first)),
     inDomain: chosenInDomain,
-    inDomainCandidates: chosenOod.length > 0 ? candidates.map(likeOrBest) : [],
+    inDomainCandidates: chosenOod.length > 0 ? candidates.map(likeOrBest).filter(isUsable) : [],
     ood: chosenOod,
     train: setsOf(train.filter((draft) => isPinned(draft) || trainKinds.has(kindOf(draft)))).flatMap((set) =>
       pick(set, true),

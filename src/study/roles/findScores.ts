@@ -144,19 +144,29 @@ function ruleOutUnknownNames(drafts: readonly Draft[], chosen: ReadonlySet<Draft
 /** `eval_average_f1` sums up the sets beside it, while `val_mean_iou` on its own is the set's score. */
 function ruleOutAverages(drafts: readonly Draft[]): void {
   const members = drafts.filter(({ isSummary, name }) => !isSummary && name.words.length > 0);
-  const byKind = bucketsOf(members, kindOf);
+  const byWord = new Map<string, Draft[]>();
+  for (const member of members) {
+    for (const word of member.name.words) {
+      const holders = byWord.get(word);
+      if (holders) holders.push(member);
+      else byWord.set(word, [member]);
+    }
+  }
   const summaries = drafts.filter((draft) => {
     if (!draft.isSummary) return false;
     const { words, split, marker } = draft.name;
     const kind = kindOf(draft).replace(/ ?\b(worst(case)?|median|combined|aggregate|averaged)\b ?/, '');
-    const covered = [...(byKind.get(kind) ?? []), ...(byKind.get(UNNAMED_METRIC) ?? [])].filter(
-      ({ name }) => {
-        const isWithin =
-          (marker === 'ood' && words.length === 1) || words.every((word) => name.words.includes(word));
-        return isWithin && (split === null || name.split === split);
-      },
-    );
-    return new Set(covered.map(({ set }) => set)).size > 1;
+    const within = marker === 'ood' && words.length === 1 ? [] : words;
+    // Looking only among the keys with its rarest word keeps thousands of averages quick.
+    const [holders = members] = within
+      .map((word) => byWord.get(word) ?? [])
+      .sort((a, b) => a.length - b.length);
+    const covers = (member: Draft): boolean =>
+      (split === null || member.name.split === split) &&
+      [kind, UNNAMED_METRIC].includes(kindOf(member)) &&
+      within.every((word) => member.name.words.includes(word));
+    const first = holders.find(covers);
+    return holders.some((member) => member.set !== first?.set && covers(member));
   });
   ruleOut(summaries, 'An average over sets, not a test set.');
 }

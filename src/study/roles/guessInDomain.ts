@@ -96,7 +96,13 @@ export function rankCandidates(sets: readonly TestSet[]): TestSet[] {
     if (isShift(set.words)) return -1;
     const shifts =
       index < MOST_SETS_RANKED ? compared.filter(({ words }) => isShiftOf(words, set.words)) : [];
-    return shifts.length + (set.split === 'val' ? 0.5 : 0) + (/(^|\D)0$/.test(identityOf(set)) ? 0.25 : 0);
+    const isFamiliar = isBenchmark(set.words);
+    return (
+      shifts.length +
+      (isFamiliar ? 0.1 : 0) +
+      (set.split === 'val' ? 0.5 : 0) +
+      (/(^|\D)0$/.test(identityOf(set)) ? 0.25 : 0)
+    );
   };
   return sets
     .filter(({ isOod }) => !isOod)

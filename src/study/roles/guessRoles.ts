@@ -44,6 +44,8 @@ export function guessRoles(
       guess(set.drafts, 'ood', 'Beside an in-domain split, a plain one is shifted.');
     else if (isInDomainByName(set)) guess(set.drafts, 'ignored', 'Another split of the in-domain data.');
     else if (set.isOod) guess(set.drafts, 'ood', 'Its name marks it as OOD.');
+    else if (!limits.inDomain && trainSplits.has(identityOf(set)))
+      guess(set.drafts, 'ignored', 'The run trains on it too, so it is not OOD.');
     else if (hasInDomain) guess(set.drafts, 'ood', 'A test set other than the in-domain one.');
     else guess(set.drafts, 'ood', 'A test set. Which one is in-domain has yet to be chosen.');
   }
@@ -69,11 +71,18 @@ function guessFromOwnName(draft: Draft): void {
 /** The held-out sets, with one split of each: two splits of a set would pass for two sets that agree. */
 function testSetsOf(drafts: readonly Draft[]): TestSet[] {
   const heldOut = drafts.filter(({ role }) => role === null || role === 'ood');
+  // A glob that takes in every set says nothing about which of them is in-domain.
+  const globbed = new Set(heldOut.filter(({ role }) => role === 'ood').map(({ set }) => set));
+  const isAllGlobbed = heldOut.every(({ set }) => globbed.has(set));
   const sets = [...bucketsOf(heldOut, ({ set }) => set).values()].map((alike): TestSet => {
     const { name } = alike[0];
     const kinds = new Set(alike.map(kindOf));
     const isOod =
-      name.marker === 'ood' || alike.some(({ role, chosenBy }) => role === 'ood' && chosenBy !== 'glob');
+      name.marker === 'ood' ||
+      alike.some(
+        ({ role, chosenBy }) =>
+          role === 'ood' && (chosenBy !== 'glob' || !(isAllGlobbed || isInDomainByName(name))),
+      );
     return { ...name, drafts: alike, kinds, isOod };
   });
   const inDomain = drafts.filter(({ role, name }) => role === 'in-domain' && !isPlain(name));

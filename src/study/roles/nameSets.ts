@@ -23,7 +23,7 @@ export function nameSets(scores: readonly Draft[]): void {
     const isUnprefixedTrain =
       twins.has(`${draft.name.words.join(' ')}:${kind}`) ||
       (isNameless && (/loss|ppl/.test(kind) || (kind === 'acc' && hasTrainingLoss && !hasOtherSets)));
-    if (draft.isPart) draft.name = { label: 'train', words: [], split: 'train', marker: null };
+    if (draft.isPart) draft.name = { ...draft.name, label: 'train', split: 'train', marker: null };
     else if (isUnprefixedTrain) draft.name = { ...draft.name, label: draft.set || 'train', split: 'train' };
     else if (isNameless) draft.name = validation ?? { ...draft.name, label: 'eval', split: 'eval' };
     draft.set = draft.name.label;

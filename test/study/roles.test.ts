@@ -1,0 +1,137 @@
+// Expected roles are what each naming convention means to the libraries and papers that use it.
+import { describe, expect, it } from 'vitest';
+import { makeModel, makeRun, makeStudy } from '../support/runs';
+
+function resolve(names: string, options = {}, runOptions = {}) {
+  const columns = Object.fromEntries(names.split(' ').map((key) => [key, [0.1, 0.2]]));
+  return makeStudy([makeRun('run', columns, runOptions)], options).runs[0];
+}
+
+/** "in-domain | OOD", with "?first candidate" when the user must be asked. */
+function compared(names: string, options = {}, runOptions = {}) {
+  const { inDomain, inDomainCandidates, ood } = resolve(names, options, runOptions).comparison;
+  const list = (keys) => keys.map(({ key }) => key).join(' ');
+  return `${inDomainCandidates.length ? `?${inDomainCandidates[0].key}` : list(inDomain)} | ${list(ood)}`.trim();
+}
+
+describe('guesses', () => {
+  it.each([
+    ['id_acc ood_a_acc ood_b_acc train_loss lr', 'id_acc | ood_a_acc ood_b_acc'],
+    ['val_acc val_loss test_acc ood_acc ood_loss', 'val_acc | ood_acc'],
+    ['val/top1 test/imagenet_r/top1 test/imagenet_r/top5', 'val/top1 | test/imagenet_r/top1'],
+    ['test/imagenet/top1 test/imagenet_r/top1', 'test/imagenet/top1 | test/imagenet_r/top1'],
+    ['eval_hans_accuracy eval_mnli_accuracy eval_mnli_runtime', 'eval_mnli_accuracy | eval_hans_accuracy'],
+    ['id_val/acc_avg val/acc_avg test/acc_avg id_test/acc_avg', 'id_val/acc_avg | val/acc_avg test/acc_avg'],
+    ['val_acc id_test_acc ood_test_acc', 'id_test_acc | ood_test_acc'],
+    ['Accuracy/train Accuracy/val Accuracy/sketch', 'Accuracy/val | Accuracy/sketch'],
+    ['valAcc oodAcc trainLoss', 'valAcc | oodAcc'],
+    ['id ood_a ood_b', 'id | ood_a ood_b'],
+    ['clean_acc fog_acc snow_acc mean_acc', 'clean_acc | fog_acc snow_acc'],
+    ['val_acc val_acc_blur val_acc_lab', 'val_acc | val_acc_blur val_acc_lab'],
+    ['train_news_acc eval_news_acc eval_wiki_acc', 'eval_news_acc | eval_wiki_acc'],
+    ['val_acc ood_a_err ood_b_acc ood_b_acc_stderr gap.ood_b', 'val_acc | ood_a_err ood_b_acc'],
+    ['val_loss hellaswag/acc piqa/acc', 'val_loss | hellaswag/acc piqa/acc'],
+    ['id_foo id_bar ood_foo ood_bar', 'id_foo | ood_foo'],
+    ['id_acc ood1_acc ood2_acc ood_avg_acc best_ood1_acc', 'id_acc | ood1_acc ood2_acc'],
+    ['ood_a_acc ood_b_acc', '| ood_a_acc ood_b_acc'],
+    ['__proto___acc constructor_acc val_acc', 'val_acc | constructor_acc'],
+  ])('%s', (names, expected) => expect(compared(names)).toBe(expected));
+
+  it.each([
+    ['val_acc/dataloader_idx_1 val_acc/dataloader_idx_0', 'val_acc/dataloader_idx_0'],
+    ['eval_hans_accuracy eval_mnli_accuracy eval_snli_accuracy', 'eval_mnli_accuracy'],
+    ['piqa/acc anli_r1/acc', 'piqa/acc'],
+    ['eval_loss eval_news_f1 eval_wiki_f1', 'eval_loss'],
+  ])('asks about %s', (names, first) => expect(compared(names).split(' | ')[0]).toBe(`?${first}`));
+
+  it.each([
+    'train_loss val_loss val_acc test_loss test_acc',
+    'loss accuracy val_loss val_accuracy lr',
+    'epoch_loss epoch_acc epoch_val_loss epoch_val_acc',
+    'train_loss_step train_loss_epoch val_loss_step val_loss_epoch val_acc_epoch hp_metric',
+    'train/box_loss train/cls_loss val/box_loss val/cls_loss metrics/mAP50(B) metrics/mAP50-95(B) metrics/recall(B)',
+    'loss eval_loss eval_LOC_f1 eval_PER_f1 eval_overall_f1 eval_overall_accuracy eval_LOC_number',
+    'eval_mean_iou eval_mean_accuracy eval_iou_road eval_iou_sky eval_accuracy_road eval_accuracy_sky',
+    'val_acc val_acc_class_0 val_acc_class_1 val_f1_macro val_f1_weighted',
+    'loss eval_loss eval_bleu eval_gen_len eval_foo eval_bar eval_baz',
+    'g_loss d_loss adv_loss style_loss val_loss val_recon_loss val_kl_loss',
+    'age_loss pose_loss val_age_loss val_pose_loss',
+    'val_top1 val_top1_ema best_val_top1 mean_token_accuracy noise',
+    'train/loss train/eval_loss eval_rewards/chosen eval_rewards/rejected eval_rewards/accuracies',
+    'temperature pressure humidity',
+  ])('sees no OOD set and asks nothing in %s', (names) => {
+    expect(resolve(names).comparison).toMatchObject({ ood: [], inDomainCandidates: [] });
+  });
+
+  it.each([
+    ['eval_crossner_ai_f1', { set: 'crossner_ai', metric: 'f1', direction: 'higher' }],
+    [
+      'eval/c4_en-validation/CrossEntropyLoss',
+      { set: 'c4_en', metric: 'CrossEntropyLoss', direction: 'lower' },
+    ],
+    ['wikitext/word_perplexity', { set: 'wikitext', metric: 'word_perplexity', direction: 'lower' }],
+    ['ood_error_rate', { role: 'ood', direction: 'lower' }],
+    ['hypothesis_only_acc', { role: 'baseline' }],
+    ['measure.m0', { role: 'measure' }],
+    ['sharpness', { role: 'measure' }],
+    ['path_norm', { role: 'measure' }],
+    ['gap/ood', { role: 'ignored' }],
+  ])('reads %s', (key, expected) => expect(resolve(key).keys[0]).toMatchObject(expected));
+
+  it('takes the training data from the hyperparameters, and obeys the log', () => {
+    expect(compared('sick_acc snli_acc', {}, { hparams: { trained_on: 'SNLI' } })).toBe(
+      'snli_acc | sick_acc',
+    );
+    const keys = new Map([
+      ['val_acc', { role: 'ood' }],
+      ['ood_acc', { role: 'in-domain' }],
+    ]);
+    expect(compared('val_acc ood_acc', {}, { hints: { keys } })).toBe('ood_acc | val_acc');
+  });
+
+  it('reads a row with a blank cell as it reads the rest of its table', () => {
+    const { runs } = makeStudy([makeModel('a', { val: 1, sketch: 1 }), makeModel('b', { sketch: 1 })]);
+    expect(runs[1].keys).toMatchObject([{ key: 'sketch', role: 'ood' }]);
+    expect(runs[1].comparison).toBe(runs[0].comparison);
+  });
+});
+
+describe('choices', () => {
+  const keys = 'loss a_acc a_loss b_acc b_loss c_acc c_loss c_runtime';
+  it.each([
+    [{ inDomain: ['a_loss'] }, 'a_loss | b_loss c_loss'],
+    [{ inDomain: ['a_acc'], ood: ['b_loss', 'c_acc'] }, 'a_acc | b_loss c_acc'],
+    [{ inDomain: ['a_acc', 'b_acc'] }, 'a_acc b_acc | c_acc'],
+    [{ inDomain: ['a'], metric: 'loss' }, 'a_loss | b_loss c_loss'],
+    [{ inDomain: ['a_acc'], ood: ['*'] }, 'a_acc | b_acc c_acc'],
+    [{ inDomain: ['a_acc'], ood: ['[bc]_loss'] }, 'a_acc | b_loss c_loss'],
+    [{ ood: ['{b,c}_acc'] }, 'a_acc | b_acc c_acc'],
+    [{ yaml: 'in-domain: a_acc\nignore: b_acc' }, 'a_acc | c_acc'],
+    [{ yaml: 'in-domain: a_acc', inDomain: ['b_acc'] }, 'b_acc | a_acc c_acc'],
+    [{ yaml: 'in-domain: a_acc', metric: 'loss' }, 'a_loss | b_loss c_loss'],
+    [{ yaml: 'in-domain: a\nruns:\n- {match: "r*", in-domain: c}' }, 'c_acc | a_acc b_acc'],
+  ])('%j', (options, expected) => expect(compared(keys, options)).toBe(expected));
+
+  it('makes no OOD set of validation when the test split is chosen', () => {
+    expect(compared('val_acc test_acc', { inDomain: ['test_acc'] })).toBe('test_acc |');
+  });
+
+  it('takes unknown columns for sets once one is chosen', () => {
+    expect(compared('news wiki chat lr', { inDomain: ['news'] })).toBe('news | wiki chat');
+  });
+
+  it('guesses from aliases and patterns', () => {
+    const yaml = 'aliases: {dataloader_idx_0: sketch, dataloader_idx_1: val}';
+    const loaders = 'val_acc/dataloader_idx_0 val_acc/dataloader_idx_1';
+    expect(compared(loaders, { yaml })).toBe('val_acc/dataloader_idx_1 | val_acc/dataloader_idx_0');
+    expect(resolve('q:far_away:x', { yaml: 'patterns: "{metric}:{set}:*"' }).keys[0]).toMatchObject({
+      set: 'far_away',
+      metric: 'q',
+    });
+  });
+
+  it('finishes on a glob that would make a regular expression backtrack', () => {
+    const key = `${'a'.repeat(300)}_acc`;
+    expect(compared(`val_acc ${key}`, { yaml: `ignore: "${'*a'.repeat(40)}*b"` })).toBe(`val_acc | ${key}`);
+  });
+});
