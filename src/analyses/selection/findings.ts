@@ -1,0 +1,110 @@
+import { bucketsOf } from '../../study/buckets';
+import type { Group, KeyInfo, Study, StudyRun } from '../../study/study';
+import { count } from '../../text/phrases';
+import { mainLogsOf } from '../evidence';
+import type { Finding } from '../finding';
+import { candidatesOf } from './candidates';
+import { keptCheckpoint, statedKey } from './keptCheckpoint';
+import { cellsOf, ledgerOf, picksOf } from './regret';
+import { BEST_IN_DOMAIN, keptRow } from './rules';
+import { amountOn } from './wording';
+
+/** A run whose checkpoint was picked on a set that it also reports. */
+interface Leak {
+  group: Group;
+  run: StudyRun;
+  by: KeyInfo;
+  reported: KeyInfo;
+  source: string;
+}
+
+const VALIDATION = /(?<![a-z])(val(id(ation)?)?|dev)(?![a-z])/i;
+
+const knownLeaks = new WeakMap<Group, Leak[]>();
+const knownCosts = new WeakMap<Leak, { leaks: readonly Leak[]; text: string }>();
+
+export function selectionFindings(study: Study): { findings: Finding[] } {
+  const leaks = study.groups.flatMap((group) => {
+    let found = knownLeaks.get(group);
+    if (!found) knownLeaks.set(group, (found = group.runs.flatMap((run) => leakIn(group, run) ?? [])));
+    return found;
+  });
+  const byKey = bucketsOf(leaks, ({ by }) => by.key);
+  return { findings: [...[...byKey.values()].map(selectionOnTest), ...unresolvedStatements(study)] };
+}
+
+function leakIn(group: Group, run: StudyRun): Leak | undefined {
+  const { ood } = run.comparison;
+  const kept = ood.length > 0 ? keptCheckpoint(run) : null;
+  const by = kept?.by;
+  if (!kept || by?.role !== 'ood' || run.checkpoints < 2) return undefined;
+  const reported = ood.find(({ key }) => key === by.key) ?? ood.find(({ set }) => set === by.set);
+  // Picking on `ood_val` and reporting `ood_test` is what such a split is for.
+  const twin = by.set.replace(VALIDATION, 'test').toLowerCase();
+  const hasTestSplit = VALIDATION.test(by.set) && run.keys.some(({ set }) => set.toLowerCase() === twin);
+  return reported && !hasTestSplit ? { group, run, by, reported, source: kept.source } : undefined;
+}
+
+/** How the kept checkpoints compare with the best in-domain ones, on the set that picked them. */
+function gainOver(leaks: readonly Leak[]): string {
+  const known = knownCosts.get(leaks[0]);
+  if (known?.leaks.length === leaks.length && known.leaks.every((leak, index) => leak === leaks[index]))
+    return known.text;
+  const runs = leaks
+    .flatMap(({ run }) => candidatesOf(run) ?? [])
+    .filter((run) => run.inDomain && keptRow(run) !== undefined);
+  const { key, direction } = leaks[0].reported;
+  const ledger = ledgerOf(runs);
+  const index = ledger.sets.findIndex((set) => set.key === key);
+  const [kept, honest] = [keptRow, BEST_IN_DOMAIN.pick].map(
+    (pick) => cellsOf(ledger, picksOf(runs, pick))[index],
+  );
+  const comparable = index >= 0 && kept.mean !== null && honest.mean !== null && kept.seeds === honest.seeds;
+  const gain = comparable ? (direction === 'higher' ? 1 : -1) * (Number(kept.mean) - Number(honest.mean)) : 0;
+  const text =
+    gain > 0
+      ? `: it is ${amountOn(ledger.sets[index], gain)} better than at the best in-domain checkpoint${runs.length > 1 ? ', on average' : ''}`
+      : '';
+  knownCosts.set(leaks[0], { leaks, text });
+  return text;
+}
+
+function selectionOnTest(leaks: readonly Leak[]): Finding {
+  const [{ by, reported, source, run, group }] = leaks;
+  const runs = leaks.map((leak) => leak.run);
+  const where = runs.length === 1 ? run.run.id : count(runs.length, 'run');
+  const set = reported.set || reported.key;
+  return {
+    code: 'selection-on-test',
+    severity: 'warning',
+    message: `${by.key} picked the checkpoint of ${where} (according to ${source}), so the OOD score on ${set} is no longer held out${gainOver(leaks)}.`,
+    nextStep: `Pick by an in-domain validation score, or call ${set} a validation set and report other OOD sets.`,
+    provisional: runs.some(({ growing }) => growing),
+    evidence: {
+      groups: [...new Set(leaks.map((leak) => leak.group.name))],
+      keys: [...new Set([by.key, reported.key])],
+      files: mainLogsOf(runs),
+      destination: { view: 'selection', selection: { group: group.name } },
+    },
+  };
+}
+
+/** A misspelt `picked-by` would otherwise pass for a clean bill of health. */
+function unresolvedStatements(study: Study): Finding[] {
+  return study.studyFiles.flatMap(({ path, content }): Finding[] => {
+    const name = content.selection?.['picked-by'];
+    if (name === undefined) return [];
+    const runs = study.runs.filter(({ studyFile }) => studyFile?.path === path);
+    if (runs.length === 0 || runs.some((run) => statedKey(run, name))) return [];
+    return [
+      {
+        code: 'selection-unresolved',
+        severity: 'warning',
+        message: `ood-lens.yaml says that ${name} picked the checkpoint, but that names no single key or set in ${count(runs.length, 'run')}.`,
+        nextStep: 'Set selection.picked-by to one key, as it is logged.',
+        provisional: runs.some(({ growing }) => growing),
+        evidence: { groups: [], keys: [], files: [path], destination: { view: 'selection' } },
+      },
+    ];
+  });
+}

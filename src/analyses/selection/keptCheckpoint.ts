@@ -1,0 +1,77 @@
+import type { Scalar } from '../../logs/run';
+import { seriesOf } from '../../logs/seriesTable';
+import { selectKeys } from '../../study/selectKeys';
+import type { KeyInfo, StudyRun } from '../../study/study';
+import { bestRow } from './candidates';
+
+/** The checkpoint that a run is known to have kept. */
+export interface Kept {
+  step: number | undefined;
+  /** The key that picked it, where that is certain. */
+  by: KeyInfo | undefined;
+  /** What says so, to follow "according to". */
+  source: string;
+}
+
+/** The Trainer's setting, and the key that a checkpoint callback watches in Lightning or Keras. */
+const PICKING_HPARAM = /(^|[./])metric_for_best_model$|checkpoint[^./]*[./](init_args[./])?monitor$/i;
+
+const known = new WeakMap<StudyRun, Kept | null>();
+const pickingNames = new WeakMap<ReadonlyMap<string, Scalar>, string[]>();
+
+/** Null unless the study file or the run itself says how the checkpoint was chosen. */
+export function keptCheckpoint(run: StudyRun): Kept | null {
+  if (run.run.stepName === null) return null;
+  let kept = known.get(run);
+  if (kept === undefined) known.set(run, (kept = fromStudyFile(run) ?? fromRun(run)));
+  return kept;
+}
+
+/** The key that a setting such as `metric_for_best_model` names. The Trainer adds "eval_", and its loggers "eval/". */
+export function keyNamedBy({ keys }: StudyRun, name: string): KeyInfo | undefined {
+  const bare = name.replace(/^eval[_/]/, '');
+  for (const spelling of [`eval_${bare}`, `eval/${bare}`, name]) {
+    const info = keys.find(({ key }) => key === spelling);
+    if (info) return info;
+  }
+  return undefined;
+}
+
+/** The key that `selection.picked-by` names. A set stands for the key that it is compared on. */
+export function statedKey(run: StudyRun, name: string): KeyInfo | undefined {
+  const { items } = selectKeys(name, run.keys);
+  const compared = [...run.comparison.inDomain, ...run.comparison.ood].map(({ key }) => key);
+  const chosen = items.length === 1 ? items : items.filter(({ key }) => compared.includes(key));
+  return chosen.length === 1 ? chosen[0] : undefined;
+}
+
+function bestStep({ run }: StudyRun, { key, direction }: KeyInfo): number | undefined {
+  const { steps, values } = seriesOf(run.series, key);
+  const sign = direction === 'higher' ? 1 : -1;
+  return steps[bestRow([...steps.keys()], (index) => sign * values[index]) ?? -1];
+}
+
+function fromStudyFile(run: StudyRun): Kept | undefined {
+  const name = run.studyFile?.content.selection?.['picked-by'];
+  const by = name === undefined ? undefined : statedKey(run, name);
+  return by && { step: bestStep(run, by), by, source: 'ood-lens.yaml' };
+}
+
+function fromRun(run: StudyRun): Kept | null {
+  const { hparams } = run;
+  let names = pickingNames.get(hparams);
+  if (!names)
+    pickingNames.set(hparams, (names = [...hparams.keys()].filter((name) => PICKING_HPARAM.test(name))));
+  const settings = names.flatMap((name) => {
+    const beside = (other: string): Scalar | undefined => hparams.get(name.replace(/[^./]+$/, other));
+    // Without either of these the Trainer tracks the metric, but ends with the last checkpoint.
+    const idle = beside('load_best_model_at_end') === false && beside('save_strategy') !== 'best';
+    const value = hparams.get(name);
+    return { name, idle: idle || beside('save_top_k') === 0, by: keyNamedBy(run, String(value)) };
+  });
+  const active = settings.filter(({ idle }) => !idle);
+  if (settings.length > 0 && active.length === 0) return null;
+  // Several callbacks keep several checkpoints, and nothing says which is reported.
+  const [setting] = new Set(active.map(({ by }) => by)).size === 1 ? active : [];
+  return setting?.by ? { step: bestStep(run, setting.by), by: setting.by, source: setting.name } : null;
+}

@@ -1,0 +1,68 @@
+import { firstFrom, seriesOf } from '../../logs/seriesTable';
+import { mean } from '../../stats/vectors';
+import type { SweepRuleName } from './result';
+import type { SweepRun, Trial } from './sweepTrials';
+
+/** A checkpoint that a rule could pick, and the validation score that the rule gives it. */
+export interface Offer {
+  run: SweepRun;
+  step: number;
+  merit: number;
+}
+
+interface SweepRule {
+  name: SweepRuleName;
+  label: string;
+  /** Why it may have nothing to pick. */
+  needs: string;
+  /** `run` holds out the test domain alone. */
+  offers(run: Trial[number], domain: number, trial: Trial): Offer[];
+}
+
+export function scoreAt(run: SweepRun, domain: number, split: 'in' | 'out', step: number): number {
+  const { steps, values } = seriesOf(run.source.run.series, run.keyOf(domain, split));
+  const index = firstFrom(steps, step);
+  return steps[index] === step ? values[index] : NaN;
+}
+
+/** A step that lacks one of the scores has no merit, and is never picked. */
+function atEachStep(run: SweepRun, domain: number, scores: (step: number) => number[]): Offer[] {
+  const { steps } = seriesOf(run.source.run.series, run.keyOf(domain, 'in'));
+  return Array.from(steps, (step) => ({ run, step, merit: mean(scores(step)) }));
+}
+
+/** The rules of Gulrajani and Lopez-Paz, "In Search of Lost Domain Generalization" (2021). */
+export const SWEEP_RULES: readonly SweepRule[] = [
+  {
+    name: 'training-domain',
+    label: 'Training-domain validation',
+    needs: 'It needs the `out` score of every training domain at one step.',
+    offers: (run, domain) => {
+      const training = run.domains.filter((other) => other !== domain);
+      return atEachStep(run, domain, (step) => training.map((other) => scoreAt(run, other, 'out', step)));
+    },
+  },
+  {
+    name: 'leave-one-out',
+    label: 'Leave-one-domain-out',
+    needs: 'For each training domain, it needs a run that holds out both that domain and the test domain.',
+    offers: (run, domain, trial) => {
+      const siblings = trial.filter(
+        ({ configuration, heldOut }) =>
+          configuration === run.configuration && heldOut.length === 2 && heldOut.includes(domain),
+      );
+      const folds = run.domains
+        .filter((other) => other !== domain)
+        .map((other) => ({ other, fold: siblings.find(({ heldOut }) => heldOut.includes(other)) }));
+      return atEachStep(run, domain, (step) =>
+        folds.map(({ other, fold }) => (fold ? scoreAt(fold, other, 'in', step) : NaN)),
+      );
+    },
+  },
+  {
+    name: 'oracle',
+    label: 'Test-domain validation (oracle)',
+    needs: "It needs the test domain's `out` score at the last step.",
+    offers: (run, domain) => atEachStep(run, domain, (step) => [scoreAt(run, domain, 'out', step)]).slice(-1),
+  },
+];

@@ -1,0 +1,83 @@
+import { bucketsOf } from '../../study/buckets';
+import type { StudyRun } from '../../study/study';
+
+/** A DomainBed run, with what places it in its sweep. */
+export interface SweepRun {
+  source: StudyRun;
+  /** Every domain that it scores, and those that it was not trained on. */
+  domains: number[];
+  heldOut: number[];
+  keyOf(domain: number, split: 'in' | 'out'): string;
+  /** Its hyperparameters, apart from seeds and held-out domains. */
+  settings: string;
+}
+
+/** Runs that one search chooses among. Those with the same `configuration` differ only in what they hold out. */
+export type Trial = (SweepRun & { configuration: string })[];
+
+const SCORE = /^env(\d+)_in(_acc)?$/;
+const PLACING = ['test_envs', 'test_env', 'trial_seed', 'seed'];
+
+const known = new WeakMap<StudyRun, SweepRun | null>();
+
+/** Null for a run that DomainBed did not write, or that holds out no domain. */
+export function asSweepRun(source: StudyRun): SweepRun | null {
+  if (source.run.format !== 'domainbed') return null;
+  let run = known.get(source);
+  if (run === undefined) known.set(source, (run = describe(source)));
+  return run;
+}
+
+function describe(source: StudyRun): SweepRun | null {
+  const scores = source.run.series.keys.map((key) => SCORE.exec(key)).filter((match) => match !== null);
+  const domains = [...new Set(scores.map(([, domain]) => Number(domain)))].sort((a, b) => a - b);
+  const listed = (String(source.hparams.get('test_envs')).match(/\d+/g) ?? []).map(Number);
+  const heldOut = domains.filter((domain) => listed.includes(domain));
+  if (heldOut.length === 0) return null;
+  const suffix = scores[0][2] ?? '';
+  const settings = [...source.hparams].filter(([name]) => !PLACING.includes(name));
+  return {
+    source,
+    domains,
+    heldOut,
+    keyOf: (domain, split) => `env${domain}_${split}${suffix}`,
+    settings: JSON.stringify(settings.sort(([a], [b]) => (a < b ? -1 : 1))),
+  };
+}
+
+/** The row of DomainBed's table that a run belongs to. */
+export function sweepNameOf({ source: { hparams, settings } }: SweepRun): string {
+  const name = ['algorithm', 'dataset'].flatMap((key) => hparams.get(key) ?? []).join(' on ') || 'DomainBed';
+  const split = settings.groupBy.filter((key) => hparams.has(key) && !/^(algorithm|dataset)$/.test(key));
+  return [name, ...split.map((key) => `${key}=${hparams.get(key)}`)].join(', ');
+}
+
+function hparam({ source }: SweepRun, name: string): string {
+  return String(source.hparams.get(name));
+}
+
+function hasTwins(runs: readonly SweepRun[], identity: (run: SweepRun) => string): boolean {
+  return bucketsOf(runs, (run) => `${run.heldOut} ${identity(run)}`).size < runs.length;
+}
+
+/** One trial for each `trial_seed`. Runs that differ only by `seed` are trials too, or the luckiest would be picked. */
+export function trialsOf(runs: readonly SweepRun[]): Trial[] {
+  return [...bucketsOf(runs, (run) => hparam(run, 'trial_seed')).values()]
+    .flatMap((trial) => {
+      const repeats = bucketsOf(trial, ({ heldOut, settings }) => `${heldOut} ${settings}`);
+      const turns = new Map<SweepRun, number>();
+      for (const twins of repeats.values()) {
+        const seeds = [...new Set(twins.map((run) => hparam(run, 'seed')))].sort();
+        for (const run of twins) turns.set(run, seeds.indexOf(hparam(run, 'seed')));
+      }
+      return [...bucketsOf(trial, (run) => turns.get(run)).values()];
+    })
+    .map((trial) => {
+      // A hand-made sweep leaves `hparams_seed` alone, and changes the hyperparameters themselves.
+      const bySettings = hasTwins(trial, (run) => hparam(run, 'hparams_seed'));
+      return trial.map((run) => ({
+        ...run,
+        configuration: bySettings ? run.settings : hparam(run, 'hparams_seed'),
+      }));
+    });
+}
