@@ -1,4 +1,5 @@
 import { lastValue, seriesOf, type Series } from '../logs/seriesTable';
+import { seedFactsOf } from '../study/groups/seeds';
 import type { KeyInfo, StudyRun } from '../study/study';
 import { significant } from '../text/numbers';
 import { fullScaleOf, runsInFractions } from './scales';
@@ -19,6 +20,8 @@ export interface Scores {
   sets: Map<string, Column>;
   /** True when some runs were brought from fractions to percent. */
   rescaled: boolean;
+  /** For models: rows with the same entry differ only by seed. */
+  configurations?: readonly unknown[];
 }
 
 /** Values meet only at the very same step: nothing is interpolated. */
@@ -50,7 +53,15 @@ export function modelScores(runs: readonly StudyRun[]): Scores {
     rows: runs.length,
     rowName: (row) => runs[row].run.id,
     rescaled,
+    configurations: configurationsOf(runs),
   });
+}
+
+/** Seeds of a lone configuration are simply independent draws. */
+function configurationsOf(runs: readonly StudyRun[]): unknown[] | undefined {
+  const configurations = runs.map((run) => seedFactsOf(run).configuration || run);
+  const distinct = new Set(configurations).size;
+  return distinct > 1 && distinct < runs.length ? configurations : undefined;
 }
 
 /** The rows at which every one of these columns has a value. */

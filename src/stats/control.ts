@@ -1,3 +1,4 @@
+import { prepareClusters, type Clusters } from './clusters';
 import type { Method } from './correlation';
 import { prepareSecondFit, type SecondFit } from './secondFit';
 import { prepareSmoother, type RegressorOptions, type Smoother } from './smoother';
@@ -8,8 +9,10 @@ export const MIN_POINTS = 8;
 
 export interface ControlOptions extends RegressorOptions {
   method: Method;
-  /** Checkpoints come in step order and are serially correlated. Models are independent, in any order. */
+  /** Checkpoints come in step order and are serially correlated. Models come in any order. */
   rows: 'checkpoints' | 'models';
+  /** One label for each model. Those that share a label, as seeds of a configuration do, may be alike. */
+  clusters?: readonly unknown[];
 }
 
 /** The in-domain score, with all the work that the sets fitted against it can share. */
@@ -19,6 +22,7 @@ export interface Control {
   /** If so, nothing is controlled for, and partial correlations equal raw ones. */
   constant: boolean;
   smoother: Smoother;
+  clusters: Clusters | null;
   /** The score without the remote point. */
   keptX: Float64Array;
   /** Made without the remote point, which would bend it. Null with fewer than MIN_POINTS rows. */
@@ -42,6 +46,7 @@ export function prepareControl(inDomain: ArrayLike<number>, options: ControlOpti
     n: x.length,
     constant: isConstant(x),
     smoother: prepareSmoother(x, options),
+    clusters: options.clusters ? prepareClusters(options.clusters) : null,
     keptX: kept,
     secondFit: enough ? prepareSecondFit(kept, options.rows === 'checkpoints') : null,
     remote,

@@ -1,3 +1,4 @@
+import { clusteredSize } from './clusters';
 import { correlateScores, fisherZ, type Method, type Scores, zError } from './correlation';
 import { ALPHA } from './distributions';
 import { type Evidence, holding, infer, type PairEstimate } from './estimate';
@@ -23,7 +24,7 @@ export interface UndefinedPair {
 /** The correlation of two sets that were prepared against one control. It takes O(n), or O(n log n) for tau. */
 export function correlatePair(a: PreparedSet, b: PreparedSet): PairEstimate | UndefinedPair {
   const { control } = a;
-  const { n } = control;
+  const { n, clusters } = control;
   const raw = correlateIfDefined(a.rawScores, b.rawScores);
   const partial = correlateIfDefined(a.residualScores, b.residualScores);
   if (raw === null || partial === null || !a.details || !b.details) {
@@ -32,9 +33,12 @@ export function correlatePair(a: PreparedSet, b: PreparedSet): PairEstimate | Un
 
   const { method } = control.options;
   const spread = spreadInflation(a.details.noise, b.details.noise, partial);
-  const size = (n - Math.max(a.edf, b.edf)) / memory(a.details, b.details) / spread;
+  const intraclass = [a.details.intraclass, b.details.intraclass] as const;
+  const worth = (df: number): number => (clusters ? clusteredSize(clusters, df, ...intraclass) : df);
+  const innovationDf = worth(a.details.innovationDf);
+  const size = worth(n - Math.max(a.edf, b.edf)) / memory(a.details, b.details) / spread;
   const reported = { z: fisherZ(partial), error: zError(method, size) };
-  let evidence = { ...reported, ...testInnovations(method, a.details, b.details) };
+  let evidence = { ...reported, ...testInnovations(method, a.details, b.details, innovationDf) };
   let inference = infer(evidence);
   const drift = inference.p >= ALPHA && testDrift(method, a.details, b.details, size);
   if (drift && infer({ ...reported, ...drift }).p < ALPHA) {
@@ -43,23 +47,17 @@ export function correlatePair(a: PreparedSet, b: PreparedSet): PairEstimate | Un
   }
 
   const ci = holding(inference.ci, partial);
-  const fragile = findFragility(
-    control,
-    a.details,
-    b.details,
-    partial,
-    zError(method, a.details.innovationDf),
-  );
+  const fragile = findFragility(control, a.details, b.details, partial, zError(method, innovationDf));
   const nEff = Math.min(n, size + 1);
   return { n, raw, partial, nEff, ...inference, ci, ...(fragile && { fragile }), evidence };
 }
 
 type Reading = Omit<Evidence, 'z' | 'error'>;
 
-function testInnovations(method: Method, a: SetDetails, b: SetDetails): Reading {
+function testInnovations(method: Method, a: SetDetails, b: SetDetails, df: number): Reading {
   const r = correlateScores(a.innovationScores, b.innovationScores);
   const [first, second] = [a.innovationNoise, b.innovationNoise];
-  const size = a.innovationDf / serialInflation(first, second) / spreadInflation(first, second, r);
+  const size = df / serialInflation(first, second) / spreadInflation(first, second, r);
   return reading(r, leakBetween(method, a, b), zError(method, size), size);
 }
 

@@ -1,3 +1,4 @@
+import { intraclassCorrelation } from './clusters';
 import type { Control } from './control';
 import { prepareScores, type Scores } from './correlation';
 import { isExactFunction } from './exactFunction';
@@ -37,6 +38,8 @@ export interface SetDetails {
   unitResiduals: Float64Array;
   noise: NoiseProfile;
   phi: number;
+  /** How alike the residuals of one cluster are. */
+  intraclass: number;
   innovationScores: Scores;
   innovationNoise: NoiseProfile;
   innovationDf: number;
@@ -91,6 +94,7 @@ export function prepareSet(control: Control, values: ArrayLike<number>): Prepare
     unitResiduals: standardised(residuals),
     noise: profileNoise(residuals, serial),
     phi: innovations.phi,
+    intraclass: control.clusters ? intraclassCorrelation(control.clusters, residuals, edf) : 0,
     innovationScores: scores(innovations.values),
     innovationNoise: profileNoise(innovations.values, serial),
     innovationDf: kept.length - secondFit.size,

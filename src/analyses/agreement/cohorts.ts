@@ -14,9 +14,14 @@ export interface Cohort {
 /** Sweeps on different data often log the same keys, as DomainBed's do. */
 const NAMES_THE_DATA = /(^|[._/])(dataset|task|benchmark)(_name)?$/i;
 
+const BASELINE = /^(zero-shot|partial-input)$/;
+const STOCK_NAME = /^(metrics|log|history)\.\w+$/i;
+
 const known = new WeakMap<Study, readonly Cohort[]>();
 
+/** A zero-shot or partial-input run is a yardstick for the others, not one of the models under study. */
 function hasOodSets(run: StudyRun): boolean {
+  if (BASELINE.test(String(run.hparams.get('baseline') ?? ''))) return false;
   return run.comparison.ood.length > 0 || run.comparison.inDomainCandidates.length > 0;
 }
 
@@ -76,8 +81,13 @@ function sweepsOf(groupOf: ReadonlyMap<StudyRun, Group>): Cohort[] {
     ...tables.flatMap(([file, runs]) => byInDomain(runs).map((rows) => [file, rows] as const)),
     ...[...alike.values()].flatMap((runs) => [...bySweepFolder(runs, groupOf)]),
   ];
-  const cohorts = places.flatMap(([place, runs]) => byHparams(basename(place) || place, runs));
+  const cohorts = places.flatMap(([place, runs]) => byHparams(nameOf(place), runs));
   return [...bucketsOf(cohorts, ({ name }) => name).values()].flatMap(toldApart);
+}
+
+/** A file with a stock name, such as `metrics.jsonl`, goes by its folder. */
+function nameOf(place: string): string {
+  return basename(STOCK_NAME.test(basename(place)) ? dirname(place) : place) || place;
 }
 
 /** By main log. Tables that were joined on their models are one source, named after their folder. */
@@ -170,9 +180,9 @@ function byHparams(place: string, runs: readonly StudyRun[]): Cohort[] {
 function toldApart(namesakes: Cohort[]): Cohort[] {
   if (namesakes.length === 1) return namesakes;
   const inDomain = namesakes.map(({ runs }) => rolesOf(runs[0].comparison)[0].replaceAll('\n', ', '));
-  const enough = new Set(inDomain).size === namesakes.length && !inDomain.includes('');
+  const enough = new Set(inDomain).size === namesakes.length;
   return namesakes.map((cohort, index) => {
-    const mark = enough ? `in-domain ${inDomain[index]}` : `with ${cohort.runs[0].run.id}`;
+    const mark = enough ? `in-domain ${inDomain[index] || 'unknown'}` : `with ${cohort.runs[0].run.id}`;
     return { ...cohort, name: `${cohort.name} (${mark})` };
   });
 }

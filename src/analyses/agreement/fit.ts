@@ -59,7 +59,7 @@ function fitAll(name: string, scores: Scores, settings: AnalysisSettings, across
   const layouts = new Map<string, RowFit>();
   const layoutAt = (rows: number[], keep: boolean): RowFit => {
     const layout = rows.length === scores.rows ? 'all' : rows.join();
-    const rowFit = layouts.get(layout) ?? new RowFit(inDomain, rows, settings, across);
+    const rowFit = layouts.get(layout) ?? new RowFit(inDomain, rows, settings, across, scores.configurations);
     if (keep) layouts.set(layout, rowFit);
     return rowFit;
   };

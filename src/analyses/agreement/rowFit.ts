@@ -14,9 +14,17 @@ export class RowFit {
     readonly rows: readonly number[],
     settings: AnalysisSettings,
     across: Cohort['across'],
+    configurations?: readonly unknown[],
   ) {
     const { regressor, lambda, method } = settings;
-    this.control = prepareControl(oriented(inDomain, rows), { regressor, lambda, method, rows: across });
+    const clusters = configurations && rows.map((row) => configurations[row]);
+    this.control = prepareControl(oriented(inDomain, rows), {
+      regressor,
+      lambda,
+      method,
+      rows: across,
+      clusters,
+    });
   }
 
   set(column: Column): PreparedSet {

@@ -19,7 +19,7 @@ const TALLIES: [Verdict, singular: string, plural: string][] = [
 export function pairSummary(pair: PairResult, terms: Terms): string {
   const name = pairName(pair, terms);
   if (!pair.ci) return `${name} can't be judged. ${pair.reason}`;
-  const figures = `with ${terms.inDomain} controlled for (${pairFigures(pair)}; raw ${signed(pair.raw)}; ${countRows(pair.n, terms)})`;
+  const figures = `once ${terms.inDomain} is controlled for (${pairFigures(pair)}; raw ${signed(pair.raw)}; ${countRows(pair.n, terms)})`;
   if (pair.verdict === 'inconclusive') return `Can't tell whether ${name} agree ${figures}.`;
   return `${name} ${pair.verdict === 'unrelated' ? 'are unrelated' : pair.verdict} ${figures}.`;
 }
@@ -52,13 +52,6 @@ function headline(judged: readonly PairResult[], pairs: number, sets: string): s
   if (amount('conflict') + amount('unrelated') > 0) return `The ${sets} don't tell one story`;
   if (amount('agree') === pairs) return `The ${sets} tell one story`;
   return amount('agree') > 0 ? `Some of the ${sets} agree` : `Can't tell whether the ${sets} agree`;
-}
-
-/** Several seeds, each used for several configurations. */
-function repeatsSeeds(runs: Cohort['runs']): boolean {
-  const seeds = runs.flatMap(({ hparams }) => hparams.get('seed') ?? hparams.get('trial_seed') ?? []);
-  const distinct = new Set(seeds).size;
-  return distinct > 1 && distinct <= seeds.length / 2;
 }
 
 /** Remarks on the data behind a group's verdicts. */
@@ -100,8 +93,11 @@ export function groupNotes(
   if (fits.some(({ scores }) => scores.rescaled)) {
     notes.push('Some runs log fractions and others percent; all were read as percent.');
   }
-  if (terms.across === 'models' && repeatsSeeds(runs)) {
-    notes.push('Seeds of one configuration count as separate models, so the intervals may be too narrow.');
+  const configurations = new Set(fits[0].scores.configurations).size;
+  if (configurations > 0) {
+    notes.push(
+      `The models are seeds of ${count(configurations, 'configuration')}, and the intervals allow for that.`,
+    );
   }
   const inDomain = keysOf(runs, 'inDomain');
   if (runs.some(({ comparison }) => ![0, inDomain.length].includes(comparison.inDomain.length))) {

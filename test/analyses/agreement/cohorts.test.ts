@@ -92,9 +92,18 @@ it('treats a young run as short of checkpoints, and keeps a young seed with its 
   expect(groupsOf(seeds)).toMatchObject([{ n: 80, notes: [expect.stringMatching(/Left out.*s1/)] }]);
 });
 
-it('says when seeds of one configuration count as separate models', () => {
-  const rows = [0, 1].flatMap((seed) => simulatedTable(`seed${seed}-`, SETS, 10, { hparams: { seed } }));
-  expect(groupsOf(rows)[0].notes).toEqual([expect.stringContaining('may be too narrow')]);
+it('gains no effective size from seeds that repeat their configuration exactly', () => {
+  const once = simulatedTable('model', SETS, 40);
+  const seeded = (seed) =>
+    once.map((run, lr) => ({
+      ...run,
+      id: `lr${lr}-seed${seed}`,
+      hparams: new Map(Object.entries({ lr, seed })),
+    }));
+  const [repeated] = groupsOf([0, 1, 2, 3, 4].flatMap(seeded));
+  expect(repeated.n).toBe(200);
+  expect(repeated.pairs[0].nEff).toBeLessThanOrEqual(40);
+  expect(repeated.notes).toEqual([expect.stringContaining('seeds of 40 configurations')]);
 });
 
 it('obeys an explicit `across`', () => {

@@ -112,6 +112,7 @@ export const TABLES: Table[] = [
       ...[10, 30, 200].map((n) => unrelated('even noise', { n, rows: 'models' })),
       ...[30, 200].map((n) => unrelated('noise varying 12-fold', { n, rows: 'models', fan: 12 })),
       unrelated('noise varying 12-fold, Kendall', { n: 200, rows: 'models', fan: 12, method: 'kendall' }),
+      ...[60, 160].map((n) => unrelated('5 seeds a configuration', { n, rows: 'models', copies: 5 })),
     ],
   },
   {

@@ -138,10 +138,18 @@ export interface TableScenario {
   rho?: number;
   /** How many times noisier the worst models are than the best. */
   fan?: number;
+  /** Makes each model this many seeds, with seed noise half the size of the configuration's own. */
+  copies?: number;
 }
 
 /** Independent models, most of them good, as in a leaderboard. */
-export function simulateTable({ n, rho = 0, fan = 1 }: TableScenario, random: Random): SimulatedRun {
+export function simulateTable({ n, rho = 0, fan = 1, copies }: TableScenario, random: Random): SimulatedRun {
+  if (copies) {
+    const { x, a, b } = simulateTable({ n: n / copies, rho, fan }, random);
+    const seeds = (values: number[], noise: number) =>
+      values.flatMap((value) => Array.from({ length: copies }, () => value + noise * random.normal()));
+    return { x: seeds(x, 0.002), a: seeds(a, 0.01), b: seeds(b, 0.01) };
+  }
   const table: SimulatedRun = { x: [], a: [], b: [] };
   for (let i = 0; i < n; i++) {
     const quality = Math.sqrt(random.uniform());

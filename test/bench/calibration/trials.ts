@@ -40,7 +40,9 @@ function estimate(scenario: PairScenario, random: Random): PairEstimate {
       { ...scenario, rho },
       random,
     );
-    const control = prepareControl(x, options);
+    const { copies } = scenario;
+    const clusters = copies ? x.map((_, row) => Math.floor(row / copies)) : undefined;
+    const control = prepareControl(x, { ...options, clusters });
     const pair = correlatePair(prepareSet(control, a), prepareSet(control, b));
     if ('reason' in pair) throw new Error(`A simulated pair was undefined: ${pair.reason}`);
     return pair;
