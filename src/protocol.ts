@@ -1,6 +1,6 @@
 /** Every message between the server, the extension and the webview. */
 import type { Destination } from './analyses/finding';
-import type { QUERIES } from './analyses/queries/queries';
+import type { QUERIES } from './server/queries';
 import type { StudyEdit } from './study/study';
 
 export type QueryName = keyof typeof QUERIES;

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import { Await } from './components/Await';
+import { Link } from './components/controls';
 import { NoLogs } from './components/NoLogs';
+import { send } from './state/host';
 import { goTo, useView } from './state/navigation';
 import { VIEWS, type View } from './views/views';
 
@@ -39,6 +41,7 @@ export function EditorPage(): VNode {
       <header>
         <h1 class="unseen">OOD Lens</h1>
         <Tabs current={view} />
+        <Link onClick={() => send({ kind: 'command', command: 'exportReport' })}>Export a report</Link>
       </header>
       <main>
         <div role="tabpanel" aria-labelledby={`tab-${view.id}`}>

@@ -2,12 +2,20 @@ import type { Study } from '../study/study';
 import { analyseAgreement } from './agreement/agreement';
 import { checkSavedClaims } from './claims/checkClaim';
 import type { Finding } from './finding';
+import { measureFindings } from './measures/findings';
+import { domainFindings } from './domains/findings';
+import { selectionFindings } from './selection/findings';
+import { predictionFindings } from './predictions/findings';
 import { rankFindings } from './rankFindings';
 import type { Task } from './task';
 
 const SOURCES: readonly ((study: Study, task: Task) => { findings: readonly Finding[] })[] = [
   analyseAgreement,
   checkSavedClaims,
+  measureFindings,
+  domainFindings,
+  selectionFindings,
+  predictionFindings,
 ];
 
 const known = new WeakMap<Study, Finding[]>();

@@ -7,6 +7,7 @@ const CODES = [
   'claim-contradicted',
   'claim-unsupported',
   'claim-unresolved',
+  'selection-on-test',
   'ood-conflict',
   'sign-flips-across-models',
   'single-ood',

@@ -4,6 +4,7 @@ import { registerClaim } from './commands/claim';
 import { registerCorrelate } from './commands/correlate';
 import { registerExport } from './commands/export';
 import { registerRuns } from './commands/runs';
+import { registerSelect } from './commands/select';
 import { UsageError, type Output } from './output';
 import { printable } from './printable';
 
@@ -12,6 +13,7 @@ const COMMANDS: readonly ((program: Command, output: Output) => void)[] = [
   registerExport,
   registerCorrelate,
   registerClaim,
+  registerSelect,
 ];
 
 /** Runs one command line, without the leading `node` and script, and returns its exit code. */

@@ -67,8 +67,10 @@ const CELL_MARKS: Plugin = {
       if (uncertain) hatch(context, box, ink);
       context.font = `${uncertain ? 400 : 600} ${box.width < 40 ? 10 : 11}px ${family}`;
       context.fillStyle = ink;
-      if (box.height >= 14 && box.width >= 26 && context.measureText(text).width < box.width) {
-        context.fillText(text, box.x + box.width / 2, box.y + box.height / 2);
+      // Dropping the leading zero lets a correlation fit a narrow cell.
+      const label = box.width < 34 ? text.replace(/0\./, '.') : text;
+      if (box.height >= 14 && box.width >= 22) {
+        context.fillText(label, box.x + box.width / 2, box.y + box.height / 2, box.width - 2);
       }
       if (!outline) return;
       context.strokeStyle = outline;

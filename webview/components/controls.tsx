@@ -107,7 +107,7 @@ export function TextField(props: {
       placeholder={props.placeholder}
       onInput={({ currentTarget }) => props.onInput((currentTarget as HTMLElement & { value: string }).value)}
     >
-      {props.label}
+      <span class="muted">{props.label}</span>
     </vscode-text-field>
   );
 }

@@ -4,6 +4,10 @@ import { ClaimsView } from './claims/ClaimsView';
 import { CompareView } from './compare/CompareView';
 import { CurvesView } from './curves/CurvesView';
 import { FilesView } from './files/FilesView';
+import { MeasuresView } from './measures/MeasuresView';
+import { DomainsView } from './domains/DomainsView';
+import { SelectionView } from './selection/SelectionView';
+import { PredictionsView } from './predictions/PredictionsView';
 import { SetsView } from './sets/SetsView';
 
 export interface View {
@@ -29,6 +33,30 @@ export const VIEWS: readonly View[] = [
     title: 'Claims',
     hint: 'Does a conclusion from one set hold on the others?',
     component: ClaimsView,
+  },
+  {
+    id: 'measures',
+    title: 'Measures',
+    hint: 'Which training-time measure ranks my models, and does it under shift?',
+    component: MeasuresView,
+  },
+  {
+    id: 'domains',
+    title: 'Domains',
+    hint: 'What is lost from one domain to another?',
+    component: DomainsView,
+  },
+  {
+    id: 'selection',
+    title: 'Selection',
+    hint: 'Which checkpoint should I keep, and at what cost?',
+    component: SelectionView,
+  },
+  {
+    id: 'predictions',
+    title: 'Predictions',
+    hint: 'What do the per-example predictions show?',
+    component: PredictionsView,
   },
   { id: 'curves', title: 'Curves', hint: 'How did training go?', component: CurvesView },
   { id: 'sets', title: 'Sets', hint: 'Which key is which test set?', component: SetsView },

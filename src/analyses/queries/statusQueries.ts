@@ -1,4 +1,4 @@
-import { count } from '../../text/phrases';
+import { count, listOf } from '../../text/phrases';
 import { analyseAgreement } from '../agreement/agreement';
 import type { GroupResult } from '../agreement/result';
 import { allFindings } from '../allFindings';
@@ -14,8 +14,11 @@ export interface Status {
 }
 
 function tally({ pairs }: GroupResult): string {
-  const total = (verdict: string): number => pairs.filter((pair) => pair.verdict === verdict).length;
-  return `of ${count(pairs.length, 'pair')}, ${total('agree')} agree, ${total('conflict')} conflict and ${total('unrelated')} are unrelated`;
+  const settled = (['conflict', 'unrelated', 'agree'] as const).flatMap((verdict) => {
+    const amount = pairs.filter((pair) => pair.verdict === verdict).length;
+    return amount > 0 ? `${count(amount, 'pair')} "${verdict}"` : [];
+  });
+  return listOf(settled) || 'no pair is settled';
 }
 
 export function status({ study, task }: QueryContext): Status {

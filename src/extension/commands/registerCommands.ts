@@ -9,9 +9,18 @@ import { chooseRunToAnalyse } from './analyseRun';
 import { chooseClaim } from './chooseClaim';
 import { chooseSets } from './chooseSets';
 import { openExample } from './example';
+import { exportReport } from './exportReport';
 
 /** Commands that do nothing but open a view. */
-const VIEW_COMMANDS = { compareModels: 'compare', showCurves: 'curves', showFiles: 'files' };
+const VIEW_COMMANDS = {
+  compareModels: 'compare',
+  rankMeasures: 'measures',
+  showDomains: 'domains',
+  selectCheckpoint: 'selection',
+  showPredictions: 'predictions',
+  showCurves: 'curves',
+  showFiles: 'files',
+};
 
 function isDestination(argument: unknown): argument is Destination {
   return typeof argument === 'object' && argument !== null && 'view' in argument;
@@ -31,6 +40,8 @@ export function registerCommands(services: Services, panel: EditorPanel): vscode
     checkClaim: () => showChosen(chooseClaim(queries)),
     openExample: () => openExample(context),
     addProbe: () => addProbe(context.extensionUri),
+    exportReport: () => exportReport(services),
+    recommendModel: () => panel.show({ view: 'measures', selection: { section: 'selection' } }),
     addLogFolder,
     refresh: () => server.start().then(() => server.notify('oodLens/refresh', {})),
   };

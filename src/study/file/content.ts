@@ -1,5 +1,9 @@
 import type { Direction, Role, SetFacts } from '../../logs/run';
 import type { AnalysisSettings, SavedClaim } from '../study';
+import type { MeasuresSection } from './measuresSection';
+import type { DomainsSection } from './domainsSection';
+import type { DiagnosticsSection } from './diagnosticsSection';
+import type { SelectionSection } from './selectionSection';
 
 /** One name or glob, or a list of them. */
 export type Names = string | readonly string[];
@@ -37,6 +41,10 @@ export interface StudyFileContent extends Scope {
   version?: 1;
   runs?: readonly (Scope & { match: Names })[];
   claims?: readonly SavedClaim[];
+  measures?: MeasuresSection;
+  domains?: DomainsSection;
+  diagnostics?: DiagnosticsSection;
+  selection?: SelectionSection;
 }
 
 export const STUDY_FILE_VERSION = 1;

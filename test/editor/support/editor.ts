@@ -98,6 +98,7 @@ export async function openEditor(options: {
       if (place) await page.screenshot({ path: join(place, `${name}.png`) });
     },
     async close() {
+      await this.screenshot('last');
       await browser.close();
       await server.stop();
       rmSync(scratch, { recursive: true, force: true });

@@ -41,7 +41,7 @@ function drawing({ result, logX, logY }: Props, theme: Theme): AnyConfiguration 
     options: {
       interaction: { mode: 'nearest', axis: 'x', intersect: false },
       scales: {
-        x: { ...axis(theme, result.stepName, logX), bounds: 'data' },
+        x: axis(theme, result.stepName, logX),
         y: axis(theme, result.metric, logY),
       },
       plugins: { legend: legend(theme), tooltip: { filter: ({ dataset }) => Boolean(dataset.label) } },

@@ -1,0 +1,49 @@
+import { pairDetail } from '../analyses/agreement/pairDetail';
+import { allFindings } from '../analyses/allFindings';
+import { checkClaim, checkSavedClaims } from '../analyses/claims/checkClaim';
+import { compareModels } from '../analyses/comparison/compareModels';
+import { trainingCurves, type CurveRequest } from '../analyses/curves/curves';
+import { agreement, groupingChoices, groupNames } from '../analyses/queries/agreementQueries';
+import { claimChoices } from '../analyses/queries/claimQueries';
+import type { QueryContext } from '../analyses/queries/context';
+import { files, problems, runHome, runs } from '../analyses/queries/runQueries';
+import { inDomainQuestion, sets } from '../analyses/queries/setQueries';
+import { status } from '../analyses/queries/statusQueries';
+import { MEASURE_QUERIES } from '../analyses/measures/queries';
+import { DOMAIN_QUERIES } from '../analyses/domains/queries';
+import { SELECTION_QUERIES } from '../analyses/selection/queries';
+import { PREDICTION_QUERIES } from '../analyses/predictions/queries';
+import { CONFIG_QUERIES } from '../analyses/configEvidence/queries';
+import { REPORT_QUERIES } from '../report/queries';
+import type { SavedClaim } from '../study/study';
+
+type Query = (context: QueryContext, params: never) => unknown;
+
+/** Every question that a view can ask. Parameters and results are plain JSON, and typed from here. */
+export const QUERIES = {
+  status,
+  runs,
+  runHome,
+  problems,
+  files,
+  sets,
+  inDomainQuestion,
+  groupNames,
+  groupingChoices,
+  agreement,
+  claimChoices,
+  hasRuns: ({ study }) => study.runs.length > 0,
+  findings: ({ study, task }) => allFindings(study, task),
+  pair: ({ study }, { group, a, b }: { group: string; a: string; b: string }) =>
+    pairDetail(study, group, a, b),
+  comparison: ({ study, task }, { by }: { by?: string }) => compareModels(study, by ?? null, task),
+  claim: ({ study, task }, claim: SavedClaim) => checkClaim(study, claim, task),
+  savedClaims: ({ study, task }) => checkSavedClaims(study, task).claims,
+  curves: ({ study }, request: CurveRequest) => trainingCurves(study, request),
+  ...MEASURE_QUERIES,
+  ...DOMAIN_QUERIES,
+  ...SELECTION_QUERIES,
+  ...PREDICTION_QUERIES,
+  ...CONFIG_QUERIES,
+  ...REPORT_QUERIES,
+} satisfies Record<string, Query>;
