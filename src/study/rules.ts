@@ -57,12 +57,18 @@ export class Rulebook {
     let rules = this.rules.get(matched.join());
     if (!rules) {
       const blocks = this.blocks.filter((_, index) => matched[index]).map(({ scope }) => scope);
-      const scopes = this.studyFile ? [this.studyFile.content, ...blocks] : [];
+      const content = this.studyFile?.content;
+      const measures = { keys: asMeasures(Object.keys(content?.measures?.keys ?? {})) };
+      const scopes = content ? [measures, content, ...blocks] : [];
       const layers = scopes.map((scope): Layer => ({ source: 'file', scope }));
       this.rules.set(matched.join(), (rules = new Rules([...layers, this.flags], this.studyFile)));
     }
     return rules;
   }
+}
+
+function asMeasures(names: readonly string[]): Scope['keys'] {
+  return Object.fromEntries(names.map((name) => [name, { role: 'measure' }]));
 }
 
 function scopeOf(overrides: StudyOverrides): Scope {
@@ -86,7 +92,7 @@ function scopeOf(overrides: StudyOverrides): Scope {
     ood: given(ood),
     metric,
     hparams,
-    keys: Object.fromEntries(measures.map((name) => [name, { role: 'measure' }])),
+    keys: asMeasures(measures),
     analysis: { regressor, lambda, method, across, 'group-by': given(groupBy), 'per-run': perRun },
   };
 }
@@ -101,7 +107,7 @@ export function folderOf({ path }: StudyFile): string {
 }
 
 /** An id depends on which folder was opened, so a run also goes by its place relative to the study file. */
-function runNames({ id, folder, files }: Run, studyFile: StudyFile): string[] {
+export function runNames({ id, folder, files }: Run, studyFile: StudyFile): string[] {
   const relative = (path: string): string => asFolder(path).slice(folderOf(studyFile).length, -1);
   const place = relative(folder);
   const ownName = id.slice(id.lastIndexOf('/') + 1);

@@ -36,8 +36,8 @@ it.each([
 
 it.each([
   [`${TESTBED}/derived_resnet18_50k_by_epoch.csv`, 'val', 9],
-  // 213 columns, less `val` and its six subsets.
-  [`${TESTBED}/robustness_top1s.csv`, 'val', 206],
+  // 213 columns, less `val`, its six subsets and one subset of ImageNetV2.
+  [`${TESTBED}/robustness_top1s.csv`, 'val', 205],
   ['tables/huggingface+pytorch-image-models', 'imagenet/top1', 4],
   ['tables/tommccoy1+hans', 'MNLI dev acc.', 36],
   ['domainbed/kebaek+DomainBed/output/mnist_tests/mcr_env02345_fd60_b0', 'env1_out_acc', 5],

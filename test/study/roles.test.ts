@@ -106,6 +106,7 @@ describe('choices', () => {
     [{ inDomain: ['a_acc'], ood: ['*'] }, 'a_acc | b_acc c_acc'],
     [{ inDomain: ['a_acc'], ood: ['[bc]_loss'] }, 'a_acc | b_loss c_loss'],
     [{ ood: ['{b,c}_acc'] }, 'a_acc | b_acc c_acc'],
+    [{ yaml: 'in-domain: a_acc\nmeasures: {keys: {b: {family: output}}}' }, 'a_acc | c_acc'],
     [{ yaml: 'in-domain: a_acc\nignore: b_acc' }, 'a_acc | c_acc'],
     [{ yaml: 'in-domain: a_acc', inDomain: ['b_acc'] }, 'b_acc | a_acc c_acc'],
     [{ yaml: 'in-domain: a_acc', metric: 'loss' }, 'a_loss | b_loss c_loss'],

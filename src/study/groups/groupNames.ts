@@ -8,6 +8,8 @@ export interface Pool {
   hparams: ReadonlyMap<string, Scalar>;
   /** Set when the settings chose the grouping. */
   label?: string;
+  /** From `sharedName`. */
+  ownName: string;
 }
 
 const MOST_HPARAMS_IN_NAME = 4;
@@ -17,9 +19,7 @@ const HEADLINE = /(^|\.)(algorithm|method|model|arch|architecture|dataset|test_e
 
 /** A lone run keeps its id. Seeds take the name that they share, or else the hyperparameters that set them apart. */
 export function nameGroups(pools: readonly Pool[]): string[] {
-  const names = pools.map(
-    ({ runs, label }) => label ?? (runs.length === 1 ? runs[0].run.id : sharedName(runs)),
-  );
+  const names = pools.map(({ label, ownName }) => label ?? ownName);
   const telling = tellingHparams(
     pools,
     pools.filter((_, index) => !names[index]),
@@ -36,7 +36,9 @@ export function nameGroups(pools: readonly Pool[]): string[] {
   });
 }
 
-function sharedName(runs: readonly StudyRun[]): string {
+/** Empty when the runs' names differ by more than a seed. */
+export function sharedName(runs: readonly StudyRun[]): string {
+  if (runs.length === 1) return runs[0].run.id;
   const name = withoutSeed(runs[0]);
   return runs.every((run) => withoutSeed(run) === name) ? name : '';
 }
@@ -55,13 +57,16 @@ function shortValue(value: Scalar | undefined): string {
 
 /** A few hyperparameters that tell the unnamed groups from all others. */
 function tellingHparams(pools: readonly Pool[], unnamed: readonly Pool[]): string[] {
-  const logged = unnamed.flatMap(({ hparams }) => [...hparams]);
-  const tooLong = new Set(
-    logged.filter(([, value]) => String(value).length > LONGEST_VALUE_IN_NAME).map(([name]) => name),
-  );
-  const options = [...new Set(logged.map(([name]) => name))].sort(
-    (a, b) => Number(HEADLINE.test(b)) - Number(HEADLINE.test(a)),
-  );
+  const logged = new Set<string>();
+  const tooLong = new Set<string>();
+  for (const { hparams } of unnamed) {
+    hparams.forEach((value, name) => {
+      logged.add(name);
+      if (typeof value === 'string' && value.length > LONGEST_VALUE_IN_NAME) tooLong.add(name);
+    });
+  }
+
+  const options = [...logged].sort((a, b) => Number(HEADLINE.test(b)) - Number(HEADLINE.test(a)));
   const chosen: string[] = [];
   let labels = pools.map(() => '');
   let distinct = 1;

@@ -1,6 +1,6 @@
 import { bucketsOf } from '../buckets';
 import type { Group, StudyRun } from '../study';
-import { nameGroups, type Pool } from './groupNames';
+import { nameGroups, sharedName, type Pool } from './groupNames';
 import { hparamNamed } from './hparamNames';
 import { seedFactsOf, splitBySeed, type SeedFacts } from './seeds';
 
@@ -51,7 +51,12 @@ export class Grouper {
           runs.every(({ hparams }) => hparams.get(name) === value),
         ),
       );
-    const pool = { runs, label, hparams: runs.length === 1 ? first.hparams : shared() };
+    const pool = {
+      runs,
+      label,
+      ownName: sharedName(runs),
+      hparams: runs.length === 1 ? first.hparams : shared(),
+    };
     this.pools.set(first, pool);
     return pool;
   }

@@ -53,9 +53,9 @@ export function isShiftOf(words: readonly string[], sourceWords: readonly string
   return extendsSource && (hasShiftWord(suffix) || /^(c|v2)$/.test(suffix[0]));
 }
 
-/** The in-domain data again, cut down to some classes or labelled anew, as shift benchmarks report it. */
+/** Another set again, most often the in-domain one, cut down to some classes or labelled anew, as shift benchmarks report it. */
 export function isInDomainVariant(words: readonly string[]): boolean {
   const isCleanTwin = words.at(-1) === 'clean' && isShift(words.slice(0, -1));
   const isCutDown = words[0] === 'on' && words.at(-1) === 'classes';
-  return isCutDown || isCleanTwin || words[0] === 'subsampled' || squash(words) === 'imagenetreal';
+  return isCutDown || isCleanTwin || words.includes('subsampled') || squash(words) === 'imagenetreal';
 }

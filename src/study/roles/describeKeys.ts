@@ -36,15 +36,24 @@ export function describeKeys(keys: readonly string[], hints: RunHints, layers: r
   return drafts;
 }
 
-function draftOf(key: string, parsed: ParsedKey): Draft {
+/** Every field is spelled out, so that all drafts have one shape: with thousands of keys that is far quicker. */
+function draftOf(key: string, { name, metric, nonScore, isSummary, isPart, stem }: ParsedKey): Draft {
   return {
-    ...parsed,
     key,
-    set: parsed.name.label,
+    name,
+    metric,
+    nonScore,
+    isSummary,
+    isPart,
+    stem,
+    set: name.label,
     isDescribed: false,
+    direction: undefined,
+    loggedRole: undefined,
     role: null,
     source: 'guess',
     reason: '',
+    chosenBy: undefined,
   };
 }
 

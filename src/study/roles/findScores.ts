@@ -1,5 +1,5 @@
 import { bucketsOf } from '../buckets';
-import { isBenchmark } from '../keys/knownSets';
+import { isBenchmark, isInDomainVariant } from '../keys/knownSets';
 import { UNNAMED_METRIC } from '../keys/metrics';
 import { isRecognised, setNameOf, type SetName } from '../keys/setNames';
 import { anyOf, wordsOf } from '../keys/words';
@@ -42,6 +42,7 @@ function inferMetrics(drafts: readonly Draft[]): void {
   const scored = new Set(drafts.filter(({ metric }) => metric !== null).map(({ name }) => placeOf(name)));
   const readings = drafts
     .filter(({ metric, isDescribed, isSummary }) => metric === null && !isDescribed && !isSummary)
+    .filter(({ name }) => !isInDomainVariant(name.words))
     .flatMap((draft) => {
       const words = wordsOf(draft.key);
       const cuts = words.slice(1).map((word, index) => ({

@@ -65,7 +65,7 @@ function guessFromOwnName(draft: Draft): void {
   else if (name.marker === 'baseline') guess([draft], 'baseline', 'Its name marks it as a baseline.');
   else if (name.split === 'train') guess([draft], 'train', 'A score on the training data.');
   else if (isInDomainVariant(name.words))
-    guess([draft], 'ignored', 'A subset or relabelling of in-domain data.');
+    guess([draft], 'ignored', 'A subset or relabelling of another set.');
 }
 
 /** The held-out sets, with one split of each: two splits of a set would pass for two sets that agree. */
