@@ -30,3 +30,16 @@ export function probability(value: number | null | undefined): string {
 export function percent(share: number | null | undefined, digits = 0): string {
   return typeof share === 'number' ? `${fixed(share * 100, digits)}%` : MISSING;
 }
+
+const MAGNITUDES: [number, string][] = [
+  [1e12, 'T'],
+  [1e9, 'B'],
+  [1e6, 'M'],
+  [1e3, 'K'],
+];
+
+/** "410M", or "6.9B". */
+export function sizeLabel(size: number, digits: number): string {
+  const [unit, suffix] = MAGNITUDES.find(([least]) => size >= least) ?? [1, ''];
+  return `${significant(size / unit, digits)}${suffix}`;
+}

@@ -1,17 +1,11 @@
 import { MIN_POINTS } from '../../stats/control';
 import { mean } from '../../stats/vectors';
-import { metricTraits } from '../../study/keys/metrics';
 import type { StudyRun } from '../../study/study';
+import { chanceOf, isTopOne, leewayAround } from '../chance';
 import { fullScaleOf, peakOf } from '../scales';
 import { rowsWith, type Column, type Scores } from '../scores';
 import { keysOf } from '../setLabels';
 import type { CohortAnalysis } from './analyseCohort';
-
-/** One over the number of classes is the chance level of these metrics, but not of top-5 accuracy or F1. */
-const TOP_ONE = ['acc', 'acc norm', 'acc balanced', 'len norm', 'lennorm'];
-const CLASS_COUNT = /(^|[._/])(num|n|nb)_?(classes|labels)$/i;
-/** Where a set's size is not logged, scores get the leeway that a set of this size would. */
-const ASSUMED_SIZE = 2_000;
 
 /** Both as accuracies, from 0 to 1. */
 export interface ChanceScore {
@@ -37,9 +31,9 @@ export function setsAtChance({ cohort, fits }: CohortAnalysis): ChanceScore[] {
 }
 
 function atChance(column: Column, scores: Scores, run: StudyRun, across: string): ChanceScore | null {
-  const { key, set, metric, direction } = column.info;
+  const { key, set, direction } = column.info;
   const chance = chanceOf(run, set);
-  if (chance === null || !TOP_ONE.includes(metricTraits(metric).kind)) return null;
+  if (chance === null || !isTopOne(column.info)) return null;
   const full = fullScaleOf(column.info, column.values);
   // Beside percentages, an error of 0.9 may be an excellent 0.9%.
   const unsure = direction === 'lower' && full === 1 && peakOf(scores.inDomain?.values ?? []) > 1;
@@ -50,16 +44,8 @@ function atChance(column: Column, scores: Scores, run: StudyRun, across: string)
   if (across === 'models') accuracies.sort((a, b) => a - b);
   const score = mean(accuracies);
   const lastQuarter = mean(accuracies.slice(-Math.ceil(accuracies.length / 4)));
-  const leeway = 2 * Math.sqrt((chance * (1 - chance)) / (run.sets.get(set)?.size ?? ASSUMED_SIZE));
+  const leeway = leewayAround(chance, run, set);
   return [score, lastQuarter].every((value) => Math.abs(value - chance) <= leeway)
     ? { key, score, chance }
     : null;
-}
-
-function chanceOf({ sets, hparams }: StudyRun, set: string): number | null {
-  const facts = sets.get(set);
-  if (facts?.chance !== undefined) return facts.chance;
-  const stated = new Set([...hparams].filter(([name]) => CLASS_COUNT.test(name)).map(([, value]) => value));
-  const classes = facts?.classes ?? (stated.size === 1 ? Number([...stated][0]) : NaN);
-  return Number.isInteger(classes) && classes >= 2 ? 1 / classes : null;
 }

@@ -3,6 +3,7 @@ import { pointCount } from '../../logs/seriesTable';
 import { MIN_POINTS } from '../../stats/control';
 import { bucketsOf } from '../../study/buckets';
 import type { Comparison, Group, Study, StudyRun } from '../../study/study';
+import { placementOf } from '../domains/placement';
 
 /** Runs that are analysed together. */
 export interface Cohort {
@@ -14,14 +15,13 @@ export interface Cohort {
 /** Sweeps on different data often log the same keys, as DomainBed's do. */
 const NAMES_THE_DATA = /(^|[._/])(dataset|task|benchmark)(_name)?$/i;
 
-const BASELINE = /^(zero-shot|partial-input)$/;
 const STOCK_NAME = /^(metrics|log|history)\.\w+$/i;
 
 const known = new WeakMap<Study, readonly Cohort[]>();
 
 /** A zero-shot or partial-input run is a yardstick for the others, not one of the models under study. */
 function hasOodSets(run: StudyRun): boolean {
-  if (BASELINE.test(String(run.hparams.get('baseline') ?? ''))) return false;
+  if (placementOf(run).origin.baseline) return false;
   return run.comparison.ood.length > 0 || run.comparison.inDomainCandidates.length > 0;
 }
 

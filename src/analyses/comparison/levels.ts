@@ -2,7 +2,7 @@ import type { Scalar } from '../../logs/run';
 import { MIN_POINTS } from '../../stats/control';
 import { bucketsOf } from '../../study/buckets';
 import type { StudyRun } from '../../study/study';
-import { significant } from '../../text/numbers';
+import { sizeLabel } from '../../text/numbers';
 import { analyseCohort, type CohortAnalysis } from '../agreement/analyseCohort';
 import { isLong } from '../agreement/cohorts';
 import type { Task } from '../task';
@@ -14,18 +14,6 @@ export interface AnalysedLevel extends Level {
 }
 
 const SEED = /(^|[._/-])seed$/i;
-const MAGNITUDES: [number, string][] = [
-  [1e12, 'T'],
-  [1e9, 'B'],
-  [1e6, 'M'],
-  [1e3, 'K'],
-];
-
-/** "410M", or "6.9B". */
-function sizeLabel(size: number, digits: number): string {
-  const [unit, suffix] = MAGNITUDES.find(([least]) => size >= least) ?? [1, ''];
-  return `${significant(size / unit, digits)}${suffix}`;
-}
 
 /** The groups whose runs are sorted into levels: all long runs, or else the largest table or sweep. */
 function materialOf(analyses: readonly CohortAnalysis[]): CohortAnalysis[] {

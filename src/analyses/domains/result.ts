@@ -119,6 +119,8 @@ export interface Experiment {
   crossDomain: boolean;
   metric: string;
   unit: 'points' | 'logged';
+  /** The decimal places that its numbers are shown with. */
+  digits: number;
   /** What logged scores were multiplied by: 100 for fractions, else 1. */
   factor: number;
   summary: string;

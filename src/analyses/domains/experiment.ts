@@ -1,0 +1,104 @@
+import { extent } from '../../stats/vectors';
+import { count, listOf } from '../../text/phrases';
+import type { Task } from '../task';
+import type { Material, SeedGroup } from './experiments';
+import { scaleOf, scoresOf, type Scale } from './finalScores';
+import { lineUp, type Model } from './lineUp';
+import { asymmetriesOf, matrixRows } from './matrix';
+import type { Experiment, ModelMatrix } from './result';
+import { Samples } from './samples';
+import { traitsOf, type Traits } from './traits';
+import { trendsOf } from './trends';
+import { experimentSummary, modelSummary, trendSummary, type Terms } from './wording';
+
+const known = new WeakMap<Material, Experiment>();
+
+export function analyseExperiment(material: Material, task: Task): Experiment {
+  let experiment = known.get(material);
+  if (!experiment) known.set(material, (experiment = analyse(material, task)));
+  return experiment;
+}
+
+function analyse(material: Material, task: Task): Experiment {
+  const { groups, crossDomain } = material;
+  const runs = groups.flatMap((group) => group.runs);
+  const scale = scaleOf(runs);
+  const allTraits = traitsOf(material);
+  const traits = (group: SeedGroup): Traits => allTraits.get(group) ?? new Map();
+  const samples = new Map(groups.map((group) => [group, new Samples(group, scale)]));
+  const samplesOf = (group: SeedGroup): Samples => samples.get(group) ?? new Samples(group, scale);
+  const lineup = lineUp(material, traits);
+  const { comparison } = lineup[0].trained[0].runs[0];
+  const digits = scale.unit === 'points' ? 1 : 3;
+  const terms: Terms = { unit: scale.unit, metric: comparison.metric ?? 'score', digits, crossDomain };
+
+  const models = lineup.map((model, done): ModelMatrix => {
+    task.progress('Comparing domains', done, lineup.length);
+    const [{ runs, placement }] = model.trained;
+    const matrix = {
+      name: model.name,
+      size: runs[0].size,
+      pretrainingSteps: placement.origin.pretrainingSteps,
+      rows: matrixRows(model, samplesOf, scale.unit === 'points'),
+      asymmetries: asymmetriesOf(model, samplesOf),
+    };
+    return { ...matrix, summary: modelSummary(matrix, terms) };
+  });
+  const members = lineup.flatMap(({ name, trained }) =>
+    trained.map((group) => ({ model: name, row: samplesOf(group), traits: traits(group) })),
+  );
+  const higherIsBetter = members[0].row.group.placement.sets[0].info.direction === 'higher';
+  return {
+    ...terms,
+    name: nameOf(material),
+    factor: scale.factor,
+    summary: experimentSummary(models, terms),
+    notes: notesOn(material, lineup, scale),
+    provisional: runs.some(({ growing }) => growing),
+    sets: setsOf(material),
+    models,
+    trends: trendsOf(members).map((trend) => ({
+      ...trend,
+      summary: trendSummary(trend, higherIsBetter, terms),
+    })),
+  };
+}
+
+function setsOf({ groups }: Material): string[] {
+  const sets = [...new Set(groups.map(({ placement }) => placement.sets))].flat();
+  const own = sets.filter(({ inDomain }) => inDomain).map(({ name }) => name);
+  own.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  return [...new Set([...own, ...sets.map(({ name }) => name)])];
+}
+
+export function nameOf(material: Material): string {
+  const { data } = material.groups[0].placement;
+  return `${data && `${data}: `}${listOf(setsOf(material))}`;
+}
+
+function notesOn({ groups }: Material, lineup: readonly Model[], scale: Scale): string[] {
+  const runs = groups.flatMap((group) => group.runs);
+  const used = new Set(lineup.flatMap(({ zeroShot, partialInput }) => [zeroShot, ...partialInput.values()]));
+  const namesOf = (some: readonly SeedGroup[]): string => listOf(some.map(({ name }) => name));
+  const unused = groups.filter((group) => group.baseline && !used.has(group));
+  const uneven = groups.filter((group) => {
+    const [first, last] = extent(group.runs.map((run) => scoresOf(run).step ?? 0));
+    return first < 0.9 * last;
+  });
+  const long = runs.filter(({ checkpoints }) => checkpoints > 1);
+  const unaligned = long.filter((run) => scoresOf(run).step === null);
+  const blank = runs.filter((run) => scoresOf(run).final.size === 0);
+  return [
+    long.length > 0 && 'Scores are those of the last checkpoint, not of the best.',
+    unaligned.length > 0 &&
+      `In ${count(unaligned.length, 'run')}, no step has both kinds of score, so each set's last score is used.`,
+    uneven.length > 0 &&
+      `The seeds of ${namesOf(uneven)} end at different steps, which widens their intervals.`,
+    blank.length > 0 &&
+      `Left out, for want of a finite last score: ${listOf(blank.map(({ run }) => run.id))}.`,
+    unused.length > 0 &&
+      `No one model fits the baseline ${namesOf(unused)}. Name its model under "domains" in ood-lens.yaml.`,
+    scale.isMixed && 'Some runs log fractions and others percentages. All are shown in percent.',
+    groups.every((group) => group.runs.length === 1) && 'Intervals need two seeds or more of a model.',
+  ].filter((note) => note !== false);
+}

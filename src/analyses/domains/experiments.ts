@@ -1,0 +1,116 @@
+import { bucketsOf } from '../../study/buckets';
+import { metricTraits } from '../../study/keys/metrics';
+import type { Group, Study, StudyRun } from '../../study/study';
+import type { BaselineKind } from './origin';
+import { isAnonymous, placementOf, type Placement, type TestedSet } from './placement';
+
+/** The seeds behind one row of a matrix. */
+export interface SeedGroup {
+  name: string;
+  runs: readonly StudyRun[];
+  placement: Placement;
+  baseline: BaselineKind | null;
+}
+
+/** Groups that can be set side by side. It is the same object in the next study if its groups are. */
+export interface Material {
+  groups: readonly SeedGroup[];
+  crossDomain: boolean;
+}
+
+const seedGroups = new WeakMap<Group, SeedGroup[]>();
+const untrainedRows = new WeakMap<SeedGroup, SeedGroup>();
+const materials = new WeakMap<SeedGroup, Material>();
+const ofStudy = new WeakMap<Study, Material[]>();
+
+export function materialsOf(study: Study): Material[] {
+  let known = ofStudy.get(study);
+  if (!known) {
+    const groups = withUntrainedRows(study.groups.flatMap(seedGroupsOf)).filter(saysSomething);
+    const apart = bucketsOf(groups, ({ runs: [{ studyFile, comparison }], placement }) =>
+      [studyFile?.path, placement.data, metricTraits(comparison.metric ?? '').kind].join('\n'),
+    );
+    known = [...apart.values()].flatMap(linkedBySets).map(materialOf);
+    known.sort((a, b) => Number(b.crossDomain) - Number(a.crossDomain));
+    ofStudy.set(study, known);
+  }
+  return known;
+}
+
+/** A group that the settings made may mix domains and baselines, which must never be averaged. */
+function seedGroupsOf(group: Group): SeedGroup[] {
+  let known = seedGroups.get(group);
+  if (!known) {
+    const parts = bucketsOf(group.runs, (run) => {
+      const { trainedOn, origin, data } = placementOf(run);
+      return JSON.stringify([trainedOn, origin.baseline, origin.model, origin.pretrainingSteps, data]);
+    });
+    known = [...parts.values()].map((runs) => {
+      const placements = runs.map(placementOf);
+      const placement = placements.reduce((most, each) =>
+        each.sets.length > most.sets.length ? each : most,
+      );
+      return { name: group.name, runs, placement, baseline: placement.origin.baseline };
+    });
+    seedGroups.set(group, known);
+  }
+  return known;
+}
+
+/** In a table with a `trained_on` column, a row that has none was not trained. */
+function withUntrainedRows(groups: readonly SeedGroup[]): readonly SeedGroup[] {
+  const tableOf = ({ runs: [{ run }] }: SeedGroup): string | null =>
+    run.stepName === null ? run.files[0] : null;
+  const hasColumn = ({ placement: { origin } }: SeedGroup): boolean =>
+    origin.domains.length > 0 && !origin.isGiven;
+  const tables = new Set(groups.filter(hasColumn).map(tableOf));
+  tables.delete(null);
+  return groups.map((group) => {
+    if (group.baseline || group.placement.isNamed || !tables.has(tableOf(group))) return group;
+    if (!untrainedRows.has(group)) untrainedRows.set(group, { ...group, baseline: 'zero-shot' });
+    return untrainedRows.get(group) ?? group;
+  });
+}
+
+/** An ordinary train-and-validate run claims nothing about other domains. */
+function saysSomething({ placement: { sets, trainedOn, origin }, baseline }: SeedGroup): boolean {
+  if (baseline === 'zero-shot') return sets.length > 0;
+  if (baseline || origin.domains.length > 0) return trainedOn !== null && sets.length > 0;
+  return trainedOn !== null && sets.some(({ inDomain }) => !inDomain);
+}
+
+/** Groups belong together when a chain of shared test sets joins them. "val" joins nothing but baselines. */
+function linkedBySets(groups: readonly SeedGroup[]): SeedGroup[][] {
+  const linksOf = (sets: readonly TestedSet[]): string[] =>
+    sets.filter(({ name, inDomain }) => !inDomain || !isAnonymous(name)).map(({ name }) => name);
+  const bySets = bucketsOf(groups, ({ placement }) => placement.sets);
+  let clusters: Set<string>[] = [];
+  for (const sets of bySets.keys()) {
+    const names = linksOf(sets);
+    const touched = clusters.filter((cluster) => names.some((name) => cluster.has(name)));
+    const joined = new Set([...touched.flatMap((cluster) => [...cluster]), ...names]);
+    if (joined.size > 0) clusters = [...clusters.filter((cluster) => !touched.includes(cluster)), joined];
+  }
+  const clusterOf = new Map(
+    [...bySets.keys()].map((sets) => {
+      const [name] = linksOf(sets);
+      const only = clusters.length === 1 ? clusters[0] : undefined;
+      return [sets, name === undefined ? only : clusters.find((cluster) => cluster.has(name))];
+    }),
+  );
+  const hasDrop = ({ baseline, placement }: SeedGroup): boolean =>
+    baseline === null && (placement.origin.domains.length > 0 || placement.sets.length > 1);
+  return [...bucketsOf(groups, ({ placement }) => clusterOf.get(placement.sets))]
+    .filter(([cluster, linked]) => (cluster?.size ?? 0) > 0 && linked.some(hasDrop))
+    .map(([, linked]) => linked)
+    .filter((linked) => linked.some(({ placement }) => placement.sets.some(({ inDomain }) => !inDomain)));
+}
+
+function materialOf(groups: readonly SeedGroup[]): Material {
+  const last = materials.get(groups[0]);
+  if (last?.groups.length === groups.length && groups.every((group, at) => group === last.groups[at]))
+    return last;
+  const material = { groups, crossDomain: groups.some(({ placement }) => placement.isNamed) };
+  materials.set(groups[0], material);
+  return material;
+}

@@ -1,0 +1,53 @@
+import { listOf } from '../../text/phrases';
+import { mainLogsOf } from '../evidence';
+import type { Finding } from '../finding';
+import { nameOf } from './experiment';
+import type { Material } from './experiments';
+
+interface OneKind {
+  kind: string;
+  /** Set names by key. */
+  sets: Map<string, string>;
+}
+
+const known = new WeakMap<Material, OneKind | null>();
+
+/** Null as soon as a set has another kind, or none. A lone OOD set has a finding of its own. */
+function onlyKindOf({ groups }: Material): OneKind | null {
+  const sets = new Map<string, string>();
+  let only: string | undefined;
+  for (const { runs, placement, baseline } of groups) {
+    for (const { name, info, inDomain } of baseline ? [] : placement.sets) {
+      if (inDomain) continue;
+      const kind = runs[0].sets.get(info.set)?.kind;
+      if (kind === undefined || kind.toLowerCase() !== (only ??= kind).toLowerCase()) return null;
+      sets.set(info.key, name);
+    }
+  }
+  return only !== undefined && new Set(sets.values()).size > 1 ? { kind: only, sets } : null;
+}
+
+export function oneKindOfShift(materials: readonly Material[]): Finding | null {
+  const found = materials.flatMap((material) => {
+    if (!known.has(material)) known.set(material, onlyKindOf(material));
+    const only = known.get(material);
+    return only ? { material, ...only } : [];
+  });
+  if (found.length === 0) return null;
+  const [{ material, kind, sets }] = found;
+  const groups = found.flatMap((each) => each.material.groups);
+  const others = found.length > 1 ? ` So it is in ${found.length - 1} more of the experiments here.` : '';
+  return {
+    code: 'one-kind-of-shift',
+    severity: 'warning',
+    message: `All the evidence is of one kind of shift, ${kind}: ${listOf([...new Set(sets.values())])}.${others}`,
+    nextStep: `Add a set of another kind, or claim robustness to this kind alone: it often fails to carry over to others.`,
+    provisional: false,
+    evidence: {
+      groups: groups.map(({ name }) => name),
+      keys: [...new Set(found.flatMap((each) => [...each.sets.keys()]))],
+      files: mainLogsOf(groups.flatMap(({ runs }) => runs)),
+      destination: { view: 'domains', selection: { experiment: nameOf(material) } },
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import { mean } from '../../stats/vectors';
+import { metricTraits, UNNAMED_METRIC } from '../../study/keys/metrics';
+import type { KeyInfo, StudyRun } from '../../study/study';
+import type { SeedGroup } from './experiments';
+import { scoresOf, type RunScores, type Scale } from './finalScores';
+import type { TestedSet } from './placement';
+
+/** A group's scores in the experiment's unit, one value for each seed that has what is asked for. */
+export class Samples {
+  readonly own: readonly TestedSet[];
+  private readonly inDomainOf = new Map<StudyRun, number>();
+
+  constructor(
+    readonly group: SeedGroup,
+    private readonly scale: Scale,
+  ) {
+    this.own = group.baseline === 'zero-shot' ? [] : group.placement.sets.filter(({ inDomain }) => inDomain);
+    for (const run of group.runs) this.inDomainOf.set(run, mean(this.own.map((set) => this.score(run, set))));
+  }
+
+  setNamed(name: string): TestedSet | undefined {
+    return this.group.placement.sets.find((set) => set.name === name);
+  }
+
+  scores(set: TestedSet, pick?: (scores: RunScores) => ReadonlyMap<string, number>): number[] {
+    return this.overSeeds((run) => this.score(run, set, pick));
+  }
+
+  inDomain(): number[] {
+    return this.overSeeds((run) => this.inDomainOf.get(run) ?? NaN);
+  }
+
+  meanScores(sets: readonly TestedSet[]): number[] {
+    return this.overSeeds((run) => mean(sets.map((set) => this.score(run, set))));
+  }
+
+  /** Each seed's mean drop over these sets, which must be comparable with the in-domain ones. */
+  drops(sets: readonly TestedSet[]): number[] {
+    const drop = (run: StudyRun, set: TestedSet): number =>
+      signOf(set.info) * ((this.inDomainOf.get(run) ?? NaN) - this.score(run, set));
+    return this.overSeeds((run) => mean(sets.map((set) => drop(run, set))));
+  }
+
+  /** Why this set has no drop, or null if it has. */
+  whyNoDrop(set: TestedSet): string | null {
+    if (this.group.baseline === 'zero-shot') return 'A zero-shot model has no in-domain score.';
+    if (set.inDomain && this.own.length > 1) return 'It is one of several sets in the in-domain score.';
+    const unlike = this.own.find(({ info }) => !areComparable(info, set.info));
+    if (unlike) return `It is scored by ${set.info.metric}, and ${unlike.name} by ${unlike.info.metric}.`;
+    if (this.drops([set]).length > 0) return null;
+    return `The model has no score on ${this.group.placement.trainedOn}, which it was trained on.`;
+  }
+
+  private overSeeds(valueOf: (run: StudyRun) => number): number[] {
+    return this.group.runs.map(valueOf).filter(Number.isFinite);
+  }
+
+  private score(run: StudyRun, { name, info }: TestedSet, pick = finalOf): number {
+    return (pick(scoresOf(run)).get(name) ?? NaN) * this.scale.factorOf(run, info);
+  }
+}
+
+const finalOf = ({ final }: RunScores): ReadonlyMap<string, number> => final;
+
+export function signOf({ direction }: KeyInfo): 1 | -1 {
+  return direction === 'higher' ? 1 : -1;
+}
+
+export function areComparable(a: KeyInfo, b: KeyInfo): boolean {
+  const kinds = [a, b].map(({ metric }) => metricTraits(metric).kind);
+  const isUnnamed = [a, b].some(({ metric }) => metric === UNNAMED_METRIC);
+  return a.direction === b.direction && (kinds[0] === kinds[1] || isUnnamed);
+}
