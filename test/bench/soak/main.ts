@@ -9,7 +9,7 @@ import { queryKey, type QueryResult } from '../../../src/protocol';
 import { StudyBuilder } from '../../../src/study/studyBuilder';
 import { readLogs } from '../../../src/workspace/readLogs';
 import { seededRandom } from '../calibration/simulate';
-import { Server } from './server';
+import { Server } from '../server';
 import { Writer } from './writer';
 
 const WRITERS = 20;

@@ -1,4 +1,5 @@
 import { execFileSync, fork, type ChildProcess } from 'node:child_process';
+import { EventEmitter } from 'node:events';
 import { readFileSync } from 'node:fs';
 import {
   createMessageConnection,
@@ -6,21 +7,23 @@ import {
   IPCMessageWriter,
   type MessageConnection,
 } from 'vscode-languageserver/node';
-import type { Answer, QueryKey, ServerSettings } from '../../../src/protocol';
+import type { Answer, QueryKey, ServerSettings } from '../../src/protocol';
 
-/** The built language server, driven as the extension drives it, but with no watcher events. */
-export class Server {
-  private readonly child: ChildProcess;
-  private readonly connection: MessageConnection;
+/** The built language server, driven as the extension drives it, but with no watcher events. It emits each notification. */
+export class Server extends EventEmitter {
+  readonly child: ChildProcess;
+  readonly connection: MessageConnection;
   answers = 0;
 
   constructor(bundle: string) {
+    super();
     this.child = fork(bundle, ['--node-ipc'], { execArgv: [] });
     this.connection = createMessageConnection(
       new IPCMessageReader(this.child),
       new IPCMessageWriter(this.child),
     );
-    this.connection.onNotification('oodLens/answer', () => void this.answers++);
+    this.connection.onNotification((method, params) => void this.emit(method, params));
+    this.on('oodLens/answer', () => this.answers++);
     this.connection.listen();
   }
 

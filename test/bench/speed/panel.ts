@@ -1,0 +1,58 @@
+/** The packaged extension in real VS Code. The clock stops at the first frame that holds the new count. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { openEditor } from '../../editor/support/editor';
+import { seededRandom } from '../calibration/simulate';
+import { growingRun } from './following';
+import { against, note } from './report';
+import { percentile, type Bench } from './timing';
+import { describeWaits } from './watching';
+
+const RUNS = 50;
+const CHECKPOINTS = 200;
+const APPENDS = 60;
+const TENSORBOARD_POLL_MS = 5000;
+
+/** Runs in the page. It is text because tsx adds helpers to a function, which the page lacks. */
+const shownAt = (count: number) => `new Promise((resolve) => {
+  const watcher = new MutationObserver(() => {
+    if (!document.querySelector('.basis')?.textContent.replace(',', '').startsWith('${count} ')) return;
+    watcher.disconnect();
+    requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
+  });
+  watcher.observe(document.body, { subtree: true, childList: true, characterData: true });
+  setTimeout(() => resolve(null), 30000);
+})`;
+
+export async function panel({ workloads }: Bench) {
+  const { uniform } = seededRandom('pauses');
+  const editor = await openEditor({ copyOf: workloads.runFolders(RUNS, CHECKPOINTS) });
+  try {
+    const append = growingRun(editor.folder);
+    await editor.sidePanel();
+    await editor.command('OOD Lens: Open the Panel');
+    const page = await editor.panel();
+    await page.locator('.headline', { hasText: 'provisional' }).first().waitFor();
+    await sleep(3000);
+    const first = parseInt((await page.locator('.basis').innerText()).replace(',', ''));
+    const waits: number[] = [];
+    while (waits.length < APPENDS) {
+      const shown = page.evaluate<number | null>(shownAt(first + waits.length + 1));
+      // Uneven pauses keep the writes from falling into step with any timer.
+      await sleep(200 + 300 * uniform());
+      const before = Date.now();
+      append();
+      const after = await shown;
+      if (after === null) throw new Error('The panel did not show an appended checkpoint.');
+      waits.push(after - before);
+    }
+    note(`${RUNS} runs, with the side panel and the Agreement view open: ${describeWaits(waits)}`);
+    against(
+      "TensorBoard's polling interval over our 95th percentile",
+      TENSORBOARD_POLL_MS / percentile(waits, 0.95),
+      '×',
+      { atLeast: 10 },
+    );
+  } finally {
+    await editor.close();
+  }
+}

@@ -1,0 +1,129 @@
+/** Simulated logs of set sizes. Nothing here is real data. A workload that is in the folder already is kept. */
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { events, scalar } from '../../logs/tensorboard/writeEvents';
+import { seededRandom } from '../calibration/simulate';
+
+const SETS = 12;
+const SEEDS = 5;
+const EVENT_FILES = 20;
+const TAGS = 10;
+const DAY_SECONDS = 86_400;
+
+const numbered = <Item>(length: number, item: (index: number) => Item) =>
+  Array.from({ length }, (_, index) => item(index));
+
+const SCORE_KEYS = ['val_acc', ...numbered(SETS, (set) => `ood_set${set}_acc`)];
+
+/** Endless CSV rows of one run. Its sets follow the in-domain score, and share noise with differing signs. */
+export function* checkpointRows(run: number, length: number): Generator<string, never> {
+  const { normal } = seededRandom(`run ${run}`);
+  const noise = new Float64Array(SETS + 2);
+  for (let step = 0; ; step++) {
+    noise.forEach((last, at) => (noise[at] = 0.5 * last + 0.01 * normal()));
+    const inDomain = 0.5 + 0.38 * (1 - Math.exp((-4 * step) / length)) + noise[SETS];
+    const ood = numbered(
+      SETS,
+      (set) => 0.1 + 0.7 * inDomain ** (1 + set / 6) + noise[set] + ((set % 3) - 1) * noise[SETS + 1],
+    );
+    yield `${step},${[inDomain, ...ood].map((score) => score.toFixed(5)).join()}\n`;
+  }
+}
+
+function firstRows(run: number, length: number) {
+  const rows = checkpointRows(run, length);
+  return numbered(length, () => rows.next().value);
+}
+
+export class Workloads {
+  constructor(private readonly folder: string) {}
+
+  /** Runs of 12 OOD sets in one CSV. */
+  checkpoints(runs: number, length: number) {
+    return this.made(`checkpoints-${runs}x${length}.csv`, (path) => {
+      writeFileSync(path, `run,step,${SCORE_KEYS.join()}\n`);
+      for (let run = 0; run < runs; run++) {
+        const rows = firstRows(run, length).map((row) => `model${run},${row}`);
+        appendFileSync(path, rows.join(''));
+      }
+    });
+  }
+
+  /** A full grid of four hyperparameters and five seeds, with 40 measures and 20 gaps. */
+  sweep(models: number) {
+    return this.made(`sweep-${models}.csv`, (path) => {
+      const { normal } = seededRandom('sweep');
+      const keys = [...numbered(40, (at) => `measure.m${at}`), ...numbered(20, (at) => `gap.g${at}`)];
+      const effects = keys.map(() => numbered(4, normal));
+      const rows = numbered(models, (model) => {
+        const cell = Math.floor(model / SEEDS);
+        const hparams = [
+          cell % 5,
+          Math.floor(cell / 5) % 5,
+          Math.floor(cell / 25) % 8,
+          Math.floor(cell / 200),
+        ];
+        const levels = [5, 5, 8, models / SEEDS / 200];
+        const values = keys.map((key, at) => {
+          const signal = hparams.reduce((sum, value, h) => sum + (effects[at][h] * value) / levels[h], 0);
+          return key.startsWith('gap') ? 0.5 + 0.1 * signal + 0.01 * normal() : signal + 0.3 * normal();
+        });
+        return `m${model},${hparams.join()},${model % SEEDS},${values.map((value) => value.toFixed(6)).join()}\n`;
+      });
+      writeFileSync(path, `model,hp.h0,hp.h1,hp.h2,hp.h3,seed,${keys.join()}\n${rows.join('')}`);
+    });
+  }
+
+  /** Twenty runs of one event file each, a scalar to a record, as PyTorch writes them. */
+  scalars(total: number) {
+    return this.made(`scalars-${total}`, (path) => {
+      for (let run = 0; run < EVENT_FILES; run++) {
+        const { uniform } = seededRandom(`events ${run}`);
+        const records = numbered(total / EVENT_FILES, (at) =>
+          scalar(`train/metric_${at % TAGS}`, Math.floor(at / TAGS), uniform()),
+        );
+        mkdirSync(join(path, `run${run}`), { recursive: true });
+        writeFileSync(join(path, `run${run}`, 'events.out.tfevents.1700000000.simulated'), events(records));
+      }
+    });
+  }
+
+  /** Finished runs in a folder each, five seeds to a learning rate. */
+  runFolders(runs: number, length: number) {
+    return this.made(`runs-${runs}x${length}`, (path) => {
+      const yesterday = Date.now() / 1000 - DAY_SECONDS;
+      for (let run = 0; run < runs; run++) {
+        const folder = join(path, `run${String(run).padStart(4, '0')}`);
+        const config = { lr: (1 + Math.floor(run / SEEDS)) / 10_000, seed: run % SEEDS };
+        mkdirSync(folder, { recursive: true });
+        writeFileSync(join(folder, 'config.json'), JSON.stringify(config));
+        writeFileSync(join(folder, 'metrics.csv'), runLog(run, length));
+        for (const name of ['config.json', 'metrics.csv', '.'])
+          utimesSync(join(folder, name), yesterday, yesterday);
+      }
+    });
+  }
+
+  private made(name: string, write: (path: string) => void) {
+    const path = join(this.folder, name);
+    if (!existsSync(path)) {
+      rmSync(`${path}.part`, { recursive: true, force: true });
+      write(`${path}.part`);
+      renameSync(`${path}.part`, path);
+    }
+    return path;
+  }
+}
+
+/** One run's own CSV. */
+export function runLog(run: number, length: number) {
+  return `step,${SCORE_KEYS.join()}\n${firstRows(run, length).join('')}`;
+}
