@@ -1,11 +1,11 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Problem } from '../logs/run';
 import type { AnalysisSettings, Study } from '../study/study';
 import { StudyBuilder } from '../study/studyBuilder';
 import { checksFor } from '../study/unmatchedChoices';
 import { readLogs } from '../workspace/readLogs';
 import { UsageError, type Output } from './output';
-import { printable } from './printable';
+import { printable } from '../text/printable';
 
 /** The parsed flags that shape a study. A command declares those that it needs. */
 export interface StudyFlags extends Partial<AnalysisSettings> {
@@ -27,6 +27,23 @@ export function addSetFlags(command: Command): Command {
     .option('--id <key>', 'an in-domain key or glob; several are averaged', collect)
     .option('--ood <key>', 'an out-of-distribution key or glob; repeat it for more', collect)
     .option('--metric <name>', 'the metric to compare on, when sets have several');
+}
+
+/** Declares the flags of the agreement analysis and of the comparison across models. */
+export function addAnalysisFlags(command: Command): Command {
+  return command
+    .addOption(
+      choice('--regressor <name>', 'the curve fitted to the in-domain score', 'gam', 'linear', 'ridge'),
+    )
+    .addOption(choice('--method <name>', 'the correlation', 'pearson', 'spearman', 'kendall'))
+    .addOption(choice('--across <what>', 'what makes one point', 'checkpoints', 'models'))
+    .option('--group-by <hparam>', 'pool runs by this hyperparameter; repeat it for more', collect)
+    .option('--per-run', 'analyse each run alone, without pooling seeds')
+    .option('--compare-by <hparam>', 'compare models by "group", "size" or a hyperparameter');
+}
+
+function choice(flag: string, description: string, ...values: string[]): Option {
+  return new Option(flag, description).choices(values);
 }
 
 /** Reads the paths and prints their problems. The study's `problems` include those of the logs. */

@@ -1,4 +1,4 @@
-import { printable } from './printable';
+import { printable } from '../text/printable';
 
 /** Where a command writes. Tests collect the text; `main.ts` connects it to the process. */
 export interface Output {

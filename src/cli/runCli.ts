@@ -5,8 +5,10 @@ import { registerCorrelate } from './commands/correlate';
 import { registerExport } from './commands/export';
 import { registerRuns } from './commands/runs';
 import { registerSelect } from './commands/select';
+import { registerDomains } from './commands/domains';
+import { registerReport } from './commands/report';
 import { UsageError, type Output } from './output';
-import { printable } from './printable';
+import { printable } from '../text/printable';
 
 const COMMANDS: readonly ((program: Command, output: Output) => void)[] = [
   registerRuns,
@@ -14,6 +16,8 @@ const COMMANDS: readonly ((program: Command, output: Output) => void)[] = [
   registerCorrelate,
   registerClaim,
   registerSelect,
+  registerDomains,
+  registerReport,
 ];
 
 /** Runs one command line, without the leading `node` and script, and returns its exit code. */

@@ -1,4 +1,4 @@
-import { printable } from './printable';
+import { printable } from '../text/printable';
 
 const NUMBER_OR_BLANK = /^([<+−-]?\d[\d,]*(\.\d+)?(e[+-]?\d+)?%?|–|)$/;
 

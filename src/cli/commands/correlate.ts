@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { analyseAgreement } from '../../analyses/agreement/agreement';
 import type { GroupResult } from '../../analyses/agreement/result';
 import { compareModels } from '../../analyses/comparison/compareModels';
@@ -7,7 +7,7 @@ import { UNWATCHED } from '../../analyses/task';
 import { compileGlob } from '../../study/glob';
 import { comparisonLines, groupsLines } from '../correlateLines';
 import { findingLines } from '../findings';
-import { addSetFlags, collect, loadStudy, type StudyFlags } from '../loadStudy';
+import { addAnalysisFlags, addSetFlags, loadStudy, type StudyFlags } from '../loadStudy';
 import { printJson, printLines, UsageError, type Output } from '../output';
 
 interface CorrelateFlags extends StudyFlags {
@@ -21,22 +21,10 @@ export function registerCorrelate(program: Command, output: Output): void {
     .command('correlate')
     .description('see whether the OOD sets agree once in-domain performance is controlled for')
     .argument('<path...>', 'log files or folders');
-  addSetFlags(command)
-    .addOption(
-      choice('--regressor <name>', 'the curve fitted to the in-domain score', 'gam', 'linear', 'ridge'),
-    )
-    .addOption(choice('--method <name>', 'the correlation', 'pearson', 'spearman', 'kendall'))
-    .addOption(choice('--across <what>', 'what makes one point', 'checkpoints', 'models'))
-    .option('--group-by <hparam>', 'pool runs by this hyperparameter; repeat it for more', collect)
-    .option('--per-run', 'analyse each run alone, without pooling seeds')
-    .option('--compare-by <hparam>', 'compare models by "group", "size" or a hyperparameter')
+  addAnalysisFlags(addSetFlags(command))
     .option('--all', 'list every group and pair, however many')
     .option('--json', 'print one JSON document')
     .action((paths: string[], flags: CorrelateFlags) => correlate(paths, flags, output));
-}
-
-function choice(flag: string, description: string, ...values: string[]): Option {
-  return new Option(flag, description).choices(values);
 }
 
 /** Scripts pick pairs by position. Keys that match the same glob keep the order of the log. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { seriesOf } from '../../logs/seriesTable';
-import { csvCell } from '../csvCell';
+import { csvCell } from '../../text/csvCell';
 import { loadStudy } from '../loadStudy';
 import type { Output } from '../output';
 
