@@ -27,6 +27,7 @@ function sample(sheet: Sheet): { largest: number[]; negative: Set<number>; fract
 /** Why the sheet is no log, or undefined if it is one. The less it looks like runs, the more its columns must say. */
 export function whyNotALog(sheet: Sheet, layout: Layout): string | undefined {
   const names = sheet.columns.map(({ name }) => words.plainName(name));
+  if (names[0] === 'ood_lens_report') return 'It is a report that OOD Lens wrote.';
   const numeric = columnsUsedAs(layout, 'score').filter((column) => !layout.counters.includes(column));
   if (numeric.length === 0) return 'It has no column of scores.';
   const { largest, negative, fractional } = sample(sheet);

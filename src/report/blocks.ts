@@ -1,0 +1,41 @@
+import type { Block, Table } from './document';
+
+export type Column<Row> = readonly [title: string, kind: 'text' | 'number', cell: (row: Row) => string];
+
+/** About a page. */
+const MOST_ROWS = 40;
+
+/** Shows the first rows only, and says so. Pass the weightiest first. */
+export function table<Row>(
+  caption: string,
+  rows: readonly Row[],
+  columns: readonly Column<Row>[],
+  most = MOST_ROWS,
+): Table {
+  const total = rows.length.toLocaleString('en-US');
+  const cut = ` The first ${most} of ${total} rows are shown; the CSV report has them all.`;
+  return {
+    kind: 'table',
+    caption: rows.length > most ? caption + cut : caption,
+    columns: columns.map(([title, kind]) => ({ title, numeric: kind === 'number' })),
+    rows: rows.slice(0, most).map((row) => columns.map(([, , cell]) => cell(row))),
+  };
+}
+
+/** Each remark once, or nothing when there are none. */
+export function remarks(notes: readonly (string | undefined)[], most = 8): Block[] {
+  const distinct = [...new Set(notes)].flatMap((note) => note || []);
+  const rest = distinct.length > most ? [`${distinct.length - most} more remarks are left out here.`] : [];
+  const items = [...distinct.slice(0, most), ...rest].map((text) => ({ text }));
+  return items.length > 0 ? [{ kind: 'list', items }] : [];
+}
+
+export function qualified(summary: string, provisional: boolean): string {
+  return provisional ? `${summary} This is provisional: a run is still growing.` : summary;
+}
+
+/** Says how many were left without details, if any were. */
+export function leftOut(shown: number, total: number, plural: string): Block[] {
+  const text = `Details follow for ${shown} of the ${total} ${plural}. The CSV report has them all.`;
+  return total > shown ? [{ kind: 'paragraph', text }] : [];
+}

@@ -1,0 +1,112 @@
+import type { Heatmap, HeatmapCell, Point } from './chart';
+import { divergingColour, GRID, needsWhiteText } from './colours';
+import { label, segment, strokes, TYPE_SIZE, type Drawing, type Panel, type Shape } from './shapes';
+import { fittedApart, widest } from './textWidth';
+
+const UNCERTAIN_STRENGTH = 0.45;
+const HATCH = '#9a9a9a';
+const TALLEST = 430;
+const KEY_SIZE = 7;
+
+interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+function hatching({ x, y, width, height }: Box): Shape {
+  const gap = Math.min(5, height);
+  const lines: Point[][] = [];
+  for (let start = gap - height; start < width - 0.01; start += gap) {
+    const [from, to] = [Math.max(0, start), Math.min(width, start + height)];
+    lines.push(segment(x + from, y + height - (from - start), x + to, y + height - (to - start)));
+  }
+  return strokes(lines, HATCH, 0.35);
+}
+
+function cellShapes({ value, text, uncertain }: HeatmapCell, box: Box, { measure }: Panel): Shape[] {
+  const { x, y, width, height } = box;
+  if (value === null) {
+    const cross = [segment(x, y, x + width, y + height), segment(x, y + height, x + width, y)];
+    return [strokes(cross, GRID)];
+  }
+  const fill = divergingColour(uncertain ? value * UNCERTAIN_STRENGTH : value);
+  const size = Math.min(TYPE_SIZE, height - 2, (width - 1) / Math.max(measure('−0.00'), measure(text)));
+  const style = { size, white: needsWhiteText(fill) };
+  return [
+    { kind: 'box', ...box, fill },
+    ...(uncertain ? [hatching(box)] : []),
+    ...(text && size >= 5 ? [label(text, x + width / 2, y + height / 2, style)] : []),
+  ];
+}
+
+function colourKey({ low, high, uncertain }: Heatmap['scale'], middle: Point, panel: Panel): Shape[] {
+  const steps = Array.from({ length: 21 }, (_, at) => at / 10 - 1);
+  const [before, after, note] = [low, high, uncertain ?? ''].map((text) => panel.measure(text) * KEY_SIZE);
+  const [barWidth, y] = [steps.length * 2.4, middle.y];
+  const width = before + barWidth + after + 6 + (uncertain ? note + 21 : 0);
+  const start = Math.max(panel.left, Math.min(middle.x - width / 2, panel.left + panel.width - width));
+  const bar = start + before + 3;
+  const swatch = { x: bar + barWidth + after + 11, y: y - 4, width: 10, height: 8 };
+  const style = { size: KEY_SIZE, anchor: 'start' } as const;
+  return [
+    label(low, bar - 3, y, { ...style, anchor: 'end' }),
+    ...steps.map((value, at): Shape => {
+      return {
+        kind: 'box',
+        x: bar + at * 2.4,
+        y: y - 4,
+        width: 2.6,
+        height: 8,
+        fill: divergingColour(value),
+      };
+    }),
+    label(high, bar + barWidth + 3, y, style),
+    ...(uncertain
+      ? [
+          ...cellShapes({ value: 0, text: '', uncertain: true }, swatch, panel),
+          label(uncertain, swatch.x + 13, y, style),
+        ]
+      : []),
+  ];
+}
+
+export function drawHeatmap({ rows, columns, cell, scale }: Heatmap, panel: Panel): Drawing {
+  const { top, measure } = panel;
+  const roughCell = Math.min((panel.width * 0.8) / columns.length, TALLEST / rows.length);
+  const size = Math.min(TYPE_SIZE, roughCell * 0.9);
+  const share = columns.length > 20 ? 0.2 : 0.36;
+  const rowNames = fittedApart(rows, (panel.width * share) / size, measure);
+  const margin = widest(rowNames, measure) * size + 4;
+  const width = Math.min(64, (panel.width - margin) / columns.length);
+  const height = Math.min(18, width, TALLEST / rows.length);
+  const left = panel.left + margin + (panel.width - margin - width * columns.length) / 2;
+  const gap = Math.min(1, height / 12);
+  const bottom = top + height * rows.length;
+
+  const upright = widest(columns, measure) * size > width - 2;
+  const columnNames = fittedApart(columns, 100 / size, measure);
+  const keyAt = bottom + (upright ? widest(columnNames, measure) * size : size) + 14;
+  const shapes = [
+    ...rows.flatMap((_row, row) =>
+      columns.flatMap((_column, column) => {
+        const drawn = cell(row, column);
+        const box = {
+          x: left + column * width,
+          y: top + row * height,
+          width: width - gap,
+          height: height - gap,
+        };
+        return drawn ? cellShapes(drawn, box, panel) : [];
+      }),
+    ),
+    ...rowNames.map((name, at) => label(name, left - 3, top + (at + 0.5) * height, { size, anchor: 'end' })),
+    ...columnNames.map((name, at) => {
+      const x = left + (at + 0.5) * width;
+      return upright
+        ? label(name, x, bottom + 2, { size, anchor: 'end', upright })
+        : label(name, x, bottom + 6, { size });
+    }),
+    ...colourKey(scale, { x: left + (width * columns.length) / 2, y: keyAt }, panel),
+  ];
+  return { height: keyAt + 8, shapes };
+}

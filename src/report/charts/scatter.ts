@@ -1,0 +1,70 @@
+import { AXIS_HEIGHT, axisFor, bottomAxis, gridColour, TICK_SIZE } from './axis';
+import type { Point, Scatter } from './chart';
+import { MUTED, PAPER, SERIES } from './colours';
+import { label, segment, strokes, TYPE_SIZE, type Drawing, type Panel, type Shape } from './shapes';
+import { fitted, widest } from './textWidth';
+
+const LEGEND_ROW = 10;
+
+function colourOf(position: number): string {
+  return SERIES[position % SERIES.length];
+}
+
+function isFinitePoint({ x, y }: Point): boolean {
+  return Number.isFinite(x) && Number.isFinite(y);
+}
+
+export function drawScatter({ series, xTitle, yTitle }: Scatter, panel: Panel): Drawing {
+  const { top, measure } = panel;
+  const all = series.flatMap(({ points, line = [] }) => [...points, ...line]).filter(isFinitePoint);
+  const height = Math.min(170, panel.width * 0.7);
+  const axisOf = (side: 'x' | 'y', length: number): ReturnType<typeof axisFor> =>
+    axisFor(
+      all.map((point) => point[side]),
+      Math.max(4, Math.floor(length / 28)),
+    );
+  const yAxis = axisOf('y', height);
+  const tickTexts = yAxis.ticks.map(({ text }) => text);
+  const margin = widest(tickTexts, measure) * TICK_SIZE + 16;
+  const [left, width] = [panel.left + margin, panel.width - margin - 8];
+  const xAxis = axisOf('x', width * 0.8);
+  const yOf = (value: number): number => top + (1 - yAxis.share(value)) * height;
+  const place = ({ x, y }: Point): Point => ({ x: left + xAxis.share(x) * width, y: yOf(y) });
+  const radius = all.length > 600 ? 0.8 : all.length > 40 ? 1.2 : 2;
+
+  const named = series.flatMap(({ name }, at) => (name ? { name, colour: colourOf(at) } : []));
+  const legendTop = top + height + AXIS_HEIGHT + 4;
+  const shapes: Shape[] = [
+    ...yAxis.ticks.flatMap(({ value, text }) => [
+      strokes([segment(left, yOf(value), left + width, yOf(value))], gridColour(value)),
+      label(text, left - 3, yOf(value), { size: TICK_SIZE, anchor: 'end' }),
+    ]),
+    ...bottomAxis(xAxis, xTitle, { left, top, width, height }, measure),
+    strokes([segment(left, top, left, top + height)], MUTED),
+    label(fitted(yTitle, (height + 16) / TYPE_SIZE, measure), panel.left + 5, top + height / 2, {
+      upright: true,
+    }),
+    // The first series matter most, so they are drawn last.
+    ...series
+      .flatMap(({ points }, at) =>
+        points.filter(isFinitePoint).map((point): Shape => {
+          const stroke = colourOf(at);
+          return { kind: 'dot', ...place(point), radius, stroke, fill: point.hollow ? PAPER : stroke };
+        }),
+      )
+      .reverse(),
+    ...series.map(({ line = [] }, at) => {
+      const path = line.filter(isFinitePoint).map(place);
+      return strokes(path.length > 1 ? [path.sort((a, b) => a.x - b.x)] : [], colourOf(at), 1);
+    }),
+    ...named.flatMap(({ name, colour }, at): Shape[] => {
+      const y = legendTop + at * LEGEND_ROW;
+      const text = fitted(name, width / TICK_SIZE, measure);
+      return [
+        { kind: 'dot', x: left + 2, y, radius: 2, stroke: colour, fill: colour },
+        label(text, left + 8, y, { size: TICK_SIZE, anchor: 'start' }),
+      ];
+    }),
+  ];
+  return { height: legendTop - 4 + named.length * LEGEND_ROW, shapes };
+}

@@ -1,0 +1,61 @@
+import type { Point } from './chart';
+
+/** Lengths are in points, from the top left corner. Colours are "#rrggbb". */
+export type Shape =
+  | { kind: 'box'; x: number; y: number; width: number; height: number; fill: string }
+  | { kind: 'lines'; lines: Point[][]; stroke: string; weight: number }
+  | { kind: 'dot'; x: number; y: number; radius: number; fill: string; stroke: string }
+  | Label;
+
+/** `y` is the middle of the letters. An upright label reads from bottom to top. */
+export interface Label extends Point {
+  kind: 'label';
+  text: string;
+  size: number;
+  anchor: 'start' | 'middle' | 'end';
+  upright?: boolean;
+  white?: boolean;
+}
+
+export interface Drawing {
+  height: number;
+  shapes: Shape[];
+}
+
+/** The width of a text at size 1. Each format sets type in its own way. */
+export type Measure = (text: string) => number;
+
+/** The strip of a figure that one chart may use, below its title. */
+export interface Panel {
+  left: number;
+  top: number;
+  width: number;
+  measure: Measure;
+}
+
+export const TYPE_SIZE = 8;
+
+export function label(
+  text: string,
+  x: number,
+  y: number,
+  style: Partial<Pick<Label, 'size' | 'anchor' | 'upright' | 'white'>> = {},
+): Label {
+  return { kind: 'label', text, x, y, size: TYPE_SIZE, anchor: 'middle', ...style };
+}
+
+export function segment(x: number, y: number, toX: number, toY: number): Point[] {
+  return [
+    { x, y },
+    { x: toX, y: toY },
+  ];
+}
+
+export function strokes(lines: Point[][], stroke: string, weight = 0.5): Shape {
+  return { kind: 'lines', lines, stroke, weight };
+}
+
+/** A hundredth of a point is finer than any printer. */
+export function rounded(length: number): number {
+  return Math.round(length * 100) / 100;
+}

@@ -1,0 +1,40 @@
+import type { Measure } from './shapes';
+
+/** Widths at size 1, a little over Helvetica's and Computer Modern's. The first match counts. */
+const WIDTHS: [RegExp, number][] = [
+  [/\p{M}/u, 0],
+  [/[ijl.,:;'|! ]/, 0.29],
+  [/[ftrI()[\]/-]/, 0.38],
+  [/[mwMW%@…]/, 0.92],
+  [/[A-Z+−=<>#&]/, 0.74],
+  [/[^\u0000-\u22ff]/u, 1.15], // eslint-disable-line no-control-regex
+];
+
+/** An estimate, since no font is at hand. */
+export function textWidth(text: string): number {
+  let width = 0;
+  for (const character of text) width += WIDTHS.find(([like]) => like.test(character))?.[1] ?? 0.56;
+  return width;
+}
+
+export function widest(texts: readonly string[], measure: Measure): number {
+  return texts.reduce((most, text) => Math.max(most, measure(text)), 0);
+}
+
+/** Cuts out the middle, since names of runs and sets tend to differ at their ends. `room` is at size 1. */
+export function fitted(text: string, room: number, measure: Measure): string {
+  if (measure(text) <= room + 1e-6) return text;
+  const letters = [...text];
+  for (let kept = Math.min(letters.length - 1, Math.floor(room * 4)); kept > 1; kept--) {
+    const short = [...letters.slice(0, Math.ceil(kept / 2)), '…', ...letters.slice(-(kept >> 1))].join('');
+    if (measure(short) <= room) return short;
+  }
+  return '…';
+}
+
+/** Labels that would be cut to the same text are numbered by their place. */
+export function fittedApart(texts: readonly string[], room: number, measure: Measure): string[] {
+  const short = texts.map((text) => fitted(text, room, measure));
+  if (new Set(short).size === new Set(texts).size) return short;
+  return texts.map((text, at) => `${fitted(text, room - measure(` (${at + 1})`), measure)} (${at + 1})`);
+}

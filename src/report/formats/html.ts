@@ -1,0 +1,95 @@
+import type { Block, Report, Table } from '../document';
+import { SIGNATURE } from './signature';
+import { escapeXml, figureSvg } from './svg';
+
+const STYLE = `
+body { max-width: 50rem; margin: 2rem auto; padding: 0 1rem; color: #111; background: #fff;
+  font: 15px/1.5 system-ui, Helvetica, Arial, sans-serif; overflow-wrap: anywhere; }
+h1 { margin-bottom: 0; }
+h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc; }
+h3 { margin-top: 2rem; }
+h2, h3, caption { break-after: avoid; }
+header p, caption, figcaption { color: #444; }
+nav a { margin-right: 1rem; color: #0b5cad; }
+li { margin: 0.4rem 0; }
+.answer { padding: 0.5rem 0.8rem; border-left: 4px solid #1464af; background: #f3f7fb; }
+figure, .table { margin: 1.5rem 0; }
+figure, tr, .answer { break-inside: avoid; }
+svg { width: 100%; height: auto; }
+caption, figcaption { font-size: 0.9em; text-align: left; padding: 0.3rem 0; }
+.table { overflow-x: auto; }
+table { width: 100%; border-collapse: collapse; font-size: 0.9em; border-bottom: 2px solid #111; }
+thead { border-top: 2px solid #111; border-bottom: 1px solid #111; }
+th, td { padding: 0.2rem 0.5rem; text-align: left; vertical-align: top; overflow-wrap: normal; }
+th { vertical-align: bottom; }
+tbody tr:nth-child(even) { background: #f6f6f6; }
+.long { overflow-wrap: anywhere; min-width: 7em; }
+.number { text-align: right; font-variant-numeric: tabular-nums; }
+td.number { white-space: nowrap; }
+@media print { body { max-width: none; margin: 0; font-size: 10pt; } nav { display: none; } .table { overflow: visible; } }
+`;
+
+/** Only a cell with a word this long may break inside words, or narrow tables would break them all. */
+const LONG_WORD = /\S{18}/;
+
+function tableHtml({ caption, columns, rows }: Table, number: number): string {
+  const rowHtml = (tag: 'th' | 'td', cells: readonly string[]): string => {
+    const written = cells.map((text, at) => {
+      const classes = [columns[at].numeric && 'number', LONG_WORD.test(text) && 'long'].filter(Boolean);
+      const attribute = classes.length > 0 ? ` class="${classes.join(' ')}"` : '';
+      return `<${tag}${attribute}>${escapeXml(text)}</${tag}>`;
+    });
+    return `<tr>${written.join('')}</tr>`;
+  };
+  const titles = columns.map(({ title }) => title);
+  return [
+    `<div class="table"><table><caption><b>Table ${number}.</b> ${escapeXml(caption)}</caption>`,
+    `<thead>${rowHtml('th', titles)}</thead><tbody>`,
+    ...rows.map((cells) => rowHtml('td', cells)),
+    '</tbody></table></div>',
+  ].join('\n');
+}
+
+function blockHtml(block: Block, numbers: { table: number; figure: number }): string {
+  switch (block.kind) {
+    case 'heading':
+      return `<h3>${escapeXml(block.text)}</h3>`;
+    case 'answer':
+      return `<p class="answer">${escapeXml(block.text)}</p>`;
+    case 'paragraph':
+      return `<p>${escapeXml(block.text)}</p>`;
+    case 'list': {
+      const items = block.items.map(
+        ({ lead, text }) => `<li>${lead ? `<b>${escapeXml(lead)}:</b> ` : ''}${escapeXml(text)}</li>`,
+      );
+      return `<ul>\n${items.join('\n')}\n</ul>`;
+    }
+    case 'table':
+      return tableHtml(block, ++numbers.table);
+    case 'figure': {
+      const caption = `<b>Figure ${++numbers.figure}.</b> ${escapeXml(block.caption)}`;
+      return `<figure>${figureSvg(block)}\n<figcaption>${caption}</figcaption></figure>`;
+    }
+  }
+}
+
+/** One file, whose policy forbids scripts and requests. */
+export function renderHtml({ title, subtitle, sections }: Report): string {
+  const numbers = { table: 0, figure: 0 };
+  const links = sections.map((section, at) => `<a href="#section-${at + 1}">${escapeXml(section.title)}</a>`);
+  return [
+    '<!doctype html>',
+    `<!-- ${SIGNATURE} -->`,
+    '<html lang="en"><head><meta charset="utf-8">',
+    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`,
+    '<meta name="viewport" content="width=device-width, initial-scale=1">',
+    `<title>${escapeXml(title)}</title>`,
+    `<style>${STYLE}</style></head><body>`,
+    `<header><h1>${escapeXml(title)}</h1><p>${escapeXml(subtitle)}</p><nav>${links.join(' ')}</nav></header><main>`,
+    ...sections.flatMap((section, at) => [
+      `<h2 id="section-${at + 1}">${escapeXml(section.title)}</h2>`,
+      ...section.blocks.map((block) => blockHtml(block, numbers)),
+    ]),
+    '</main></body></html>\n',
+  ].join('\n');
+}

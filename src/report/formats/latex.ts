@@ -1,0 +1,59 @@
+import type { Block, Report } from '../document';
+import { figureLatex } from './latexPicture';
+import { tableLatex } from './latexTable';
+import { escapeLatex } from './latexText';
+import { SIGNATURE } from './signature';
+
+const PREAMBLE = String.raw`% ${SIGNATURE}
+% Compile with pdflatex. Any table or figure can be pasted into a paper as it is.
+% Tables need booktabs and array, and long ones longtable. Figures need graphicx and xcolor, and no image files.
+% A character that pdflatex has no font for is written as its code, such as [U+4E2D].
+\documentclass[a4paper]{article}
+\usepackage[margin=1in]{geometry}
+\usepackage{array,booktabs,longtable,graphicx,xcolor,float}
+\floatplacement{table}{H}
+\floatplacement{figure}{H}
+\setlength{\belowcaptionskip}{4pt}
+\setlength{\LTcapwidth}{\linewidth}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{6pt}
+\sloppy
+\begin{document}`;
+
+function prose(text: string): string {
+  return escapeLatex(text, true);
+}
+
+function blockLatex(block: Block, numbers: { table: number; figure: number }): string {
+  switch (block.kind) {
+    case 'heading':
+      return `\\subsection*{${prose(block.text)}}`;
+    case 'answer':
+    case 'paragraph':
+      return prose(block.text);
+    case 'list': {
+      const items = block.items.map(
+        ({ lead, text }) => `\\item[$\\bullet$] ${lead ? `\\textbf{${prose(lead)}:} ` : ''}${prose(text)}`,
+      );
+      return ['\\begin{itemize}\\setlength{\\itemsep}{0pt}', ...items, '\\end{itemize}'].join('\n');
+    }
+    case 'table':
+      return tableLatex(block, ++numbers.table);
+    case 'figure':
+      return figureLatex(block, ++numbers.figure);
+  }
+}
+
+export function renderLatex({ title, subtitle, sections }: Report): string {
+  const numbers = { table: 0, figure: 0 };
+  return [
+    PREAMBLE,
+    `{\\LARGE\\bfseries ${prose(title)}\\par}`,
+    prose(subtitle),
+    ...sections.flatMap((section) => [
+      `\\section*{${prose(section.title)}}`,
+      ...section.blocks.map((block) => blockLatex(block, numbers)),
+    ]),
+    '\\end{document}\n',
+  ].join('\n\n');
+}

@@ -1,0 +1,58 @@
+import type { Point } from '../charts/chart';
+import { channelsOf } from '../charts/colours';
+import { FIGURE_WIDTH, layOut } from '../charts/layout';
+import { rounded, type Label, type Shape } from '../charts/shapes';
+import type { Figure } from '../document';
+import { escapeLatex, typesetWidth } from './latexText';
+
+function pdfColour(colour: string): string {
+  return channelsOf(colour)
+    .map((level) => rounded(level / 255))
+    .join(' ');
+}
+
+/** PDF's own drawing operators, with y upwards. A dot is a line of no length with round ends. */
+function operators(shape: Exclude<Shape, Label>, height: number): string {
+  const at = ({ x, y }: Point): string => `${rounded(x)} ${rounded(height - y)}`;
+  if (shape.kind === 'box') {
+    return `${pdfColour(shape.fill)} rg ${at(shape)} ${rounded(shape.width)} ${-rounded(shape.height)} re f`;
+  }
+  if (shape.kind === 'lines') {
+    const paths = shape.lines.map((line) =>
+      line.map((point, i) => `${at(point)} ${i ? 'l' : 'm'}`).join(' '),
+    );
+    return `${pdfColour(shape.stroke)} RG ${shape.weight} w ${paths.join(' ')} S`;
+  }
+  const disc = (colour: string, diameter: number): string =>
+    `${pdfColour(colour)} RG ${rounded(diameter)} w ${at(shape)} m ${at(shape)} l S`;
+  const inside = shape.fill === shape.stroke ? '' : ` ${disc(shape.fill, shape.radius * 2 - 0.6)}`;
+  return disc(shape.stroke, shape.radius * 2 + 0.6) + inside;
+}
+
+function labelLatex({ text, x, y, size, anchor, upright, white }: Label, height: number): string {
+  const side = { start: 'l', middle: 'c', end: 'r' }[anchor];
+  // Computer Modern comes in few sizes, so one size is scaled.
+  const scaled = `\\scalebox{${rounded(size / 8)}}{${white ? '\\color{white}' : ''}${escapeLatex(text)}}`;
+  const box = `\\makebox[0pt][${side}]{${size === 8 && !white ? escapeLatex(text) : scaled}}`;
+  const drop = size * 0.33;
+  return upright
+    ? `\\put(${rounded(x + drop)},${rounded(height - y)}){\\rotatebox{90}{\\smash{${box}}}}`
+    : `\\put(${rounded(x)},${rounded(height - y - drop)}){${box}}`;
+}
+
+/** A vector drawing inside the source: it needs no image file, and its labels take the paper's fonts. */
+export function figureLatex({ charts, caption }: Figure, number: number): string {
+  const { height, shapes } = layOut(charts, typesetWidth);
+  return [
+    '\\begin{figure}',
+    '\\resizebox{\\linewidth}{!}{\\setlength{\\unitlength}{1bp}\\sffamily\\fontsize{8}{9}\\selectfont',
+    `\\begin{picture}(${FIGURE_WIDTH},${height})`,
+    '\\put(0,0){\\pdfliteral{q 1 J 1 j',
+    ...shapes.flatMap((shape) => (shape.kind === 'label' ? [] : operators(shape, height))),
+    'Q}}',
+    ...shapes.flatMap((shape) => (shape.kind === 'label' ? labelLatex(shape, height) : [])),
+    '\\end{picture}}',
+    `\\caption{${escapeLatex(caption, true)}}\\label{fig:ood-lens-${number}}`,
+    '\\end{figure}',
+  ].join('\n');
+}

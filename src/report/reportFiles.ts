@@ -1,0 +1,33 @@
+import { extname } from 'node:path';
+import type { Report, ReportFile } from './document';
+import { renderCsv } from './formats/csv';
+import { renderHtml } from './formats/html';
+import { renderLatex } from './formats/latex';
+import { renderMarkdown } from './formats/markdown';
+
+/** Gives the report's own file first. `name` is that file's. */
+type Renderer = (report: Report, name: string) => ReportFile[];
+
+function oneFile(render: (report: Report) => string): Renderer {
+  return (report, name) => [{ path: name, text: render(report) }];
+}
+
+function withFigures(report: Report, name: string): ReportFile[] {
+  const stem = name.slice(0, -extname(name).length).replace(/[^\p{L}\p{N}_.-]+/gu, '-');
+  const { text, figures } = renderMarkdown(report, `${stem}-figures`);
+  return [{ path: name, text }, ...figures];
+}
+
+const RENDERERS = new Map<string, Renderer>([
+  ['.html', oneFile(renderHtml)],
+  ['.md', withFigures],
+  ['.tex', oneFile(renderLatex)],
+  ['.csv', oneFile(renderCsv)],
+]);
+
+export const NAMING_RULE = "A report's name must end in .html, .md, .tex or .csv.";
+
+/** The file's ending chooses the format. */
+export function rendererFor(name: string): Renderer | undefined {
+  return RENDERERS.get(extname(name).toLowerCase());
+}

@@ -1,0 +1,98 @@
+import { version } from '../../../package.json';
+import { bucketsOf } from '../../study/buckets';
+import type { KeyInfo, Study } from '../../study/study';
+import { count, listOf } from '../../text/phrases';
+import { remarks, table } from '../blocks';
+import type { Analysis, Block, Estimate, Section } from '../document';
+import type { StudyPaths } from '../studyPaths';
+
+const MOST_FILES = 100;
+const MOST_PROBLEMS = 20;
+
+const SOURCES = {
+  guess: 'guessed from the name',
+  log: 'stated in the log',
+  file: 'ood-lens.yaml',
+  flag: 'a flag',
+};
+
+interface KeyUse {
+  role: string;
+  keys: string[];
+  direction: string;
+  source: string;
+}
+
+/** The keys that the analyses compared. A key can be in-domain for some runs and OOD for others. */
+function keyUses({ runs }: Study): KeyUse[] {
+  const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
+  const usesOf = (role: string, infos: readonly KeyInfo[]): KeyUse[] =>
+    [...bucketsOf(infos, ({ direction, source }) => direction + source).values()].map((like) => {
+      const [{ direction, source }] = like;
+      return { role, keys: [...new Set(like.map(({ key }) => key))], direction, source: SOURCES[source] };
+    });
+  return [
+    ...usesOf(
+      'in-domain',
+      comparisons.flatMap(({ inDomain }) => inDomain),
+    ),
+    ...usesOf(
+      'OOD',
+      comparisons.flatMap(({ ood }) => ood),
+    ),
+  ];
+}
+
+function keyTable(uses: readonly KeyUse[]): Block {
+  return table('The logged keys that were compared, and what gave each its role.', uses, [
+    ['Role', 'text', ({ role }) => role],
+    ['Keys', 'text', ({ keys }) => listOf(keys, 12)],
+    ['Better', 'text', ({ direction }) => direction],
+    ['Role from', 'text', ({ source }) => source],
+  ]);
+}
+
+export function methodsSection(study: Study, analyses: readonly Analysis[], paths: StudyPaths): Section {
+  const formats = [...new Set(study.runs.map(({ run }) => run.format))].sort();
+  const inputs = paths.inputs.map((file) => paths.of(file));
+  const paragraphs = [
+    `OOD Lens ${version} read ${count(study.runs.length, 'run')} from ${count(inputs.length, 'file')} (${formats.length > 1 ? 'formats' : 'format'}: ${formats.join(', ')}). Test sets were taken as given: no interval covers drawing a new one.`,
+    ...analyses.flatMap(({ method }) => method || []),
+  ];
+  const uses = keyUses(study);
+  const faults = study.problems.map(({ file, message }) => ({
+    item: paths.of(file),
+    note: paths.within(message),
+  }));
+  const rest = inputs.length > MOST_FILES ? ' The CSV report lists them all.' : '';
+  const listed = `Paths are relative to the study's folder: ${listOf(inputs, MOST_FILES)}.${rest}`;
+  const analysis = 'methods';
+  return {
+    title: 'Methods',
+    blocks: [
+      ...paragraphs.map((text): Block => ({ kind: 'paragraph', text })),
+      ...(uses.length > 0 ? [keyTable(uses)] : []),
+      { kind: 'heading', text: 'Input files' },
+      { kind: 'paragraph', text: listed },
+      ...(faults.length > 0 ? [{ kind: 'heading', text: 'Problems in reading them' } as const] : []),
+      ...remarks(
+        faults.map(({ item, note }) => `${item}: ${note}`),
+        MOST_PROBLEMS,
+      ),
+    ],
+    estimates: (): Estimate[] => [
+      ...paragraphs.map((note) => ({ analysis, statistic: 'method', note })),
+      ...uses.flatMap(({ role, keys, direction, source }) =>
+        keys.map((set) => ({
+          analysis,
+          item: role,
+          set,
+          statistic: 'key',
+          note: `${direction} is better; role: ${source}`,
+        })),
+      ),
+      ...inputs.map((item) => ({ analysis, item, statistic: 'input' })),
+      ...faults.map((fault) => ({ analysis, ...fault, statistic: 'problem' })),
+    ],
+  };
+}

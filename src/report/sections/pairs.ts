@@ -1,0 +1,123 @@
+import type { GroupResult, PairDetail, PairResult, Verdict } from '../../analyses/agreement/result';
+import { fixed, interval, probability, signed } from '../../text/numbers';
+import { remarks, table, type Column } from '../blocks';
+import type { Heatmap, Scatter } from '../charts/chart';
+import type { Block, Figure } from '../document';
+
+/** The weightiest first. */
+export const VERDICTS: readonly Verdict[] = ['conflict', 'agree', 'unrelated', 'inconclusive', 'undefined'];
+export const PARTIAL_SCALE = { low: '−1', high: '+1', uncertain: 'inconclusive' };
+
+/** With more sets, two maps side by side have no room for their numbers. */
+const MOST_SIDE_BY_SIDE = 8;
+const MOST_PAIRS = 28;
+
+export function isUncertain(verdict: Verdict): boolean {
+  return verdict === 'inconclusive' || verdict === 'undefined';
+}
+
+export function labeller({ sets }: GroupResult): (key: string) => string {
+  const labels = new Map(sets.map(({ key, label }) => [key, label]));
+  return (key) => labels.get(key) ?? key;
+}
+
+export function weightiestPairs({ pairs }: GroupResult): PairResult[] {
+  return pairs.toSorted(
+    (a, b) =>
+      VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) ||
+      Math.abs(b.partial ?? 0) - Math.abs(a.partial ?? 0),
+  );
+}
+
+/** The lower triangle. */
+function pairMap({ sets, pairs }: GroupResult, kind: 'raw' | 'partial'): Heatmap {
+  const places = new Map(sets.map(({ key }, at) => [key, at]));
+  const grid = sets.map((): (PairResult | undefined)[] => []);
+  for (const pair of pairs) {
+    const ends = [pair.a, pair.b].map((key) => places.get(key) ?? 0);
+    grid[Math.max(...ends)][Math.min(...ends)] = pair;
+  }
+  const labels = sets.map(({ label }) => label);
+  return {
+    kind: 'heatmap',
+    title: kind === 'raw' ? 'Raw correlation' : 'Partial correlation',
+    rows: labels.slice(1),
+    columns: labels.slice(0, -1),
+    scale: kind === 'raw' ? { ...PARTIAL_SCALE, uncertain: undefined } : PARTIAL_SCALE,
+    cell(row, column) {
+      const pair = grid[row + 1][column];
+      if (!pair) return null;
+      const uncertain = kind === 'partial' && isUncertain(pair.verdict);
+      return { value: pair[kind], text: fixed(pair[kind]), uncertain };
+    },
+  };
+}
+
+export function correlationFigure(group: GroupResult): Figure {
+  const kinds =
+    group.sets.length > MOST_SIDE_BY_SIDE ? (['partial'] as const) : (['raw', 'partial'] as const);
+  const crossed = group.pairs.some(({ partial }) => partial === null) ? ' Crossed cells are undefined.' : '';
+  return {
+    kind: 'figure',
+    name: 'correlations',
+    caption: `Correlations between the OOD sets for ${group.name}. The partial correlation controls for in-domain performance. Pale, hatched cells are inconclusive.${crossed}`,
+    charts: kinds.map((kind) => pairMap(group, kind)),
+  };
+}
+
+export function residualFigure(group: GroupResult, { pair, fits, inDomainLabel }: PairDetail): Figure {
+  const labelOf = labeller(group);
+  const names = { a: labelOf(pair.a), b: labelOf(pair.b) };
+  const fit = (side: 'a' | 'b'): Scatter => ({
+    kind: 'scatter',
+    title: names[side],
+    xTitle: inDomainLabel,
+    yTitle: names[side],
+    series: fits.map(({ inDomain, [side]: { values, fitted } }) => ({
+      points: inDomain.map((x, at) => ({ x, y: values[at] })),
+      line: inDomain.map((x, at) => ({ x, y: fitted[at] })),
+    })),
+  });
+  const residuals: Scatter = {
+    kind: 'scatter',
+    title: 'Residuals',
+    xTitle: names.a,
+    yTitle: names.b,
+    series: fits.map(({ a, b }) => ({ points: a.residuals.map((x, at) => ({ x, y: b.residuals[at] })) })),
+  };
+  const drawn = fits.reduce((total, { points }) => total + points.length, 0);
+  const caption = [
+    `${names.a} and ${names.b} against the in-domain score for ${group.name}, with the fitted curves, and what the curves leave over (positive is better than predicted).`,
+    `Partial correlation ${signed(pair.partial)}, 95% interval ${interval(pair.ci)}: ${pair.verdict}.`,
+    ...(fits.length > 1 ? ['Colours tell the runs apart.'] : []),
+    ...(drawn < pair.n ? [`${drawn} of the ${pair.n} points are drawn.`] : []),
+  ];
+  return {
+    kind: 'figure',
+    name: 'residuals',
+    caption: caption.join(' '),
+    charts: [fit('a'), fit('b'), residuals],
+  };
+}
+
+export function pairTable(group: GroupResult): Block[] {
+  const labelOf = labeller(group);
+  const pairs = weightiestPairs(group);
+  const explained = pairs.slice(0, MOST_PAIRS).flatMap(({ a, b, ci, reason, fragile }) =>
+    // Why a pair has no interval is among the group's notes.
+    [ci && reason, fragile].flatMap((note) => (note ? `${labelOf(a)} and ${labelOf(b)}: ${note}` : [])),
+  );
+  const caption = `Pairs of OOD sets for ${group.name}, conflicts first. The interval, p and q belong to the partial correlation; q allows for the number of pairs.`;
+  const columns: Column<PairResult>[] = [
+    ['Set', 'text', ({ a }) => labelOf(a)],
+    ['Other set', 'text', ({ b }) => labelOf(b)],
+    ['Raw', 'number', ({ raw }) => signed(raw)],
+    ['Partial', 'number', ({ partial }) => signed(partial)],
+    ['95% interval', 'number', ({ ci }) => interval(ci)],
+    ['Eff. n', 'number', ({ nEff }) => fixed(nEff, 0)],
+    ['p', 'number', ({ p }) => probability(p)],
+    ['q', 'number', ({ q }) => probability(q)],
+    ['Verdict', 'text', ({ verdict, fragile }) => (fragile ? `${verdict}, fragile` : verdict)],
+  ];
+  return [table(caption, pairs, columns, MOST_PAIRS), ...remarks(explained)];
+}
