@@ -24,18 +24,21 @@ export function startWhenLogsAppear(server: Server, extensionUri: vscode.Uri): v
     timer = undefined;
     if (server.state === 'idle' && (await scout(extensionUri))) await server.start();
   };
-  // A project that keeps writing other JSON and CSV files is looked at less and less often.
+  // A project that keeps writing other files is looked at less and less often.
   const lookSoon = (): void => {
     if (timer) return;
     timer = setTimeout(() => void look(), pause);
     pause = Math.min(pause * 2, LONGEST_PAUSE_MS);
   };
 
-  const watcher = vscode.workspace.createFileSystemWatcher(LOG_FILES, false, false, true);
+  // A log that is made along with its folder is often reported as the folder alone, hence any new path.
+  const created = vscode.workspace.createFileSystemWatcher('**/*', false, true, true);
+  const changed = vscode.workspace.createFileSystemWatcher(LOG_FILES, true, false, true);
   const waiting = vscode.Disposable.from(
-    watcher,
-    watcher.onDidCreate(lookSoon),
-    watcher.onDidChange(lookSoon),
+    created,
+    changed,
+    created.onDidCreate(lookSoon),
+    changed.onDidChange(lookSoon),
     onSettingsChanged(lookSoon),
     server.onMessage(() => waiting.dispose()),
     { dispose: () => clearTimeout(timer) },

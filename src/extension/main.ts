@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { startWhenLogsAppear } from './autoStart';
 import { isExampleWindow } from './commands/example';
 import { registerCommands } from './commands/registerCommands';
+import { startForTrainingConfigs } from './configStart';
 import { EditorPanel } from './editorPanel';
 import { Queries } from './queries';
 import { Server } from './server';
@@ -28,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
       vscode.commands.executeCommand('setContext', 'oodLens.hasRuns', hasRuns),
     ),
     startWhenLogsAppear(server, context.extensionUri),
+    startForTrainingConfigs(server),
   );
   if (isExampleWindow(context)) panel.show();
 }

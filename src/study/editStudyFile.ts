@@ -115,7 +115,7 @@ function describes(block: YamlMap, key: string): boolean {
 /** The entry for exactly these runs, unless a later one would override it; else a new last entry. */
 function scopeFor(root: YamlMap, runs: readonly string[] | undefined): YamlMap {
   if (!runs?.length) return root;
-  const match = runs.map(escapeGlob);
+  const match = runs.map((name) => escapeGlob(name) + (name.endsWith('/') ? '*' : ''));
   const blocks = listIn(root, 'runs');
   const entriesOf = (block: unknown): string[] =>
     block instanceof Map ? listIn(block, 'match').map(String) : [];

@@ -104,9 +104,9 @@ export interface StudyOverrides extends Partial<AnalysisSettings> {
 
 /** A choice made in the editor, to be written into `ood-lens.yaml`. */
 export type StudyEdit =
-  /** A null role goes back to the guess. `runs` limits the choice to those run ids. */
+  /** A null role goes back to the guess. `runs` limits the choice to those ids, logs, or folders with a last slash. */
   | { kind: 'role'; keys: string[]; role: Role | null; runs?: string[] }
-  /** Makes these the only in-domain keys; a former one becomes OOD. */
+  /** Makes these the only in-domain keys; a former one from another domain becomes OOD. */
   | { kind: 'in-domain'; keys: string[]; runs?: string[] }
   | { kind: 'describe'; key: string; set?: string; metric?: string; direction?: Direction }
   | { kind: 'metric'; metric: string }

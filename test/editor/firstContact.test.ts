@@ -76,5 +76,5 @@ test('reads nothing outside an untrusted workspace, and does once it is trusted'
     .getByRole('button', { name: /^Trust\b/ })
     .first()
     .click();
-  await expect.poll(async () => (await editor.sidePanel()).locator('.runs li').count(), PATIENCE).toBe(3);
+  await expect.poll(() => side.locator('.runs li').count(), PATIENCE).toBe(3);
 });

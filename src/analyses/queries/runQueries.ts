@@ -1,4 +1,5 @@
 import type { FileReport, Problem } from '../../logs/run';
+import { asFolder } from '../../study/rules';
 import type { StudyRun } from '../../study/study';
 import { LONGEST_LIST, matchesFilter, type QueryContext } from './context';
 
@@ -25,10 +26,6 @@ function searchText({ run, hparams }: StudyRun): string {
   return [run.id, ...[...hparams].map(([name, value]) => `${name}=${value}`)].join(' ');
 }
 
-function isUnder(path: string, folder: string): boolean {
-  return path.startsWith(folder) && /^([\\/]|$)/.test(path.slice(folder.length));
-}
-
 /** Growing runs come first, then those with enough checkpoints for a curve. */
 export function runs(
   { study }: QueryContext,
@@ -37,7 +34,7 @@ export function runs(
   const rank = (run: StudyRun): number => (run.growing ? 0 : 2) + (run.checkpoints > 1 ? 0 : 1);
   const matching = study.runs
     .filter((run) => !filter || matchesFilter(searchText(run), filter))
-    .filter(({ run }) => !under || run.files.some((file) => isUnder(file, under)))
+    .filter(({ run }) => !under || run.files.some((file) => asFolder(file).startsWith(asFolder(under))))
     .sort((first, second) => rank(first) - rank(second));
   return listing(matching, ({ run, checkpoints, comparison, growing }) => ({
     id: run.id,

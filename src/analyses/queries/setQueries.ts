@@ -1,5 +1,7 @@
 import { pointCount } from '../../logs/seriesTable';
-import type { Comparison, KeyInfo, Study, StudyRun } from '../../study/study';
+import { bucketsOf } from '../../study/buckets';
+import type { KeyInfo, Study, StudyRun } from '../../study/study';
+import { scopeOf } from './choiceScope';
 import { LONGEST_LIST, matchesFilter, type QueryContext } from './context';
 
 export interface KeyRow extends KeyInfo {
@@ -32,17 +34,7 @@ export interface InDomainQuestion {
 const ROLE_ORDER = ['in-domain', 'ood', 'train', 'baseline', 'measure', 'ignored'];
 
 function runsByRoles(study: Study): StudyRun[][] {
-  const alike = new Map<Comparison, StudyRun[]>();
-  for (const run of study.runs) {
-    if (!alike.get(run.comparison)?.push(run)) alike.set(run.comparison, [run]);
-  }
-  return [...alike.values()];
-}
-
-function scopeOf(runs: readonly StudyRun[], all: readonly StudyRun[][]): string[] | undefined {
-  const roles = new Map(runs[0].keys.map(({ key, role }) => [key, role]));
-  const clash = all.some(([other]) => other.keys.some(({ key, role }) => (roles.get(key) ?? role) !== role));
-  return clash ? runs.map(({ run }) => run.id) : undefined;
+  return [...bucketsOf(study.runs, ({ comparison }) => comparison).values()];
 }
 
 export function sets({ study }: QueryContext, params: { run?: string; filter?: string }): SetsAnswer | null {
