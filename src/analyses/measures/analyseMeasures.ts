@@ -1,0 +1,124 @@
+import { nearestNames } from '../../study/nearestNames';
+import type { Study } from '../../study/study';
+import { count, listOf } from '../../text/phrases';
+import { UNWATCHED, type Task } from '../task';
+import { findingsOf } from './findings';
+import { modelsOf, type Models } from './models';
+import { cmiNotes } from './pairScores';
+import { regimesOf } from './regimes';
+import { BadChoice, SCORE_NAMES, type MeasuresResult, type ScoreName, type SweepOptions } from './result';
+import { scoreTargets } from './scoreTargets';
+import { selectModel } from './selection';
+import { FEWEST_MODELS, sweepsOf, type Sweep } from './sweeps';
+import { leadingTargets, summarise } from './wording';
+
+export interface MeasureOptions extends SweepOptions {
+  /** The default is all. Tau is always worked out, since the ranking goes by it. */
+  scores?: readonly ScoreName[];
+  /** A hyperparameter to split the ranking by. */
+  by?: string;
+}
+
+export interface Refusal {
+  sweep: null;
+  summary: string;
+  /** True when a flag or the study file is at fault, and not the logs. */
+  badChoice?: true;
+}
+
+/** Ranks the measures of one sweep against its targets. It never throws for bad input: `sweep` is then null. */
+export function analyseMeasures(
+  study: Study,
+  options: MeasureOptions = {},
+  task: Task = UNWATCHED,
+): MeasuresResult {
+  const sweeps = sweepsOf(study).map(({ name, runs, loggedMeasures }) => {
+    return { name, models: runs.length, measures: loggedMeasures };
+  });
+  const result = withModels(study, options, (models, sweep, leftOut) => {
+    const { scores = SCORE_NAMES, by } = options;
+    const measures = models.measures.map(({ info }) => info);
+    const targets = scoreTargets(models, scores, task);
+    const { reference, shifts } = leadingTargets(targets);
+    const dropped = leftOut.map(({ reason, models }) => `${count(models, 'model')} ${reason}`);
+    return {
+      sweep: sweep.name,
+      summary: summarise(models.runs.length, measures, targets),
+      notes: [
+        ...(dropped.length > 0 ? [`Left out: ${listOf(dropped, Infinity)}.`] : []),
+        ...(reference && !reference.inDomain && shifts.length > 0
+          ? [`No gap is named as the IID one, so the others are compared with the first, ${reference.name}.`]
+          : []),
+        ...models.notes,
+        ...gridNotes(models),
+        ...(scores.includes('cmi') ? cmiNotes(models) : []),
+      ],
+      provisional: models.runs.some(({ growing }) => growing),
+      models: models.runs.length,
+      configurations: models.grid.seeds.length,
+      leftOut,
+      hparams: models.axes.map(({ name }) => name),
+      measures,
+      targets,
+      selection: scores.includes('selection') ? selectModel(models, task) : undefined,
+      regimes: by === undefined ? undefined : regimesOf(sweep, models, by, options, task),
+      findings: findingsOf(sweep.name, models, targets),
+    };
+  });
+  const lists = { notes: [], leftOut: [], hparams: [], measures: [], targets: [], findings: [] };
+  return { sweeps, provisional: false, models: 0, configurations: 0, ...lists, ...result };
+}
+
+/** Finds the sweep and its models, and answers from them, or says why it can't. */
+export function withModels<Answer>(
+  study: Study,
+  options: SweepOptions,
+  answer: (models: Models, sweep: Sweep, leftOut: MeasuresResult['leftOut']) => Answer,
+): Answer | Refusal {
+  const refuse = (summary: string): Refusal => ({ sweep: null, summary });
+  try {
+    const sweep = sweepNamed(study, options.sweep);
+    if (!sweep) {
+      return refuse(
+        `Ranking measures needs a sweep: ${FEWEST_MODELS} or more runs that are scored on the same sets.`,
+      );
+    }
+    const { models, leftOut } = modelsOf(sweep, options);
+    if (!models) {
+      const causes = listOf(leftOut.map(({ reason, models }) => `${models} ${reason}`));
+      return refuse(
+        `Fewer than ${FEWEST_MODELS} of the ${sweep.runs.length} models are left, with ${causes}.`,
+      );
+    }
+    if (models.targets.length === 0)
+      return refuse(`${sweep.name} has no test score or gap to rank measures against.`);
+    if (models.measures.length === 0) {
+      return refuse(`${sweep.name} logs no measure, and no training loss or model size to derive one from.`);
+    }
+    return answer(models, sweep, leftOut);
+  } catch (error) {
+    if (error instanceof BadChoice) return { ...refuse(error.message), badChoice: true };
+    throw error;
+  }
+}
+
+function sweepNamed(study: Study, name: string | undefined): Sweep | undefined {
+  const sweeps = sweepsOf(study);
+  if (name === undefined || sweeps.length === 0) return sweeps[0];
+  const sweep = sweeps.find((each) => each.name === name);
+  if (sweep) return sweep;
+  const names = sweeps.map((each) => each.name);
+  const nearest = nearestNames(name, names).map((each) => `"${each}"`);
+  throw new BadChoice(`No sweep is called "${name}". The nearest: ${listOf(nearest)}.`);
+}
+
+function gridNotes({ axes, grid }: Models): string[] {
+  if (axes.length === 0) return ['No logged hyperparameter varies, so there is no Ψ or sign error.'];
+  const alone = axes.filter((_, at) => grid.cells[at].length === 0).map(({ name }) => name);
+  if (alone.length === 0) return [];
+  return alone.length === axes.length
+    ? [
+        'No hyperparameter ever varies alone, as in a random search. In place of Ψ, τ is given with them regressed out.',
+      ]
+    : [`Ψ leaves out what never varies alone: ${listOf(alone)}.`];
+}

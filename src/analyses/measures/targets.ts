@@ -1,0 +1,170 @@
+import { extent } from '../../stats/vectors';
+import { selectKeys } from '../../study/selectKeys';
+import type { KeyInfo, StudyRun } from '../../study/study';
+import { checksFor } from '../../study/unmatchedChoices';
+import { fullScaleOf, runsInFractions } from '../scales';
+import { modelScores, signOf, type Column } from '../scores';
+import { inDomainLabelOf, labelsOf } from '../setLabels';
+import { metricTraits } from '../../study/keys/metrics';
+import { finalColumns } from './columns';
+import { isInDomainGap, isLoggedGap } from './keyNames';
+import { BadChoice, type TargetInfo } from './result';
+
+export interface Target {
+  info: TargetInfo;
+  values: Float64Array;
+  /** The test sets whose labels it uses. */
+  sets: string[];
+  /** The logged scores that it is made of. */
+  parts: Column[];
+  /** The value that stands for 100%, or null when it is no rate. */
+  fullScale: number | null;
+  testSize: number | null;
+}
+
+export interface Targets {
+  targets: Target[];
+  /** The in-domain score, turned so that higher is better. */
+  validation: Float64Array | null;
+  notes: string[];
+}
+
+/** The logged keys that were asked for; or else gaps from the training score, and the scores themselves. */
+export function targetsOf(
+  runs: readonly StudyRun[],
+  keys: readonly KeyInfo[],
+  chosen: readonly string[],
+): Targets {
+  const { inDomain, shifts, rescaled } = testScores(runs);
+  const validation = inDomain && inDomain.values.map((value) => signOf(inDomain) * value);
+  const notes = rescaled
+    ? ['Scores logged as fractions were brought to percent, to match the other runs.']
+    : [];
+  const labels = labelsOf(shifts.map(({ info }) => info));
+  const scores = [
+    ...(inDomain ? [scoreTarget(inDomain, inDomainLabelOf(runs), runs[0], true)] : []),
+    ...shifts.map((column, at) => scoreTarget(column, labels[at], runs[0], false)),
+  ];
+  if (chosen.length > 0) {
+    const infos = new Set(chosen.flatMap((name) => keysNamed(name, keys, runs)));
+    const asScores = scores.filter(({ parts }) => [...infos].some(({ key }) => key === parts[0].info.key));
+    const rest = [...infos].filter(({ key }) => !asScores.some(({ info }) => info.name === key));
+    return { targets: [...loggedTargets(runs, rest), ...asScores], validation, notes };
+  }
+  const derived = scores.flatMap((score) => gapTarget(score, runs) ?? []);
+  const gaps = derived.length > 0 ? derived : loggedTargets(runs, keys.filter(isLoggedGap));
+  if (gaps.length === 0 && scores.length > 0) {
+    const { metric } = scores[0].parts[0].info;
+    notes.push(
+      `No training ${metric} is logged, so there are no gaps: measures are ranked against the scores.`,
+    );
+  }
+  return { targets: [...gaps, ...scores], validation, notes };
+}
+
+function keysNamed(name: string, keys: readonly KeyInfo[], runs: readonly StudyRun[]): KeyInfo[] {
+  const { items } = selectKeys(name, keys);
+  if (items.length === 0) throw new BadChoice(`The target "${name}" ${checksFor(runs).key(name)}`);
+  return items;
+}
+
+function testScores(runs: readonly StudyRun[]): {
+  inDomain: Column | null;
+  shifts: Column[];
+  rescaled: boolean;
+} {
+  const { comparison } = runs[0];
+  if (comparison.ood.length > 0) {
+    const { inDomain, sets, rescaled } = modelScores(runs);
+    return { inDomain, shifts: [...sets.values()], rescaled };
+  }
+  if (comparison.inDomain.length === 0) return { inDomain: null, shifts: [], rescaled: false };
+  // A model's checkpoint is its last with an OOD score, so the in-domain keys stand in for those.
+  const standIn = { ...comparison, ood: comparison.inDomain };
+  return { ...modelScores(runs.map((run) => ({ ...run, comparison: standIn }))), shifts: [] };
+}
+
+function scoreTarget(column: Column, label: string, run: StudyRun, inDomain: boolean): Target {
+  const { key, set, metric, direction } = column.info;
+  const sets = inDomain ? run.comparison.inDomain.map((info) => info.set) : [set];
+  const sizes = sets.map((each) => run.sets.get(each)?.size ?? NaN);
+  const higherIs = direction === 'higher' ? 'better' : 'worse';
+  return {
+    info: { name: key, label, kind: 'score', inDomain, higherIs, definition: `${metric} on ${label}` },
+    values: column.values,
+    sets,
+    parts: [column],
+    fullScale: fullScaleOf(column.info, column.values),
+    testSize: Math.min(...sizes) || null,
+  };
+}
+
+function gapTarget(score: Target, runs: readonly StudyRun[]): Target | null {
+  const [test] = score.parts;
+  const { kind } = metricTraits(test.info.metric);
+  const info = runs[0].comparison.train.find(({ metric }) => metricTraits(metric).kind === kind);
+  if (!info) return null;
+  const inFractions = runsInFractions(runs, info);
+  const logged = finalColumns(runs, [info.key])[0].values;
+  const train = {
+    info,
+    values: logged.map((value, row) => (inFractions.has(runs[row]) ? 100 * value : value)),
+  };
+  // A log may hold a training error in percent beside a test accuracy as a fraction.
+  const [from, to] = [fullScaleOf(info, train.values), score.fullScale];
+  const turned = info.direction !== test.info.direction;
+  if (turned && !(from && to)) return null;
+  // A training error under 1 may be a percentage all the same.
+  const factor = from && to && (from > to || info.direction === 'higher') ? to / from : 1;
+  const values = train.values.map((value, row) => {
+    const trained = turned ? (to ?? 1) - factor * value : factor * value;
+    // Rounding keeps gaps tied that are equal on paper.
+    return Math.round(signOf(test) * (trained - test.values[row]) * 1e12) / 1e12;
+  });
+  const { label, inDomain, definition } = score.info;
+  const terms = [`training ${test.info.metric}`, definition];
+  return {
+    ...score,
+    info: {
+      name: inDomain ? 'gap/iid' : `gap/${label === 'iid' ? test.info.key : label}`,
+      label: inDomain ? 'IID gap' : `${label} gap`,
+      kind: 'gap',
+      inDomain,
+      higherIs: 'worse',
+      definition: (signOf(test) > 0 ? terms : terms.toReversed()).join(' less '),
+    },
+    values,
+    parts: [test, train],
+  };
+}
+
+function loggedTargets(runs: readonly StudyRun[], infos: readonly KeyInfo[]): Target[] {
+  const columns = finalColumns(
+    runs,
+    infos.map(({ key }) => key),
+  );
+  const reference = infos.find(({ key }) => isInDomainGap(key));
+  const finite = columns.flatMap(({ values }) => extent(values.filter(Number.isFinite)));
+  const widest = Math.max(...finite.filter(Number.isFinite).map(Math.abs));
+  return infos.map((info, at) => {
+    const { key } = info;
+    const set = key.replace(/^gaps?[/._]|[/._]gap$/i, '');
+    const isRate = widest <= 100 && !/loss|nll|ppl|perplexity/i.test(key);
+    const inDomain = info === reference;
+    return {
+      info: {
+        name: key,
+        label: key,
+        kind: 'gap',
+        inDomain,
+        higherIs: 'worse',
+        definition: `${key}, as logged`,
+      },
+      values: columns[at].values,
+      sets: [set, ...(inDomain ? runs[0].comparison.inDomain.map((each) => each.set) : [])],
+      parts: [{ info, values: columns[at].values }],
+      fullScale: isRate ? (widest > 1 ? 100 : 1) : null,
+      testSize: runs[0].sets.get(set)?.size ?? null,
+    };
+  });
+}
