@@ -1,3 +1,4 @@
+import type { Predictions } from './predictions/predictions';
 import type { Problem, RunHints, Scalar } from './run';
 import type { SeriesTable } from './seriesTable';
 
@@ -13,6 +14,8 @@ export interface RunPart {
   stepName: string | null;
   series: SeriesTable;
   hints?: RunHints;
+  /** Such a part has no series. It joins the run of its folder. */
+  predictions?: readonly Predictions[];
   /** When this writer began, in seconds since 1970. It orders the attempts of a resumed run. */
   startedAt?: number;
   /** Stands in the run's id for a folder name that is only a hash. */

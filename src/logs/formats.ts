@@ -8,6 +8,8 @@ import { trainerState, trainerSummary } from './json/trainerState';
 import { decodeText } from './lines/encoding';
 import { LineReader } from './lines/lineReader';
 import { fileName } from './paths';
+import { confusionFile } from './predictions/confusionFile';
+import { exampleFile } from './predictions/exampleFile';
 import { isStepName } from './sheet/vocabulary';
 import { asHeader } from './table/header';
 import { splitUnknown } from './table/splitCells';
@@ -77,6 +79,8 @@ const consoleOutput: AppendedFormat = {
 /** Every format, in the order tried. */
 export const FORMATS: readonly LogFormat[] = [
   ...BINARY_FORMATS,
+  confusionFile,
+  exampleFile,
   trainerState,
   trainerSummary,
   lmEval,

@@ -1,3 +1,4 @@
+import type { Predictions } from './predictions/predictions';
 import type { SeriesTable } from './seriesTable';
 
 export type Scalar = string | number | boolean;
@@ -34,6 +35,8 @@ export interface RunHints {
   skippedMeasures?: ReadonlyMap<string, string>;
   /** Whether training has ended, where the log says. */
   finished?: boolean;
+  /** The checkpoint that the trainer marked as its best, and the score that made it so. */
+  best?: { step: number; value: number };
 }
 
 /** One training run, or one row of a results table. Never changed in place: new data makes a new object. */
@@ -51,6 +54,8 @@ export interface Run {
   stepName: string | null;
   series: SeriesTable;
   hints: RunHints;
+  /** The latest predictions on each set, from the files in its folder. */
+  predictions?: readonly Predictions[];
   /** When its newest log was last written, in milliseconds since 1970. */
   modifiedAt: number;
 }

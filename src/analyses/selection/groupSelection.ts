@@ -40,7 +40,7 @@ function analyse(group: Group): GroupSelection | null {
   };
 }
 
-/** The OOD set on which the rule gives up most. */
+/** The OOD set on which the rule loses most. */
 function costliest(sets: readonly SelectionSet[], { cells }: RuleResult): string | undefined {
   const costs = sets
     .map((set, index) => ({ set, regret: cells[index].regret }))
@@ -62,7 +62,7 @@ function summaryOf(sets: readonly SelectionSet[], rules: readonly RuleResult[], 
   const best = rules.find(({ name }) => name === BEST_IN_DOMAIN.name);
   const lead = last.picks.length > 1 ? `On average over ${count(last.picks.length, 'seed')}, the` : 'The';
   const lastCost = costliest(sets, last);
-  if (!best) return `${lead} last checkpoint gives up ${lastCost} against the best one for each set.`;
+  if (!best) return `${lead} last checkpoint loses ${lastCost} against the best one for each set.`;
   const at = best.picks.length === 1 ? ` (${stepName} ${significant(best.picks[0].step, 12)})` : '';
   const isLast = best.picks.every(({ step }, index) => step === last.picks[index].step);
   if (lastCost === undefined) {
@@ -72,8 +72,8 @@ function summaryOf(sets: readonly SelectionSet[], rules: readonly RuleResult[], 
   }
   const start = `${lead} best in-domain checkpoint${at}`;
   return isLast
-    ? `${start} is the last one, and gives up ${lastCost} against the best checkpoint for each set.`
-    : `${start} gives up ${costliest(sets, best)} against the best checkpoint for each set; the last one gives up ${lastCost}.`;
+    ? `${start} is the last one, and loses ${lastCost} against the best checkpoint for each set.`
+    : `${start} loses ${costliest(sets, best)} against the best checkpoint for each set; the last one loses ${lastCost}.`;
 }
 
 function notesOf(group: Group, runs: readonly Candidates[], sets: readonly SelectionSet[]): string[] {

@@ -16,6 +16,9 @@ export interface Kept {
 /** The Trainer's setting, and the key that a checkpoint callback watches in Lightning or Keras. */
 const PICKING_HPARAM = /(^|[./])metric_for_best_model$|checkpoint[^./]*[./](init_args[./])?monitor$/i;
 
+/** TensorBoard keeps a score in single precision. */
+const SINGLE_PRECISION = 2e-7;
+
 const known = new WeakMap<StudyRun, Kept | null>();
 const pickingNames = new WeakMap<ReadonlyMap<string, Scalar>, string[]>();
 
@@ -73,5 +76,24 @@ function fromRun(run: StudyRun): Kept | null {
   if (settings.length > 0 && active.length === 0) return null;
   // Several callbacks keep several checkpoints, and nothing says which is reported.
   const [setting] = new Set(active.map(({ by }) => by)).size === 1 ? active : [];
+  const { best } = run.run.hints;
+  if (best)
+    return { step: best.step, by: keyBehind(run, best, setting?.by), source: "the Trainer's best_metric" };
   return setting?.by ? { step: bestStep(run, setting.by), by: setting.by, source: setting.name } : null;
+}
+
+/** The key that has the Trainer's best score at its best checkpoint. Two sets that do leave it open. */
+function keyBehind(
+  run: StudyRun,
+  best: { step: number; value: number },
+  named: KeyInfo | undefined,
+): KeyInfo | undefined {
+  const isBest = (value: number): boolean =>
+    Math.abs(value - best.value) <= SINGLE_PRECISION * Math.abs(best.value);
+  const matches = run.keys.filter(({ key }) => {
+    const { steps, values } = seriesOf(run.run.series, key);
+    return isBest(values[steps.indexOf(best.step)]);
+  });
+  if (named && matches.includes(named)) return named;
+  return new Set(matches.map(({ set }) => set)).size === 1 ? matches[0] : undefined;
 }

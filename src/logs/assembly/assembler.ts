@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { LogContent } from '../format';
 import type { Problem, Run, Scalar } from '../run';
 import { SidecarSet } from '../sidecars/sidecarSet';
+import { draftOfPredictions, ownersOf, withPredictions } from './attachPredictions';
 import { CopyFinder } from './copyFinder';
 import { mergeHparams, type Draft, type Piece } from './draft';
 import { mergePieces } from './mergePieces';
@@ -30,8 +31,11 @@ interface Group {
   pieces: Piece[];
   drafts: readonly Draft[];
   /** Where its only draft stood in the last full assembly, if it stood alone. */
-  place?: { position: number; draft: Draft };
+  place?: { position: number; draft: Draft; predictions?: Draft };
 }
+
+/** The name of the group that holds a folder's predictions. No run can have it. */
+const PREDICTIONS = '\0predictions';
 
 /** Makes runs of what the files hold. A run that no change touched stays the same object. */
 export class Assembler {
@@ -63,7 +67,7 @@ export class Assembler {
 
     for (const part of content?.parts ?? []) {
       const folder = part.folder ? resolveFolder(base, part.folder) : base;
-      const group = this.groupFor(folder, part.name);
+      const group = this.groupFor(folder, part.predictions ? PREDICTIONS : part.name);
       const piece = { file, folder, format: content?.format ?? '', modifiedAt, part };
       // A file that is parsed whole gives new objects even for the runs in it that did not change.
       const same = before.get(group)?.find((old) => old.file === file && isSamePiece(old, piece));
@@ -93,7 +97,7 @@ export class Assembler {
     const changed = [...this.changed];
     this.changed.clear();
     for (const group of changed) {
-      group.drafts = mergePieces(group.pieces);
+      group.drafts = holdsPredictions(group) ? [draftOfPredictions(group.pieces)] : mergePieces(group.pieces);
       if (group.pieces.length > 1) yield;
     }
     const patched = this.patched(changed);
@@ -110,7 +114,10 @@ export class Assembler {
       const draft = this.withSidecars(drafts[0]);
       if (!isDeepStrictEqual(outlineOf(draft), outlineOf(place.draft))) return undefined;
       if (!this.copyFinder.staysApart(place.draft, draft)) return undefined;
-      runs[place.position] = this.finish(draft, runs[place.position].run.id);
+      runs[place.position] = this.finish(
+        withPredictions(draft, place.predictions),
+        runs[place.position].run.id,
+      );
       place.draft = draft;
     }
     return runs;
@@ -118,18 +125,25 @@ export class Assembler {
 
   private assembleAll(): AssembledRun[] {
     const drafts: Draft[] = [];
+    const predictions: Draft[] = [];
     const lone = new Map<Draft, Group>();
     for (const group of this.groups.values()) {
+      if (holdsPredictions(group)) {
+        predictions.push(...group.drafts);
+        continue;
+      }
       for (const draft of group.drafts) drafts.push(this.withSidecars(draft));
       if (group.drafts.length === 1) lone.set(drafts[drafts.length - 1], group);
       group.place = undefined;
     }
-    const byId = this.namer.name(this.copyFinder.fold(drafts));
+    const runs = this.copyFinder.fold(drafts);
+    const { owned, ownerless } = ownersOf(predictions, runs);
+    const byId = this.namer.name(runs.concat(ownerless.map((draft) => this.withSidecars(draft))));
     return [...byId.keys()].sort().map((id, position) => {
       const draft = byId.get(id) as Draft;
       const group = lone.get(draft);
-      if (group) group.place = { position, draft };
-      return this.finish(draft, id);
+      if (group) group.place = { position, draft, predictions: owned.get(draft) };
+      return this.finish(withPredictions(draft, owned.get(draft)), id);
     });
   }
 
@@ -159,11 +173,16 @@ export class Assembler {
     let assembled = this.finished.get(draft);
     if (assembled?.run.id !== id) {
       const { format, files, folder, hparams, stepName, series, hints, modifiedAt, copies, problems } = draft;
-      const run = { id, format, files, folder, hparams, stepName, series, hints, modifiedAt };
+      const run: Run = { id, format, files, folder, hparams, stepName, series, hints, modifiedAt };
+      if (draft.predictions) run.predictions = draft.predictions;
       this.finished.set(draft, (assembled = { run, copies, problems, sidecars: draft.sidecars ?? [] }));
     }
     return assembled;
   }
+}
+
+function holdsPredictions({ pieces }: Group): boolean {
+  return pieces[0]?.part.predictions !== undefined;
 }
 
 function takesSidecars({ stepName, name }: { stepName: string | null; name?: string }): boolean {

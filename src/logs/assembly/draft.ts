@@ -48,5 +48,6 @@ export function mergeHints(all: readonly (RunHints | undefined)[]): RunHints {
     sets: mergeMaps(given.map((hints) => hints.sets)),
     skippedMeasures: mergeMaps(given.map((hints) => hints.skippedMeasures)),
     finished: given.findLast((hints) => hints.finished !== undefined)?.finished,
+    best: given.findLast((hints) => hints.best)?.best,
   };
 }

@@ -1,12 +1,24 @@
 import type { LogContent, RewrittenFormat } from '../format';
 import { decodeText } from '../lines/encoding';
 import { fileName, folderName, runNameOfFile } from '../paths';
+import type { RunHints } from '../run';
 import { readDocument, readRecords, refusal } from './document';
 import { flatten } from './flatten';
-import { isObject } from './parseJson';
+import { isObject, type JsonObject } from './parseJson';
 
 const FORMAT = 'hf-trainer';
 const SUMMARY_FORMAT = 'hf-results';
+
+/** The Trainer records its best score and checkpoint, but not which metric that is. */
+function bestOf({
+  best_metric: value,
+  best_model_checkpoint,
+  best_global_step,
+}: JsonObject): RunHints['best'] {
+  const step = /checkpoint-(\d+)[\\/]?$/.exec(String(best_model_checkpoint))?.[1] ?? best_global_step;
+  const saved = typeof best_model_checkpoint === 'string' && Number.isFinite(Number(step ?? NaN));
+  return saved && typeof value === 'number' ? { step: Number(step), value } : undefined;
+}
 
 function readState(state: unknown, path: string): LogContent {
   if (!isObject(state) || !Array.isArray(state.log_history))
@@ -18,13 +30,15 @@ function readState(state: unknown, path: string): LogContent {
   const closed = isObject(log_history.at(-1)) && 'train_runtime' in log_history.at(-1);
   const finished =
     closed || (typeof max_steps === 'number' && max_steps > 0 && Number(global_step) >= max_steps);
+  const best = bestOf(state);
+  const hints = finished || best ? { ...(finished && { finished }), ...(best && { best }) } : undefined;
   return readRecords(log_history, path, {
     format: FORMAT,
     certain: true,
     plainRecords: true,
     steps: ['step'],
     place: { folder: inCheckpoint ? '..' : undefined, name: runNameOfFile(path) },
-    facts: new Map([['', { hparams, hints: finished ? { finished } : undefined }]]),
+    facts: new Map([['', { hparams, hints }]]),
   });
 }
 

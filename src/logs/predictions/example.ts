@@ -1,0 +1,60 @@
+import { isObject, parseJson } from '../json/parseJson';
+import type { Columns } from './columns';
+import { className } from './predictions';
+
+export interface Example {
+  id: string | undefined;
+  /** Empty when there is none. */
+  label: string;
+  prediction: string;
+  /** NaN when there is none. */
+  confidence: number;
+}
+
+/** A record's value for a field. */
+export type Fields = (field: string) => unknown;
+
+/** Rounded probabilities don't quite sum to one. */
+const SUM_TOLERANCE = 0.05;
+
+function numberOf(value: unknown): number {
+  return typeof value === 'number'
+    ? value
+    : typeof value === 'string' && value.trim() !== ''
+      ? Number(value)
+      : NaN;
+}
+
+function scoresOf(get: Fields, { vector, perClass }: Columns): [string, number][] {
+  if (vector === undefined) return perClass.map(({ field, name }) => [name, numberOf(get(field))]);
+  const value = get(vector);
+  const scores = typeof value === 'string' ? (parseJson(value) as { value?: unknown }).value : value;
+  if (!Array.isArray(scores) && !isObject(scores)) return [];
+  return Object.entries(scores).map(([name, score]) => [name, numberOf(score)]);
+}
+
+/** The likeliest class and its probability. Scores that are no distribution give a class, but no confidence. */
+function topOf(scores: readonly [string, number][], areLogits: boolean): [string, number] | undefined {
+  if (scores.length < 2 || scores.some(([, score]) => Number.isNaN(score))) return undefined;
+  const [name, top] = scores.reduce((best, next) => (next[1] > best[1] ? next : best));
+  const total = scores.reduce((sum, [, score]) => sum + (areLogits ? Math.exp(score - top) : score), 0);
+  if (areLogits) return [name, 1 / total];
+  return [name, Math.abs(total - 1) <= SUM_TOLERANCE ? top : NaN];
+}
+
+/** The example in a record, or what is wrong with the record, to follow "Line 12". */
+export function exampleOf(get: Fields, columns: Columns): Example | string {
+  const valueOf = (field: string | undefined): unknown => (field === undefined ? undefined : get(field));
+  const [id, label, stated] = [columns.id, columns.label, columns.prediction].map(valueOf);
+  if ([label, stated].some((value) => typeof value === 'object' && value !== null))
+    return 'has several values in place of one class';
+  const top = topOf(scoresOf(get, columns), columns.areLogits);
+  const prediction = className(columns.prediction === undefined ? top?.[0] : stated);
+  if (prediction === '') return 'has no prediction';
+  return {
+    id: id === undefined || id === null ? undefined : className(id),
+    label: className(label),
+    prediction,
+    confidence: top?.[1] ?? numberOf(valueOf(columns.confidence)),
+  };
+}

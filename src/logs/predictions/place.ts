@@ -1,0 +1,53 @@
+import { fileStem } from '../paths';
+
+/** What a file's path says of its predictions. */
+export interface Place {
+  /** The run's folder, relative to the file's. */
+  folder: string;
+  set: string;
+  step: number | null;
+}
+
+const KIND = /(?<![a-z])(pred(iction)?s?|confusion([-_]?matri(x|ces))?|conf[-_]?mat(rix)?)(?![a-z])/i;
+const KIND_FOLDER = new RegExp(`^${KIND.source}$`, 'i');
+const STEP = /(?<![a-z])(?:(?:global_)?step|epoch|iter|checkpoint|ckpt)[-_=]?(\d+)(?!\d)/i;
+const STEP_FOLDER = new RegExp(`^${STEP.source}$`, 'i');
+const DEEPEST = 2;
+const UNNAMED_SET = 'test';
+
+/** A data set may have a column of predictions too, so the path has to announce them. */
+export function announcesPredictions(path: string): boolean {
+  if (!/pred|conf/i.test(path) || !/\.([ct]sv|jsonl|ndjson|json)$/i.test(path)) return false;
+  return KIND.test(fileStem(path)) || foldersAbove(path).some((name) => KIND_FOLDER.test(name));
+}
+
+/** The nearest first. */
+function foldersAbove(path: string, most = DEEPEST): string[] {
+  return path.split('/').slice(0, -1).slice(-most).reverse();
+}
+
+export function placeOf(path: string): Place {
+  const folders = foldersAbove(path, DEEPEST + 1);
+  const own = folders.slice(0, DEEPEST).findIndex((name) => KIND_FOLDER.test(name)) + 1;
+  const levels = own + (STEP_FOLDER.test(folders[own] ?? '') ? 1 : 0);
+  const names = [fileStem(path), ...folders.slice(0, levels)];
+  const numbered = names.map(
+    (name, at) =>
+      STEP.exec(name)?.[1] ?? (at === 0 && own === DEEPEST && /^\d+$/.test(name) ? name : undefined),
+  );
+  const step = numbered.find((digits) => digits !== undefined);
+  const words = names
+    .filter((name, at) => name !== numbered[at])
+    .map((name) =>
+      name
+        .replace(STEP, '')
+        .replace(KIND, '')
+        .replace(/^[-_. ]+|[-_. ]+$/g, ''),
+    )
+    .filter((name) => name !== '');
+  return {
+    folder: levels === 0 ? '.' : Array(levels).fill('..').join('/'),
+    set: words.reverse().join('/') || UNNAMED_SET,
+    step: step === undefined ? null : Number(step),
+  };
+}

@@ -1,0 +1,38 @@
+/** What is kept of a model's predictions on one set at one step: tallies, and one bit an example. */
+export interface Predictions {
+  file: string;
+  set: string;
+  /** Null when the file names no step, as for a finished model. */
+  step: number | null;
+  /** With those that have no label. */
+  examples: number;
+  classes: readonly string[];
+  /** The filled cells of the confusion matrix. Labels and predictions are positions in `classes`. */
+  confusion: { labels: Uint16Array; predicted: Uint16Array; counts: Float64Array };
+  /** Absent for a confusion matrix, and for a set with no labels. */
+  outcomes?: {
+    /** A bit for each labelled example, set if it is right, in the order of the ids. */
+    bits: Uint8Array;
+    /** Hashes of the ids and of their labels. Two files pair up if both agree. */
+    ids: number;
+    labels: number;
+  };
+  confidence?: {
+    mean: number;
+    /** Ascending. All confidences, or evenly spaced ones from a large set. */
+    quantiles: Float32Array;
+    /** The labelled examples, in bins of equal width. */
+    bins: { examples: number; correct: number; confidence: number }[];
+  };
+}
+
+export const PREDICTIONS_FORMAT = 'predictions';
+export const CONFUSION_FORMAT = 'confusion-matrix';
+export const MOST_CLASSES = 30_000;
+
+/** "1", "1.0" and 1 are one class, and so are "True" and true. */
+export function className(value: unknown): string {
+  const text = String(value ?? '').trim();
+  if (text.length > 2 && /^-?\d+\.0*$/.test(text)) return text.slice(0, text.indexOf('.'));
+  return text === 'True' || text === 'False' ? text.toLowerCase() : text;
+}

@@ -1,0 +1,110 @@
+import CRC32 from 'crc-32';
+import { count } from '../../text/phrases';
+import { quoted } from '../problemList';
+import { summariseConfidence } from './confidence';
+import type { Example } from './example';
+import { MOST_CLASSES, type Predictions } from './predictions';
+
+/** Marks for "no label" in SNLI, pandas and PyTorch. They count as classes if the model predicts them. */
+const NO_LABEL = ['-', 'nan', 'NaN', '-100'];
+/** With more classes than this share of the examples, the "classes" are answers in free text. */
+const MOST_CLASSES_AN_EXAMPLE = 0.8;
+const ENOUGH_TO_JUDGE = 50;
+
+type Tallied = Omit<Predictions, 'file' | 'set' | 'step'>;
+
+/** Gathers one set's examples, for as long as it takes to sum them up. */
+export class Tally {
+  private readonly classes = new Map<string, number>();
+  private readonly ids: (string | undefined)[] = [];
+  private readonly labels: number[] = [];
+  private readonly predicted: number[] = [];
+  private readonly confidences: number[] = [];
+  /** Why the file's values are no classes, once that is plain. */
+  notClasses: string | undefined;
+
+  add({ id, label, prediction, confidence }: Example): void {
+    this.ids.push(id);
+    this.labels.push(label === '' ? -1 : this.classOf(label));
+    this.predicted.push(this.classOf(prediction));
+    this.confidences.push(confidence);
+  }
+
+  /** `warn` takes a whole sentence. Undefined when the values prove to be no classes. */
+  finish(warn: (message: string) => void): Tallied | undefined {
+    const examples = this.labels.length;
+    if (examples >= ENOUGH_TO_JUDGE && this.classes.size > MOST_CLASSES_AN_EXAMPLE * examples)
+      this.notClasses ??= 'nearly every example has a value of its own';
+    if (this.notClasses) return undefined;
+    const classes = [...this.classes.keys()];
+    const missing = this.marksOfNoLabel();
+    const labels = this.labels.map((label) => (missing.includes(label) ? -1 : label));
+    const rows = [...labels.keys()].filter((row) => labels[row] >= 0);
+    const { predicted, confidences } = this;
+    return {
+      examples,
+      classes,
+      confusion: confusionOf(rows.map((row) => labels[row] * MOST_CLASSES + predicted[row])),
+      outcomes: rows.length > 0 ? this.outcomesOf(rows, classes, warn) : undefined,
+      confidence: summariseConfidence({ labels, predicted, confidences }, warn),
+    };
+  }
+
+  private classOf(name: string): number {
+    let index = this.classes.get(name);
+    if (index === undefined) {
+      this.classes.set(name, (index = this.classes.size));
+      if (/^-?(\d*\.\d+(e-?\d+)?|\d+e-\d+)$|^\[.*\]$/.test(name))
+        this.notClasses ??= `one is ${quoted(name)}`;
+      if (index >= MOST_CLASSES)
+        this.notClasses ??= `there are over ${count(MOST_CLASSES, 'different value')}`;
+    }
+    return index;
+  }
+
+  /** −1 is GLUE's mark too, but it is a class where classes are ±1. */
+  private marksOfNoLabel(): number[] {
+    const minusOne = this.classes.get('-1');
+    const isMark = this.classes.has('0') || this.labels.every((label) => label === minusOne);
+    return [...NO_LABEL, ...(isMark ? ['-1'] : [])]
+      .flatMap((mark) => this.classes.get(mark) ?? [])
+      .filter((index) => !this.predicted.includes(index));
+  }
+
+  /** In the order of the ids, so that files pair up however they are sorted. */
+  private outcomesOf(
+    rows: number[],
+    classes: string[],
+    warn: (message: string) => void,
+  ): Tallied['outcomes'] {
+    const idOf = (row: number): string => this.ids[row] ?? String(row);
+    const ordered = rows.toSorted((a, b) => {
+      const [first, second] = [idOf(a), idOf(b)];
+      return first.length - second.length || (first < second ? -1 : +(first > second));
+    });
+    const outcomes = { bits: new Uint8Array(Math.ceil(rows.length / 8)), ids: 0, labels: 0 };
+    for (const [at, row] of ordered.entries()) {
+      if (at > 0 && idOf(row) === idOf(ordered[at - 1])) {
+        warn(
+          `The id ${quoted(idOf(row))} occurs more than once. Every row counts, but none can be paired with another run's.`,
+        );
+        return undefined;
+      }
+      if (this.labels[row] === this.predicted[row]) outcomes.bits[at >> 3] |= 1 << (at & 7);
+      outcomes.ids = CRC32.str(`${idOf(row)}\n`, outcomes.ids);
+      outcomes.labels = CRC32.str(`${classes[this.labels[row]]}\n`, outcomes.labels);
+    }
+    return outcomes;
+  }
+}
+
+/** Each example's cell is `label * MOST_CLASSES + prediction`. */
+function confusionOf(cells: readonly number[]): Predictions['confusion'] {
+  const counts = new Map<number, number>();
+  for (const cell of cells) counts.set(cell, (counts.get(cell) ?? 0) + 1);
+  return {
+    labels: Uint16Array.from(counts.keys(), (cell) => Math.floor(cell / MOST_CLASSES)),
+    predicted: Uint16Array.from(counts.keys(), (cell) => cell % MOST_CLASSES),
+    counts: Float64Array.from(counts.values()),
+  };
+}

@@ -1,0 +1,80 @@
+import { ALPHA, normalQuantile } from '../distributions';
+import { clamp, mean, sum } from '../vectors';
+
+/** The filled cells of a confusion matrix: `counts[i]` examples of class `labels[i]` were called `predicted[i]`. */
+export interface ConfusionCells {
+  labels: ArrayLike<number>;
+  predicted: ArrayLike<number>;
+  counts: ArrayLike<number>;
+}
+
+/** A ratio with nothing to divide by is 0, as in scikit-learn. */
+export interface ClassScore {
+  /** The class's number in the matrix. */
+  index: number;
+  support: number;
+  predicted: number;
+  recall: number;
+  precision: number;
+  f1: number;
+}
+
+export interface ClassScores {
+  labelled: number;
+  accuracy: number;
+  /** Wilson's 95% interval. */
+  accuracyCi: [number, number];
+  /** Over every class that is a label or a prediction: scikit-learn's `recall_score(average="macro")`. */
+  macroRecall: number;
+  /** Over the classes that have examples: scikit-learn's `balanced_accuracy_score`. */
+  balancedAccuracy: number;
+  balancedCi: [number, number];
+  classes: ClassScore[];
+}
+
+const Z = normalQuantile(1 - ALPHA / 2);
+
+function wilson(share: number, n: number): [number, number] {
+  const centre = (n * share + Z ** 2 / 2) / (n + Z ** 2);
+  const margin = (Z * Math.sqrt(n * share * (1 - share) + Z ** 2 / 4)) / (n + Z ** 2);
+  return [clamp(centre - margin, 0, 1), clamp(centre + margin, 0, 1)];
+}
+
+/** The matrix must hold at least one example. */
+export function classScores({ labels, predicted, counts }: ConfusionCells, classCount: number): ClassScores {
+  const [support, called, hits] = [0, 1, 2].map(() => new Float64Array(classCount));
+  for (let cell = 0; cell < counts.length; cell++) {
+    support[labels[cell]] += counts[cell];
+    called[predicted[cell]] += counts[cell];
+    if (labels[cell] === predicted[cell]) hits[labels[cell]] += counts[cell];
+  }
+  const classes = [...support.keys()]
+    .filter((index) => support[index] + called[index] > 0)
+    .map((index) => ({
+      index,
+      support: support[index],
+      predicted: called[index],
+      recall: hits[index] / Math.max(1, support[index]),
+      precision: hits[index] / Math.max(1, called[index]),
+      f1: (2 * hits[index]) / (support[index] + called[index]),
+    }));
+  const present = classes.filter((score) => score.support > 0);
+  const labelled = sum(support);
+  const accuracy = sum(hits) / labelled;
+  const balancedAccuracy = mean(present.map(({ recall }) => recall));
+  // One added hit and miss a class, or a class with one example would seem to be known exactly.
+  const variances = present.map(({ index, support: n }) => {
+    const recall = (hits[index] + 1) / (n + 2);
+    return (recall * (1 - recall)) / n;
+  });
+  const margin = (Z * Math.sqrt(sum(variances))) / present.length;
+  return {
+    labelled,
+    accuracy,
+    accuracyCi: wilson(accuracy, labelled),
+    macroRecall: mean(classes.map(({ recall }) => recall)),
+    balancedAccuracy,
+    balancedCi: [clamp(balancedAccuracy - margin, 0, 1), clamp(balancedAccuracy + margin, 0, 1)],
+    classes,
+  };
+}
