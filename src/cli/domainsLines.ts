@@ -41,9 +41,12 @@ function experimentLines(experiment: Experiment): string[] {
   ];
 }
 
-function modelLines({ name, summary, rows }: ModelMatrix, { digits }: Experiment): string[] {
+function modelLines({ name, summary, rows }: ModelMatrix, { digits, sets }: Experiment): string[] {
+  const place = ({ testedOn }: Cell): number => sets.indexOf(testedOn);
   const trained = rows.filter(({ trainedOn }) => trainedOn !== null);
-  const entries = trained.flatMap((row) => row.cells.map((cell): Entry => ({ row, cell })));
+  const entries = trained.flatMap((row) =>
+    row.cells.toSorted((a, b) => place(a) - place(b)).map((cell): Entry => ({ row, cell })),
+  );
   const shown = entries.slice(0, MOST_LINES_A_MODEL);
   const baselines = BASELINES.filter(([, field]) => shown.some(({ cell }) => cell.baselines[field] !== null));
   const lineOf = ({ row, cell }: Entry): string[] => [
@@ -64,6 +67,7 @@ function modelLines({ name, summary, rows }: ModelMatrix, { digits }: Experiment
     `${name}: ${summary}`,
     ...tableLines([...header, ...baselines.map(([title]) => title)], shown.map(lineOf)),
     ...leftOut(entries.length, MOST_LINES_A_MODEL, 'cell'),
+    ...new Set(shown.flatMap(({ cell }) => (cell.inDomain ? [] : (cell.reason ?? [])))),
     ...kindLines,
   ];
 }

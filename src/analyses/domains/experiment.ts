@@ -2,11 +2,12 @@ import { extent } from '../../stats/vectors';
 import { count, listOf } from '../../text/phrases';
 import type { Task } from '../task';
 import type { Material, SeedGroup } from './experiments';
-import { scaleOf, scoresOf, type Scale } from './finalScores';
+import { scoresOf } from './finalScores';
 import { lineUp, type Model } from './lineUp';
 import { asymmetriesOf, matrixRows } from './matrix';
 import type { Experiment, ModelMatrix } from './result';
 import { Samples } from './samples';
+import { scaleOf, type Scale } from './scale';
 import { traitsOf, type Traits } from './traits';
 import { trendsOf } from './trends';
 import { experimentSummary, modelSummary, trendSummary, type Terms } from './wording';
@@ -50,30 +51,18 @@ function analyse(material: Material, task: Task): Experiment {
   const higherIsBetter = members[0].row.group.placement.sets[0].info.direction === 'higher';
   return {
     ...terms,
-    name: nameOf(material),
+    name: material.name,
     factor: scale.factor,
     summary: experimentSummary(models, terms),
     notes: notesOn(material, lineup, scale),
     provisional: runs.some(({ growing }) => growing),
-    sets: setsOf(material),
+    sets: material.sets,
     models,
     trends: trendsOf(members).map((trend) => ({
       ...trend,
       summary: trendSummary(trend, higherIsBetter, terms),
     })),
   };
-}
-
-function setsOf({ groups }: Material): string[] {
-  const sets = [...new Set(groups.map(({ placement }) => placement.sets))].flat();
-  const own = sets.filter(({ inDomain }) => inDomain).map(({ name }) => name);
-  own.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
-  return [...new Set([...own, ...sets.map(({ name }) => name)])];
-}
-
-export function nameOf(material: Material): string {
-  const { data } = material.groups[0].placement;
-  return `${data && `${data}: `}${listOf(setsOf(material))}`;
 }
 
 function notesOn({ groups }: Material, lineup: readonly Model[], scale: Scale): string[] {
@@ -98,7 +87,7 @@ function notesOn({ groups }: Material, lineup: readonly Model[], scale: Scale): 
       `Left out, for want of a finite last score: ${listOf(blank.map(({ run }) => run.id))}.`,
     unused.length > 0 &&
       `No one model fits the baseline ${namesOf(unused)}. Name its model under "domains" in ood-lens.yaml.`,
-    scale.isMixed && 'Some runs log fractions and others percentages. All are shown in percent.',
+    ...scale.notes,
     groups.every((group) => group.runs.length === 1) && 'Intervals need two seeds or more of a model.',
   ].filter((note) => note !== false);
 }

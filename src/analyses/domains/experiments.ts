@@ -1,8 +1,10 @@
 import { bucketsOf } from '../../study/buckets';
 import { metricTraits } from '../../study/keys/metrics';
 import type { Group, Study, StudyRun } from '../../study/study';
+import { listOf } from '../../text/phrases';
 import type { BaselineKind } from './origin';
 import { isAnonymous, placementOf, type Placement, type TestedSet } from './placement';
+import { uniqueNames } from './uniqueNames';
 
 /** The seeds behind one row of a matrix. */
 export interface SeedGroup {
@@ -14,6 +16,10 @@ export interface SeedGroup {
 
 /** Groups that can be set side by side. It is the same object in the next study if its groups are. */
 export interface Material {
+  /** Unique in the study. */
+  name: string;
+  /** Training domains first. */
+  sets: string[];
   groups: readonly SeedGroup[];
   crossDomain: boolean;
 }
@@ -28,9 +34,10 @@ export function materialsOf(study: Study): Material[] {
   if (!known) {
     const groups = withUntrainedRows(study.groups.flatMap(seedGroupsOf)).filter(saysSomething);
     const apart = bucketsOf(groups, ({ runs: [{ studyFile, comparison }], placement }) =>
-      [studyFile?.path, placement.data, metricTraits(comparison.metric ?? '').kind].join('\n'),
+      [studyFile?.path, ...placement.data, metricTraits(comparison.metric ?? '').kind].join('\n'),
     );
-    known = [...apart.values()].flatMap(linkedBySets).map(materialOf);
+    const unique = uniqueNames();
+    known = [...apart.values()].flatMap(linkedBySets).map((linked) => materialOf(linked, unique));
     known.sort((a, b) => Number(b.crossDomain) - Number(a.crossDomain));
     ofStudy.set(study, known);
   }
@@ -106,11 +113,21 @@ function linkedBySets(groups: readonly SeedGroup[]): SeedGroup[][] {
     .filter((linked) => linked.some(({ placement }) => placement.sets.some(({ inDomain }) => !inDomain)));
 }
 
-function materialOf(groups: readonly SeedGroup[]): Material {
+function materialOf(groups: readonly SeedGroup[], unique: (name: string) => string): Material {
+  const tested = [...new Set(groups.map(({ placement }) => placement.sets))].flat();
+  const own = tested.filter(({ inDomain }) => inDomain).map(({ name }) => name);
+  own.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  const sets = [...new Set([...own, ...tested.map(({ name }) => name)])];
+  const [data] = groups[0].placement.data;
+  const name = unique(`${data ? `${data}: ` : ''}${listOf(sets)}`);
   const last = materials.get(groups[0]);
-  if (last?.groups.length === groups.length && groups.every((group, at) => group === last.groups[at]))
+  if (
+    last?.name === name &&
+    last.groups.length === groups.length &&
+    groups.every((group, at) => group === last.groups[at])
+  )
     return last;
-  const material = { groups, crossDomain: groups.some(({ placement }) => placement.isNamed) };
+  const material = { name, sets, groups, crossDomain: groups.some(({ placement }) => placement.isNamed) };
   materials.set(groups[0], material);
   return material;
 }

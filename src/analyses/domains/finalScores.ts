@@ -1,7 +1,7 @@
 import { lastValue, seriesOf } from '../../logs/seriesTable';
-import { bucketsOf } from '../../study/buckets';
-import type { KeyInfo, StudyRun } from '../../study/study';
-import { fullScaleOf, isRate, runsInFractions } from '../scales';
+
+import type { StudyRun } from '../../study/study';
+
 import { baselineNamedBy, plainWordsOf, type BaselineKind } from './origin';
 import { identityOf, placementOf } from './placement';
 
@@ -69,36 +69,4 @@ function scoresAt(run: StudyRun, step: number | null): Map<string, number> {
     if (value !== undefined && Number.isFinite(value)) scores.set(name, value);
   }
   return scores;
-}
-
-/** How to bring an experiment's scores to percent. */
-export interface Scale {
-  unit: 'points' | 'logged';
-  factor: number;
-  /** True when some runs log fractions and others percentages. */
-  isMixed: boolean;
-  factorOf(run: StudyRun, info: KeyInfo): number;
-}
-
-export function scaleOf(runs: readonly StudyRun[]): Scale {
-  const tested = [...new Set(runs.map((run) => placementOf(run).sets))].flat();
-  const keys = [...bucketsOf(tested, ({ info }) => info.key).values()].map(([{ info }]) => info);
-  const rates = keys.filter(isRate);
-  const values: number[] = [];
-  for (const run of runs) {
-    const { final } = scoresOf(run);
-    for (const { name, info } of placementOf(run).sets) if (isRate(info)) values.push(final.get(name) ?? 0);
-  }
-  const full = rates.length > 0 ? fullScaleOf(rates[0], values) : null;
-  if (full === null) return { unit: 'logged', factor: 1, isMixed: false, factorOf: () => 1 };
-  const inFractions = new Map(
-    rates.map((info) => [info.key, full === 100 ? runsInFractions(runs, info) : null]),
-  );
-  return {
-    unit: 'points',
-    factor: 100 / full,
-    isMixed: [...inFractions.values()].some((some) => some?.size),
-    factorOf: (run, { key }) =>
-      !inFractions.has(key) ? 1 : inFractions.get(key)?.has(run) ? 100 : 100 / full,
-  };
 }

@@ -48,8 +48,8 @@ export function findingsOf(
     const seen = some
       .filter(hasBaselines)
       .flatMap((material) => sightingsIn(analyseExperiment(material, task)));
-    // Every run starts out at chance.
-    const guessing = seen.filter(({ row, cell }) => cell.atChance && !row.provisional && !isSaid(cell.key));
+
+    const guessing = seen.filter(({ cell }) => cell.atChance && !isSaid(cell.key));
     const partial = seen.filter(({ cell }) => cell.partialShare?.most);
     return [atChance(guessing), partialInput(partial), oneKindOfShift(some)].filter((each) => each !== null);
   });
@@ -90,7 +90,8 @@ function guessOf({ experiment, cell: { baselines } }: Sighting): string {
 }
 
 function atChance(seen: readonly Sighting[]): Finding | null {
-  const lead = seen.find(({ cell }) => cell.inDomain) ?? seen[0];
+  const settled = seen.filter(({ row }) => !row.provisional);
+  const lead = settled.find(({ cell }) => cell.inDomain) ?? settled[0] ?? seen[0];
   if (!lead) return null;
   const { cell, experiment } = lead;
   const statement = `${scoreText(cell.score.mean, experiment)} on ${cell.testedOn} can't be told from guessing (${guessOf(lead)})`;
@@ -127,7 +128,8 @@ function folded(
   const others = seen.length > 1 ? ` The same holds for ${count(seen.length - 1, 'other score')}.` : '';
   const all = [lead, ...seen];
   return {
-    severity: 'warning',
+    // Every run starts out no better than its baselines.
+    severity: lead.row.provisional ? 'info' : 'warning',
     message: `${subjectOf(lead)}: ${statement}.${others}`,
     provisional: lead.row.provisional,
     evidence: {

@@ -13,6 +13,7 @@ import {
   valuesOf,
   type Traits,
 } from './traits';
+import { uniqueNames } from './uniqueNames';
 
 /** The groups of one matrix: at most one for each training domain. */
 export interface Model {
@@ -47,7 +48,7 @@ export function lineUp({ groups, crossDomain }: Material, traitsOf: TraitsOf): M
 
   const labels = crossDomain ? nameModels(sets, traitsOf) : sets.map(([{ name }]) => name);
   const baselines = bucketsOf(groups, ({ baseline }) => baseline);
-  const seen = new Map<string, number>();
+  const unique = uniqueNames();
   return sets.map((alike, at): Model => {
     const closest = (group: SeedGroup, options: SeedGroup[] = []): SeedGroup | null =>
       closestTo(group, options, identifying, traitsOf);
@@ -60,10 +61,9 @@ export function lineUp({ groups, crossDomain }: Material, traitsOf: TraitsOf): M
       const found = closest(group, options);
       if (found) partialInput.set(trainedOn, found);
     }
-    const ordinal = (seen.get(labels[at]) ?? 0) + 1;
-    seen.set(labels[at], ordinal);
+
     return {
-      name: ordinal > 1 ? `${labels[at]} (${ordinal})` : labels[at],
+      name: unique(labels[at]),
       trained: alike,
       zeroShot: closest(alike[0], baselines.get('zero-shot')),
       partialInput,

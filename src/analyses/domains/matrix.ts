@@ -46,7 +46,7 @@ export function matrixRows(model: Model, samplesOf: SamplesOf, inPercent: boolea
       trainedOn: row === zeroShot ? null : domainOf(row),
       group: row.group.name,
       files: mainLogsOf(row.group.runs),
-      provisional: row.group.runs.some(({ growing }) => growing),
+      provisional: row.group.runs.some(({ growing, run }) => growing && run.stepName !== null),
       inDomain: meanIfAny(row.inDomain()),
       meanDrop: meanIfAny(row.drops(shifted)),
       cells,

@@ -1,7 +1,7 @@
 import { listOf } from '../../text/phrases';
 import { mainLogsOf } from '../evidence';
 import type { Finding } from '../finding';
-import { nameOf } from './experiment';
+
 import type { Material } from './experiments';
 
 interface OneKind {
@@ -47,7 +47,7 @@ export function oneKindOfShift(materials: readonly Material[]): Finding | null {
       groups: groups.map(({ name }) => name),
       keys: [...new Set(found.flatMap((each) => [...each.sets.keys()]))],
       files: mainLogsOf(groups.flatMap(({ runs }) => runs)),
-      destination: { view: 'domains', selection: { experiment: nameOf(material) } },
+      destination: { view: 'domains', selection: { experiment: material.name } },
     },
   };
 }

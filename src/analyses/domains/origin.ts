@@ -107,7 +107,7 @@ function namesPartialInput(text: string): boolean {
 /** "snli", "snli+mnli", or a list, which arrives as JSON text. */
 function listIn(value: Scalar): string[] {
   return String(value)
-    .split(/[+,]/)
+    .split(/,|(?<=\w) ?\+ ?(?=\w)/)
     .map((part) => part.replace(/^[\s["']+|[\s\]"']+$/g, ''))
     .filter(Boolean);
 }

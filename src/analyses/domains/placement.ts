@@ -20,7 +20,7 @@ export interface Placement {
   /** Runs with the same roles and domains share this array. */
   sets: readonly TestedSet[];
   /** The data that it belongs to, such as DomainBed's "VLCS", whose keys other data sets have too. */
-  data: string;
+  data: readonly string[];
 }
 
 const nameOf = memoised(givenSetName);
@@ -58,7 +58,7 @@ function place(run: StudyRun): Placement {
     origin,
     ...arrange(comparison, domains),
     isNamed: domains.length > 0 || run.hparams.has('test_envs'),
-    data: origin.data.filter((name) => !isTested(name)).join(', '),
+    data: origin.data.filter((name) => !isTested(name)),
   };
 }
 
@@ -92,12 +92,17 @@ function isOfDomain({ name, info }: TestedSet, domain: string): boolean {
  * A set that bears a training domain's name is in-domain. Failing that, the in-domain set is taken to be the
  * domain's, but not one that was guessed and names some other data.
  */
-function byDomains({ sets }: Arrangement, domains: readonly string[]): Arrangement {
-  const spelled = domains.map((domain) => sets.find((set) => isOfDomain(set, domain))?.name ?? domain);
+function byDomains({ sets }: Arrangement, named: readonly string[]): Arrangement {
+  const whole = named.join('+');
+  const domains = sets.some(({ name }) => name === whole) ? [whole] : named;
+  const found = domains.map(
+    (domain) => sets.find(({ name }) => name === domain) ?? sets.find((set) => isOfDomain(set, domain)),
+  );
+  const spelled = domains.map((domain, at) => found[at]?.name ?? domain);
   const trainedOn = spelled.toSorted().join('+');
-  const isOwn = (set: TestedSet): boolean => domains.some((domain) => isOfDomain(set, domain));
+  const isOwn = (set: TestedSet): boolean => found.includes(set);
   if (sets.some(isOwn)) {
-    const others = sets.filter(({ name, inDomain }) => !(inDomain && isAnonymous(name)));
+    const others = sets.filter((set) => isOwn(set) || !(set.inDomain && isAnonymous(set.name)));
     return { trainedOn, sets: others.map((set) => ({ ...set, inDomain: isOwn(set) })) };
   }
   const standsIn = ({ name, info, inDomain }: TestedSet): boolean =>

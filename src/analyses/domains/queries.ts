@@ -1,7 +1,7 @@
 import type { Finding } from '../finding';
 import { LONGEST_LIST, type QueryContext } from '../queries/context';
 import { whyNone } from './domains';
-import { analyseExperiment, nameOf } from './experiment';
+import { analyseExperiment } from './experiment';
 import { materialsOf } from './experiments';
 import { findingsOf } from './findings';
 import type { Experiment, ModelMatrix } from './result';
@@ -25,7 +25,7 @@ function domainsPage(
 ): DomainsPage | { reason: string } {
   const materials = materialsOf(study);
   if (materials.length === 0) return { reason: whyNone(study) };
-  const names = materials.map((material) => nameOf(material));
+  const names = materials.map(({ name }) => name);
   const material = materials[Math.max(0, names.indexOf(asked.experiment ?? ''))];
   const { models, ...experiment } = analyseExperiment(material, task);
   const model = models.find(({ name }) => name === asked.model) ?? models[0];

@@ -43,6 +43,7 @@ export interface MatrixRow {
   /** The group of seeds behind the row, and the main logs of the first few. */
   group: string;
   files: string[];
+  /** True while one of them is still training. */
   provisional: boolean;
   inDomain: SeedMean | null;
   /** Over the cross-domain sets. */

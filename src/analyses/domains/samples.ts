@@ -2,8 +2,9 @@ import { mean } from '../../stats/vectors';
 import { metricTraits, UNNAMED_METRIC } from '../../study/keys/metrics';
 import type { KeyInfo, StudyRun } from '../../study/study';
 import type { SeedGroup } from './experiments';
-import { scoresOf, type RunScores, type Scale } from './finalScores';
+import { scoresOf, type RunScores } from './finalScores';
 import type { TestedSet } from './placement';
+import type { Scale } from './scale';
 
 /** A group's scores in the experiment's unit, one value for each seed that has what is asked for. */
 export class Samples {

@@ -51,6 +51,8 @@ export function modelSummary(model: Omit<ModelMatrix, 'summary'>, terms: Terms):
 }
 
 function asymmetryText({ from, to, difference, ci, clear }: Asymmetry, terms: Terms): string {
+  if (Number(fixed(difference, terms.digits)) === 0)
+    return `It drops as much from ${to} to ${from} as the other way.`;
   const figures = `From ${from} to ${to} it drops ${amount(difference, terms)} more than the other way${within(ci, terms)}`;
   if (clear) return `${figures}.`;
   return `${figures}, ${ci ? 'which seeds alone could explain' : 'but it takes several seeds to test that'}.`;

@@ -4,7 +4,7 @@ import { isConstant, mean, squaresAboutMean } from '../vectors';
 
 export interface SeedMean {
   mean: number;
-  /** Student's 95% interval. Null for one seed. */
+  /** Student's 95% interval. Null for one seed, or seeds that all score the same: that is no sign of certainty. */
   ci: [number, number] | null;
   seeds: number;
 }
@@ -23,7 +23,7 @@ function varianceOfMean(values: readonly number[]): number {
 /** Takes one value or more. */
 export function meanOverSeeds(values: readonly number[]): SeedMean {
   const [centre, seeds] = [mean(values), values.length];
-  const ci = seeds > 1 ? tTest(centre, Math.sqrt(varianceOfMean(values)), seeds - 1).ci : null;
+  const ci = isConstant(values) ? null : tTest(centre, Math.sqrt(varianceOfMean(values)), seeds - 1).ci;
   return { mean: centre, ci, seeds };
 }
 

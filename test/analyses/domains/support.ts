@@ -1,0 +1,32 @@
+import { analyseDomains } from '../../../src/analyses/domains/domains';
+import { UNWATCHED } from '../../../src/analyses/task';
+import { makeRun, makeStudy } from '../../support/runs';
+
+/** A run with made-up accuracies, scored once. */
+export function scored(id, scores: Record<string, number>, hparams = {}, options = {}) {
+  const columns = Object.fromEntries(Object.entries(scores).map(([set, score]) => [`${set}/acc`, [score]]));
+  return makeRun(id, columns, { hparams, steps: [100], ...options });
+}
+
+/** One run for each pair of scores on snli and sick. */
+export function seeds(name, hparams, pairs: number[][]) {
+  return pairs.map(([snli, sick], seed) =>
+    scored(`${name}-seed${seed}`, { snli, sick }, { ...hparams, seed }),
+  );
+}
+
+export const analyse = (runs, options = {}) => analyseDomains(makeStudy(runs, options), UNWATCHED);
+export const modelsOf = (runs, options = {}) => analyse(runs, options).experiments[0].models;
+export const near = (value) => Number(value.toFixed(6));
+
+/** Each cell as "trained on > tested on", with its score and drop. */
+export function cellsOf(model) {
+  return Object.fromEntries(
+    model.rows.flatMap(({ trainedOn, cells }) =>
+      cells.map(({ testedOn, score, drop }) => [
+        `${trainedOn}>${testedOn}`,
+        [near(score.mean), drop && near(drop.mean)],
+      ]),
+    ),
+  );
+}

@@ -1,0 +1,58 @@
+import { expect, it } from 'vitest';
+import { cli, cliJson, folderWith } from '../support/cli';
+
+/** Made-up scores. */
+const TABLE = `model,trained_on,tested_on,accuracy
+bert,snli,snli,0.9
+bert,snli,sick,0.6
+bert,sick,sick,0.8
+bert,sick,snli,0.57
+bert,none,sick,0.3
+__proto__,snli,snli,0.7
+__proto__,snli,sick,0.65
+__proto__,mnli,sick,0.5
+`;
+
+it('gives the cells of a plain table: scores as logged, drops in points', async () => {
+  const { cells, findings } = await cliJson('domains', folderWith({ 'results.csv': TABLE }));
+  const found = cells.map(({ group, trainedOn, testedOn, score, drop }) => [
+    group,
+    trainedOn,
+    testedOn,
+    score,
+    drop,
+  ]);
+  expect(found).toHaveLength(8);
+  expect(found).toEqual(
+    expect.arrayContaining([
+      ['bert', null, 'sick', 0.3, null],
+      ['bert', 'snli', 'snli', 0.9, 0],
+      ['bert', 'snli', 'sick', 0.6, 30],
+      ['bert', 'sick', 'sick', 0.8, 0],
+      ['bert', 'sick', 'snli', 0.57, 23],
+      ['__proto__', 'snli', 'snli', 0.7, 0],
+      ['__proto__', 'snli', 'sick', 0.65, 5],
+      ['__proto__', 'mnli', 'sick', 0.5, null],
+    ]),
+  );
+  for (const { drop, reason } of cells) if (drop === null) expect(reason).toMatch(/no (in-domain )?score/);
+  expect(findings).toEqual([]);
+});
+
+it('prints each matrix with its baselines and findings', async () => {
+  const folder = folderWith({ 'results.csv': TABLE, 'ood-lens.yaml': 'sets: { sick: { majority: 0.59 } }' });
+  const { code, stdout } = await cli('domains', folder);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^snli +sick +1 +60\.0 +30\.0 +– +59\.0 +30\.0$/m);
+  expect(stdout).toContain('The model has no score on mnli, which it was trained on.');
+  expect(stdout).toContain('warning at-chance: ');
+});
+
+it('says what to do when there is nothing to compare', async () => {
+  const folder = folderWith({ 'metrics.csv': 'step,train_acc,val_acc\n1,0.5,0.4\n2,0.6,0.5\n' });
+  expect(await cliJson('domains', folder)).toMatchObject({
+    cells: [],
+    findings: [],
+    reason: expect.stringContaining('trained_on'),
+  });
+});
