@@ -16,6 +16,8 @@ export interface SetComparison {
   range: [number, number] | null;
   /** The in-domain scores of each side, on the logged scale. Null for a side with no point. */
   spans: Record<'better' | 'than', [number, number] | null>;
+  /** How many points each side has, matched or not. */
+  checkpoints: Record<'better' | 'than', number>;
 }
 
 /** Between a logged score and the higher-is-better form that is fitted: a fraction, if it is a rate. */
@@ -81,6 +83,7 @@ export function compareSet(
     outcome,
     range,
     spans: { better: spanOf(traces.better), than: spanOf(traces.than) },
+    checkpoints: { better: pointsOf(traces.better), than: pointsOf(traces.than) },
     shown: {
       difference: difference && factor * difference.difference,
       ci: difference && [factor * difference.ci[0], factor * difference.ci[1]],
@@ -93,6 +96,10 @@ export function compareSet(
       },
     },
   };
+}
+
+function pointsOf(side: readonly Trace[]): number {
+  return side.reduce((total, { ood }) => total + ood.length, 0);
 }
 
 function fit(traces: Traces, x: Axis, y: Axis, ofModels: boolean): Difference | NoDifference {

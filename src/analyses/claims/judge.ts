@@ -6,6 +6,7 @@ import { inDomainLabelOf, keysOf, labelsOf } from '../setLabels';
 import type { Task } from '../task';
 import { describeClaim, whyNoDifference, type SideNames } from './claimWording';
 import { compareSet, type SetComparison } from './compareSet';
+import { weighEvidence } from './pairedEvidence';
 import type { ClaimResult, ClaimSet } from './result';
 import { traceReader, type Lineup } from './sideScores';
 
@@ -45,13 +46,15 @@ export function judge(lineup: Lineup, names: SideNames, on: KeyInfo, task: Task)
     task.progress('Checking a claim', index, infos.length);
     return compareSet(read(info), inDomain[0], info, lineup.others !== null);
   });
+  const labels = labelsOf(infos);
+  const { evidence, notes } = weighEvidence(lineup, inDomain, infos, labels, compared);
   const judgement = judgeClaim(
-    compared.map(({ outcome }) => outcome),
+    evidence.map(({ outcome }) => outcome),
     0,
   );
-  const sets = labelsOf(infos).map((label, index): ClaimSet => {
+  const sets = labels.map((label, index): ClaimSet => {
     const { stance, adjustedP: q } = judgement.sets[index];
-    const { plot, ...figures } = compared[index].shown;
+    const { plot, ...figures } = { ...compared[index].shown, ...evidence[index].figures };
     const reason =
       stance === 'undefined'
         ? whyNoDifference(compared[index], names)
@@ -64,7 +67,7 @@ export function judge(lineup: Lineup, names: SideNames, on: KeyInfo, task: Task)
   return {
     verdict: judgement.verdict,
     ...describeClaim(judgement, sets, names, lineup.others !== null),
-    notes: limitsOf(lineup, names, compared[0], sets),
+    notes: [...limitsOf(lineup, names, compared[0], sets), ...notes],
     matchedRange: compared[0].range,
     sets,
   };
@@ -76,8 +79,9 @@ function limitsOf(
   claimed: SetComparison,
   sets: readonly ClaimSet[],
 ): string[] {
-  const { outcome, range, spans } = claimed;
-  if ('reason' in outcome || !range) return [];
+  const { outcome, checkpoints } = claimed;
+  if (sets[0].difference === null) return [];
+  const fit = 'reason' in outcome ? undefined : outcome;
   const notes: string[] = [];
   const lone = (['better', 'than'] as const).filter((side) => lineup[side].length === 1);
   if (lone.length === 2) {
@@ -86,15 +90,15 @@ function limitsOf(
     notes.push(
       `${names[lone[0]]} has one seed, so this is about that run and not about the method behind it.`,
     );
-  } else if (outcome.scope === 'these-runs') {
+  } else if (fit?.scope === 'these-runs') {
     notes.push('Only one seed of a side reaches the matched range, so this is about these runs alone.');
   }
-  if (outcome.scope === 'models') {
+  if (fit?.scope === 'models') {
     notes.push(
       "Each side is measured from a line fitted across the models; the intervals come from the models' scatter about it.",
     );
-  } else {
-    notes.push(...beyondTheMatch(spans, range, names, outcome.points));
+  } else if (fit) {
+    notes.push(...beyondTheMatch(checkpoints, names, fit.points));
   }
   const missing = sets.filter((set) => set.outcome === 'undefined').map(({ label }) => label);
   if (missing.length > 0)
@@ -104,14 +108,12 @@ function limitsOf(
 
 /** The finished model is what gets reported, so say when much of a side's training lies outside the match. */
 function beyondTheMatch(
-  spans: SetComparison['spans'],
-  [low, high]: [number, number],
+  checkpoints: SetComparison['checkpoints'],
   names: SideNames,
   points: [number, number],
 ): string[] {
   return (['better', 'than'] as const).flatMap((side, index) => {
-    const [from, to] = spans[side] ?? [low, high];
-    if (high - low >= (to - from) / 2) return [];
-    return `The match covers under half of the in-domain range of ${names[side]} (${count(points[index], 'checkpoint')}), and says nothing of the rest.`;
+    if (2 * points[index] >= checkpoints[side]) return [];
+    return `The match covers only ${points[index]} of the ${count(checkpoints[side], 'checkpoint')} of ${names[side]}, and says nothing of the rest.`;
   });
 }

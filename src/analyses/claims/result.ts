@@ -26,6 +26,8 @@ export interface ClaimSet {
   /** p after Holm's correction for the number of sets. A set must pass it to oppose the claim. */
   q: number | null;
   outcome: 'backs' | 'opposes' | 'unclear' | 'undefined';
+  /** The difference in accuracy at the checkpoints that have predictions, in points. It is not matched in-domain. */
+  paired?: { difference: number; ci: [number, number]; p: number; examples: number };
   /** Why a number is null, or why the outcome is not what the interval suggests. */
   reason?: string;
   /** Where single checkpoints are compared, `others` holds the rest of the models and the line through them. */

@@ -1,5 +1,5 @@
 import { criticalT, twoSidedP, type Test } from '../distributions';
-import { mean, squaresAboutMean } from '../vectors';
+import { clamp, mean, squaresAboutMean } from '../vectors';
 
 /** Side A's accuracy less side B's on the same examples, as a fraction. */
 export interface PairedDifference extends Test {
@@ -15,6 +15,10 @@ export interface PairedDifference extends Test {
 type Outcomes = Uint8Array;
 
 const LARGE_DF = 1000;
+
+export function exampleDf(examples: number): number {
+  return clamp(examples - 1, 1, LARGE_DF);
+}
 
 /** Adds each example's mean outcome, times `sign`, to `gaps`. Returns each run's accuracy. */
 function tally(runs: readonly Outcomes[], sign: number, gaps: Float64Array): number[] {
@@ -49,7 +53,7 @@ export function pairedDifference(
   const sides = [tally(a, 1, gaps), tally(b, -1, gaps)];
   const difference = mean(sides[0]) - mean(sides[1]);
   const exampleVariance = (squaresAboutMean(gaps) + 2) / examples ** 2;
-  const parts = [{ variance: exampleVariance, df: Math.max(1, examples - 1) }];
+  const parts = [{ variance: exampleVariance, df: exampleDf(examples) }];
   if (a.length > 1 && b.length > 1) {
     for (const scores of sides) {
       const df = scores.length - 1;
@@ -59,7 +63,7 @@ export function pairedDifference(
   const variance = parts.reduce((total, part) => total + part.variance, 0);
   // Satterthwaite's degrees of freedom.
   const spread = parts.reduce((total, part) => total + part.variance ** 2 / part.df, 0);
-  const df = Math.min(LARGE_DF, Math.max(1, Math.floor(variance ** 2 / spread + 1e-9)));
+  const df = clamp(Math.floor(variance ** 2 / spread + 1e-9), 1, LARGE_DF);
   const error = Math.sqrt(variance);
   return {
     difference,

@@ -1,0 +1,48 @@
+import type { Predictions } from '../../logs/predictions/predictions';
+import { classScores } from '../../stats/predictions/classScores';
+import { calibrationError } from '../../stats/predictions/confidence';
+import { shareNoClass } from './labelSets';
+import type { SetPredictions } from './result';
+
+/** What one file tells by itself. */
+export type SetScores = Omit<SetPredictions, 'role' | 'atc' | 'mismatch' | 'reason'>;
+
+/** Accuracy has to exceed the mean recall by this much, and lie beyond its interval. */
+const FLATTERING_GAP = 0.05;
+const NO_SCORES = {
+  accuracy: null,
+  accuracyCi: null,
+  macroRecall: null,
+  balancedAccuracy: null,
+  majority: null,
+  imbalanceFlatters: false,
+  calibrationError: null,
+};
+
+const inOrder = new Intl.Collator('en', { numeric: true }).compare;
+const known = new WeakMap<Predictions, SetScores>();
+
+export function scoreSet(predictions: Predictions): SetScores {
+  let scores = known.get(predictions);
+  if (!scores) known.set(predictions, (scores = score(predictions)));
+  return scores;
+}
+
+function score({ set, step, file, examples, classes: names, confusion, confidence }: Predictions): SetScores {
+  const facts = { set, step, file, examples, meanConfidence: confidence?.mean ?? null };
+  if (confusion.counts.length === 0) return { ...facts, labelled: 0, ...NO_SCORES, classes: [] };
+  const { balancedCi, classes: byIndex, ...scores } = classScores(confusion, names.length);
+  const { labelled, accuracy, balancedAccuracy } = scores;
+  const classes = byIndex
+    .map(({ index, ...figures }) => ({ name: names[index], ...figures }))
+    .sort((a, b) => inOrder(a.name, b.name));
+  if (shareNoClass(classes)) return { ...facts, labelled, ...NO_SCORES, classes };
+  return {
+    ...facts,
+    ...scores,
+    majority: classes.reduce((most, { support }) => Math.max(most, support), 0) / labelled,
+    imbalanceFlatters: accuracy - balancedAccuracy >= FLATTERING_GAP && accuracy > balancedCi[1],
+    calibrationError: confidence ? calibrationError(confidence.bins) : null,
+    classes,
+  };
+}
