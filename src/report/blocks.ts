@@ -1,4 +1,4 @@
-import type { Block, Table } from './document';
+import type { Block, Item, Table } from './document';
 
 export type Column<Row> = readonly [title: string, kind: 'text' | 'number', cell: (row: Row) => string];
 
@@ -38,4 +38,20 @@ export function qualified(summary: string, provisional: boolean): string {
 export function leftOut(shown: number, total: number, plural: string): Block[] {
   const text = `Details follow for ${shown} of the ${total} ${plural}. The CSV report has them all.`;
   return total > shown ? [{ kind: 'paragraph', text }] : [];
+}
+
+/** For the first page: both of two answers, but of more only the first, marked as one of many. */
+export function leadingAnswers(
+  topic: string,
+  results: readonly { name: string; summary: string; provisional: boolean }[],
+): Item[] {
+  const many = results.length > 2;
+  return results.slice(0, many ? 1 : 2).map(({ name, summary, provisional }) => {
+    const which = many
+      ? ` (${name}, the first of ${results.length})`
+      : results.length > 1
+        ? ` (${name})`
+        : '';
+    return { lead: topic + which, text: qualified(summary, provisional) };
+  });
 }

@@ -1,7 +1,7 @@
 import type { Block, Report } from '../document';
 import { figureLatex } from './latexPicture';
 import { tableLatex } from './latexTable';
-import { escapeLatex } from './latexText';
+import { prose } from './latexText';
 import { SIGNATURE } from './signature';
 
 const PREAMBLE = String.raw`% ${SIGNATURE}
@@ -20,14 +20,10 @@ const PREAMBLE = String.raw`% ${SIGNATURE}
 \sloppy
 \begin{document}`;
 
-function prose(text: string): string {
-  return escapeLatex(text, true);
-}
-
 function blockLatex(block: Block, numbers: { table: number; figure: number }): string {
   switch (block.kind) {
     case 'heading':
-      return `\\subsection*{${prose(block.text)}}`;
+      return `\\subsection*{\\raggedright ${prose(block.text)}}`;
     case 'answer':
     case 'paragraph':
       return prose(block.text);

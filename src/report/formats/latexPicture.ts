@@ -3,7 +3,7 @@ import { channelsOf } from '../charts/colours';
 import { FIGURE_WIDTH, layOut } from '../charts/layout';
 import { rounded, type Label, type Shape } from '../charts/shapes';
 import type { Figure } from '../document';
-import { escapeLatex, typesetWidth } from './latexText';
+import { escapeLatex, prose, typesetWidth } from './latexText';
 
 function pdfColour(colour: string): string {
   return channelsOf(colour)
@@ -52,7 +52,7 @@ export function figureLatex({ charts, caption }: Figure, number: number): string
     'Q}}',
     ...shapes.flatMap((shape) => (shape.kind === 'label' ? labelLatex(shape, height) : [])),
     '\\end{picture}}',
-    `\\caption{${escapeLatex(caption, true)}}\\label{fig:ood-lens-${number}}`,
+    `\\caption{${prose(caption)}}\\label{fig:ood-lens-${number}}`,
     '\\end{figure}',
   ].join('\n');
 }

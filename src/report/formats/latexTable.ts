@@ -1,6 +1,6 @@
 import { widest } from '../charts/textWidth';
 import type { Table } from '../document';
-import { asTypeset, escapeLatex, piecesOf, typesetWidth } from './latexText';
+import { asTypeset, escapeLatex, piecesOf, prose, typesetWidth } from './latexText';
 
 /** In points, for `\small` type on the report's page. */
 const LINE_WIDTH = 450;
@@ -74,7 +74,7 @@ function partLatex(table: Table, part: readonly Extent[], caption: string, label
 
   const head = ['\\toprule', line(table.columns.map(({ title }) => title)), '\\midrule'];
   const body = table.rows.map(line);
-  const title = `\\caption{${escapeLatex(caption, true)}}\\label{${label}}`;
+  const title = `\\caption{${prose(caption)}}\\label{${label}}`;
   const type = `\\small\\setlength{\\tabcolsep}{${PADDING / 2}pt}`;
   const columns = `{${specification.join('')}}`;
   const floats = table.rows.reduce((lines, cells) => lines + linesIn(cells), 0) <= MOST_FLOATING_LINES;

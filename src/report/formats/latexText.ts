@@ -66,7 +66,7 @@ export function typesetWidth(text: string): number {
 }
 
 /** A word longer than this gets places to break. Shorter ones stay clean in the source. */
-export const LONGEST_WHOLE_WORD = 14;
+const LONGEST_WHOLE_WORD = 14;
 
 /** The pieces between which a line may break: after a separator, or else every few letters. */
 export function piecesOf(word: string): string[] {
@@ -87,4 +87,9 @@ export function escapeLatex(text: string, wrap = false): string {
       .map((parts) => parts.map(escapePiece).join('{}'))
       .join('\\allowbreak{}');
   return asTypeset(text).split(' ').map(apart).join(' ');
+}
+
+/** For sentences, in which a pair of straight quotes becomes curly. */
+export function prose(text: string): string {
+  return escapeLatex(text.replace(/(?<=^|[\s(])"([^"]*)"(?=$|[\s.,:;)])/g, '“$1”'), true);
 }

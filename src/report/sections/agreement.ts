@@ -36,17 +36,19 @@ function mostTellingFirst(groups: readonly GroupResult[]): GroupResult[] {
 
 function overallAnswer(groups: readonly GroupResult[]): string {
   const kindOf = (group: GroupResult): string => {
-    if (tally(group, 'conflict') > 0) return 'some pair of OOD sets conflicts';
-    if (tally(group, 'unrelated') > 0) return 'some pair of OOD sets is unrelated';
+    if (tally(group, 'conflict') > 0) return 'a pair of OOD sets conflicts';
+    if (tally(group, 'unrelated') > 0) return 'a pair is unrelated';
     if (tally(group, 'agree') === group.pairs.length) return 'all the OOD sets agree';
     return tally(group, 'agree') > 0 ? 'only some pairs are shown to agree' : 'no pair has a clear verdict';
   };
-  const parts = [...bucketsOf(groups, kindOf)].map(([kind, { length }]) => `${kind} in ${length}`);
+  const parts = [...bucketsOf(groups, kindOf)].map(
+    ([kind, { length }]) => `${kind} in ${length} of the ${groups.length} groups`,
+  );
   const chance = groups.some((group) => tally(group, 'conflict') > 0)
     ? ' Verdicts allow for the number of pairs but not of groups, so a rare one may be chance.'
     : '';
   return qualified(
-    `Of ${groups.length} groups, with in-domain performance controlled for, ${listOf(parts, 5)}.${chance}`,
+    `With in-domain performance controlled for, ${listOf(parts, 5)}.${chance}`,
     groups.some(({ provisional }) => provisional),
   );
 }

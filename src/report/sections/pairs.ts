@@ -1,5 +1,7 @@
 import type { GroupResult, PairDetail, PairResult, Verdict } from '../../analyses/agreement/result';
+import { bucketsOf } from '../../study/buckets';
 import { fixed, interval, probability, signed } from '../../text/numbers';
+import { listOf } from '../../text/phrases';
 import { remarks, table, type Column } from '../blocks';
 import type { Heatmap, Scatter } from '../charts/chart';
 import type { Block, Figure } from '../document';
@@ -81,8 +83,8 @@ export function residualFigure(group: GroupResult, { pair, fits, inDomainLabel }
   const residuals: Scatter = {
     kind: 'scatter',
     title: 'Residuals',
-    xTitle: names.a,
-    yTitle: names.b,
+    xTitle: `${names.a} residual`,
+    yTitle: `${names.b} residual`,
     series: fits.map(({ a, b }) => ({ points: a.residuals.map((x, at) => ({ x, y: b.residuals[at] })) })),
   };
   const drawn = fits.reduce((total, { points }) => total + points.length, 0);
@@ -105,8 +107,14 @@ export function pairTable(group: GroupResult): Block[] {
   const pairs = weightiestPairs(group);
   const explained = pairs.slice(0, MOST_PAIRS).flatMap(({ a, b, ci, reason, fragile }) =>
     // Why a pair has no interval is among the group's notes.
-    [ci && reason, fragile].flatMap((note) => (note ? `${labelOf(a)} and ${labelOf(b)}: ${note}` : [])),
+    [ci && reason, fragile].flatMap((note) =>
+      note ? { name: `${labelOf(a)} with ${labelOf(b)}`, note } : [],
+    ),
   );
+  const folded = [...bucketsOf(explained, ({ note }) => note)].map(([note, like]) => {
+    const names = like.map(({ name }) => name);
+    return `${listOf(names, MOST_PAIRS)}: ${note}`;
+  });
   const caption = `Pairs of OOD sets for ${group.name}, conflicts first. The interval, p and q belong to the partial correlation; q allows for the number of pairs.`;
   const columns: Column<PairResult>[] = [
     ['Set', 'text', ({ a }) => labelOf(a)],
@@ -119,5 +127,5 @@ export function pairTable(group: GroupResult): Block[] {
     ['q', 'number', ({ q }) => probability(q)],
     ['Verdict', 'text', ({ verdict, fragile }) => (fragile ? `${verdict}, fragile` : verdict)],
   ];
-  return [table(caption, pairs, columns, MOST_PAIRS), ...remarks(explained)];
+  return [table(caption, pairs, columns, MOST_PAIRS), ...remarks(folded)];
 }
