@@ -18,12 +18,14 @@ export interface Cost {
 
 export type Timed = Cost & { output: string };
 
-/** NumPy at its best: free to pick its kernel, and on one thread, as more slow pyGAM's small matrices down. */
 const ENVIRONMENT = {
   ...process.env,
+  // NumPy at its best: free to pick its kernel, and on one thread, as more slow pyGAM's small matrices down.
   OPENBLAS_CORETYPE: undefined,
   OPENBLAS_L2_SIZE: undefined,
-  OPENBLAS_NUM_THREADS: '1',
+  OMP_NUM_THREADS: '1',
+  // Node parses these certificates at each start, and nothing here makes a secure connection.
+  NODE_EXTRA_CA_CERTS: undefined,
 };
 
 export function ours({ dist }: Bench, ...args: string[]) {
