@@ -31,7 +31,7 @@ export function checkpointScores({ run, comparison }: StudyRun): Scores {
   const steps = allSteps(series);
   const columns = keys.map((info, index) => ({ info, values: spreadOver(steps, series[index]) }));
   const rowName = (row: number): string =>
-    run.stepName === null ? run.id : `${run.stepName} ${significant(steps[row], 12)}`;
+    run.stepName === null ? run.id : `${run.stepName.replace(/^_/, '')} ${significant(steps[row], 12)}`;
   return assemble(columns, comparison.inDomain.length, { rows: steps.length, rowName, rescaled: false });
 }
 

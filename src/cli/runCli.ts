@@ -7,6 +7,7 @@ import { registerRuns } from './commands/runs';
 import { registerSelect } from './commands/select';
 import { registerDomains } from './commands/domains';
 import { registerReport } from './commands/report';
+import { registerMeasures } from './commands/measures';
 import { UsageError, type Output } from './output';
 import { printable } from '../text/printable';
 
@@ -18,6 +19,7 @@ const COMMANDS: readonly ((program: Command, output: Output) => void)[] = [
   registerSelect,
   registerDomains,
   registerReport,
+  registerMeasures,
 ];
 
 /** Runs one command line, without the leading `node` and script, and returns its exit code. */

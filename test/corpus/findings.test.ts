@@ -71,12 +71,7 @@ it('OLMo: losses that correlate at 0.99 do so through C4, with no conflict in 11
     ['dolma_books', 'dolma_stack', 'dolma_wiki', 'dolma_reddit', 'ice', 'm2d2_s2orc'].map(key),
     '--per-run',
   );
-  expect(codes).toEqual([
-    'warning ood-unrelated',
-    'info explained-by-in-domain',
-    'info few-checkpoints',
-    'info fragile',
-  ]);
+  expect(codes).toEqual(['warning ood-unrelated', 'info explained-by-in-domain', 'info fragile']);
   expect(pairsThat('conflict')).toEqual([]);
   expect(messageOf('explained-by-in-domain')).toMatch(/from \+(0\.99|1\.00) to .* 10 other groups/);
 });

@@ -6,7 +6,14 @@ import type { Destination, Finding } from '../finding';
 import type { CohortAnalysis } from './analyseCohort';
 import { setsAtChance, type ChanceScore } from './atChance';
 import type { PairResult } from './result';
-import { countRows, foremost, pairFigures, pairName, whatWouldSettle } from './wording';
+import {
+  countRows,
+  foremost,
+  pairFigures,
+  pairName,
+  isLimitedByInDomainNoise,
+  whatWouldSettle,
+} from './wording';
 
 /** A finding in one group, already folded over its pairs. */
 export interface Observation extends Pick<Finding, 'code' | 'severity' | 'nextStep'> {
@@ -159,7 +166,7 @@ function explained(analysis: CohortAnalysis, pairs: readonly PairResult[]): Obse
 function underpowered(analysis: CohortAnalysis, pairs: readonly PairResult[]): Observation | null {
   if (pairs.length === 0 || pairs.some(({ verdict }) => verdict !== 'inconclusive')) return null;
   const margin = mean(pairs.map(({ ci }) => (ci ? ci[1] - ci[0] : 0))) / 2;
-  if (2 * margin < WIDE_INTERVAL) return null;
+  if (2 * margin < WIDE_INTERVAL || isLimitedByInDomainNoise(analysis.estimates.values())) return null;
   const { terms, result } = analysis;
   const worth = fixed(mean(pairs.map(({ nEff }) => nEff ?? 0)), 0);
   return {

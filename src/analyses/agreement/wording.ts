@@ -24,11 +24,20 @@ export function pairFigures({ partial, ci }: Pick<PairResult, 'partial' | 'ci'>)
   return `partial correlation ${signed(partial)}, 95% interval ${interval(ci)}`;
 }
 
+/** Whether the allowance for a noisy in-domain score, not the number of checkpoints, keeps many pairs open. */
+export function isLimitedByInDomainNoise(estimates: Iterable<PairEstimate>): boolean {
+  const all = [...estimates];
+  const limited = all.filter(
+    ({ widenedBy, evidence }) =>
+      widenedBy === 'noisy-in-domain' || Math.abs(evidence.leak) > 2 * evidence.testError,
+  );
+  return limited.length >= all.length / 3;
+}
+
 /** More points don't help where the doubt comes from noise in the in-domain score. */
 export function whatWouldSettle(estimates: Iterable<PairEstimate>, { across }: Terms): string {
-  const causes = [...estimates].map(({ widenedBy }) => widenedBy);
-  if (causes.filter((cause) => cause === 'noisy-in-domain').length >= causes.length / 3) {
-    return 'Score on a larger in-domain set: its noise is part of the doubt.';
+  if (isLimitedByInDomainNoise(estimates)) {
+    return 'Score on a larger in-domain set: its noise is part of the doubt, and more checkpoints will not remove that.';
   }
   return across === 'models' ? 'Add more models.' : 'Add seeds, or evaluate more often.';
 }

@@ -13,6 +13,8 @@ export interface AnalysedLevel extends Level {
   analysis: CohortAnalysis;
 }
 
+/** A handful of models with one parameter count are near-copies of one network, and say nothing of size. */
+const FEWEST_OF_A_SIZE = 30;
 const SEED = /(^|[._/-])seed$/i;
 
 /** The groups whose runs are sorted into levels: all long runs, or else the largest table or sweep. */
@@ -30,8 +32,9 @@ function partition(material: readonly CohortAnalysis[], by: string): [Scalar, St
     material.flatMap(({ cohort }) => cohort.runs),
     valueOf,
   );
+  const fewest = by === 'size' ? FEWEST_OF_A_SIZE : MIN_POINTS;
   const enough = (runs: StudyRun[]): boolean =>
-    material[0].cohort.across === 'models' ? runs.length >= MIN_POINTS : runs.some(isLong);
+    material[0].cohort.across === 'models' ? runs.length >= fewest : runs.some(isLong);
   return [...parts].flatMap(([value, runs]) => (value !== undefined && enough(runs) ? [[value, runs]] : []));
 }
 

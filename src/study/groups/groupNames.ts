@@ -17,8 +17,25 @@ const LONGEST_VALUE_IN_NAME = 40;
 /** What people call a run by. */
 const HEADLINE = /(^|\.)(algorithm|method|model|arch|architecture|dataset|test_envs)$/;
 
-/** A lone run keeps its id. Seeds take the name that they share, or else the hyperparameters that set them apart. */
+/** Short names, since they stand in sentences and on axes. */
 export function nameGroups(pools: readonly Pool[]): string[] {
+  const names = fullNames(pools);
+  // lm-evaluation-harness names a run after its model, which the folder has usually said already.
+  const brief = names.map((name, index) =>
+    pools[index].runs[0].run.format === 'lm-eval' ? name.replace(/\/[^/]*$/, '') : name,
+  );
+  return withoutSharedFolders(new Set(brief).size === names.length ? brief : names);
+}
+
+function withoutSharedFolders(names: string[]): string[] {
+  let shared = names.length > 1 ? names[0].slice(0, names[0].lastIndexOf('/') + 1) : '';
+  for (const name of names) while (!name.startsWith(shared)) shared = shared.replace(/[^/]*\/$/, '');
+  // A slash in "model=org/name" is no folder.
+  return shared && !shared.includes('=') ? names.map((name) => name.slice(shared.length)) : names;
+}
+
+/** A lone run keeps its id. Seeds take the name that they share, or else the hyperparameters that set them apart. */
+function fullNames(pools: readonly Pool[]): string[] {
   const names = pools.map(({ label, ownName }) => label ?? ownName);
   const telling = tellingHparams(
     pools,
