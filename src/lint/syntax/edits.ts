@@ -30,13 +30,15 @@ export function literal({ language }: ConfigDocument, value: Literal, replaced =
   if (language !== 'json' && replaced.startsWith("'") && /^[ -&(-~]*$/.test(value)) return `'${value}'`;
   const isPlain = PLAIN.test(value) || /^\d+(ba|ep|tok)$/.test(value);
   if (language === 'yaml' && !replaced.startsWith('"') && isPlain) return value;
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const escaped = (character: string): string =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(value).replace(UNSAFE, escaped);
 }
 
 export function replaceValue(document: ConfigDocument, span: Span, value: Literal): TextEdit {
   const { text } = document;
-  if (span.start < span.end) return { ...span, text: literal(document, value, text.slice(span.start, span.end)) };
+  if (span.start < span.end)
+    return { ...span, text: literal(document, value, text.slice(span.start, span.end)) };
   const [before, after] = [text[span.start - 1] === ' ' ? '' : ' ', text[span.end] === '#' ? ' ' : ''];
   return { ...span, text: before + literal(document, value) + after };
 }
@@ -85,5 +87,9 @@ function insert(document: ConfigDocument, { owner, name, value, after }: Change)
   const entry = `${prefix}${keyText(document, name)}${language === 'toml' ? ' =' : ':'} ${literal(document, value)}`;
   const onNewLine = lineBreakOf(text) + lead.replace(/\S/g, ' ') + entry;
   const end = home.inline ? neighbour.span.end : lineEnd(text, neighbour.span.end);
-  return { start: end, end, text: !home.inline ? onNewLine : lead.trim() === '' ? `,${onNewLine}` : `, ${entry}` };
+  return {
+    start: end,
+    end,
+    text: !home.inline ? onNewLine : lead.trim() === '' ? `,${onNewLine}` : `, ${entry}`,
+  };
 }

@@ -11,7 +11,8 @@ export function parseConfig(path: string, text: string): ConfigDocument {
   const language = /\.toml$/i.test(path) ? 'toml' : /\.jsonc?$/i.test(path) ? 'json' : 'yaml';
   try {
     if (isStudyFile(path)) return { path, text, language, ...yamlTree(text, '1.2') };
-    const tree = language === 'yaml' ? yamlTree(text, '1.1') : (language === 'json' ? jsonTree : tomlTree)(text);
+    const tree =
+      language === 'yaml' ? yamlTree(text, '1.1') : (language === 'json' ? jsonTree : tomlTree)(text);
     interpolate(tree.root);
     return { path, text, language, ...tree };
   } catch (error) {

@@ -43,7 +43,8 @@ function addPair(table: ConfigNode, { key, value }: AST.TOMLKeyValue, text: stri
 function convert(source: AST.TOMLContentNode, text: string): ConfigNode {
   const span = spanOf(source);
   if (source.type === 'TOMLArray') return { span, items: source.elements.map((item) => convert(item, text)) };
-  if (source.type === 'TOMLValue') return source.value instanceof Date ? { span } : { span, value: source.value };
+  if (source.type === 'TOMLValue')
+    return source.value instanceof Date ? { span } : { span, value: source.value };
   const table = { span, entries: new Map(), inline: true };
   for (const pair of source.body) addPair(table, pair, text);
   return table;

@@ -1,63 +1,111 @@
-import { basename, dirname } from 'node:path';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import {
-  DiagnosticSeverity,
-  Range,
+  CodeActionKind,
+  CodeLensRefreshRequest,
   type Connection,
   type ServerCapabilities,
+  type TextDocumentIdentifier,
   type TextDocuments,
 } from 'vscode-languageserver/node';
-import { URI } from 'vscode-uri';
-import type { Finding } from '../../analyses/finding';
-import { studyFileDiagnostics } from '../../lint/findingDiagnostics';
-import type { Problem } from '../../logs/run';
+import { hoverAt, lensesOf } from '../../lint/annotations';
+import { completionsAt } from '../../lint/completion';
 import type { ServerSettings } from '../../protocol';
 import type { Analyst } from '../analyst';
+import { OpenConfigs } from './openConfigs';
+import { actionsOf, completionOf, diagnosticOf, plainText, rangeOf } from './toProtocol';
 
-export const LANGUAGE_CAPABILITIES: ServerCapabilities = {};
-
-const SEVERITIES = {
-  error: DiagnosticSeverity.Error,
-  warning: DiagnosticSeverity.Warning,
-  info: DiagnosticSeverity.Information,
+export const LANGUAGE_CAPABILITIES: ServerCapabilities = {
+  hoverProvider: true,
+  codeLensProvider: {},
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  completionProvider: {},
 };
+
+/** Long enough that a name is not flagged letter by letter. */
+const TYPING_PAUSE_MS = 300;
+
+type Checked = NonNullable<ReturnType<OpenConfigs['check']>>;
 
 export function serveLanguageFeatures(host: {
   connection: Connection;
   documents: TextDocuments<TextDocument>;
-  analyst: Analyst;
+  analyst: Pick<Analyst, 'watchResult'>;
 }): { configure(settings: ServerSettings): void } {
   const { connection, documents, analyst } = host;
-  let findings: readonly Finding[] = [];
-  let problems: readonly Problem[] = [];
+  const pending = new Map<string, NodeJS.Timeout>();
+  const configs = new OpenConfigs(analyst, (uri) => {
+    if (!pending.has(uri)) publish(uri);
+    connection.sendRequest(CodeLensRefreshRequest.type).catch(() => undefined);
+  });
+  let docsUri = '';
 
-  function publish(document: TextDocument): void {
-    const path = URI.parse(document.uri).fsPath;
-    if (basename(path) !== 'ood-lens.yaml') return;
-    const diagnostics = studyFileDiagnostics(
-      document.getText(),
-      findings.filter(({ evidence }) => evidence.files.some((file) => file.startsWith(dirname(path)))),
-      problems.filter(({ file }) => file === path),
-    ).map(({ line, code, severity, message }) => ({
-      range: Range.create(line - 1, 0, line - 1, 10_000),
-      source: 'OOD Lens',
-      code,
-      severity: SEVERITIES[severity],
-      message,
-    }));
-    void connection.sendDiagnostics({ uri: document.uri, diagnostics });
+  function withConfig<Result>(
+    { uri }: TextDocumentIdentifier,
+    answer: (document: TextDocument, checked: Checked) => Result,
+  ): Result | null {
+    const document = documents.get(uri);
+    const checked = document && configs.check(document);
+    return checked ? answer(document, checked) : null;
   }
-  const publishAll = (): void => documents.all().forEach(publish);
 
-  analyst.watchResult('findings', {}, (latest) => {
-    findings = latest;
-    publishAll();
+  function publish(uri: string): void {
+    clearTimeout(pending.get(uri));
+    pending.delete(uri);
+    const diagnostics = withConfig({ uri }, (document, checked) =>
+      checked.diagnostics.map((diagnostic) => diagnosticOf(document, diagnostic, docsUri)),
+    );
+    void connection.sendDiagnostics({ uri, diagnostics: diagnostics ?? [] });
+  }
+
+  documents.onDidChangeContent(({ document: { uri } }) => {
+    clearTimeout(pending.get(uri));
+    pending.set(uri, setTimeout(publish, TYPING_PAUSE_MS, uri));
   });
-  analyst.watchResult('problems', {}, ({ rows }) => {
-    problems = rows;
-    publishAll();
+  documents.onDidClose(({ document: { uri } }) => {
+    configs.close(uri);
+    publish(uri);
   });
-  documents.onDidChangeContent(({ document }) => publish(document));
-  documents.onDidClose(({ document }) => connection.sendDiagnostics({ uri: document.uri, diagnostics: [] }));
-  return { configure: publishAll };
+
+  connection.onHover(({ textDocument, position }) =>
+    withConfig(textDocument, (document, { config, evidence, diagnostics }) => {
+      const hover = hoverAt(config, evidence, diagnostics, document.offsetAt(position));
+      return (
+        hover && { range: rangeOf(document, hover.span), contents: plainText(hover.paragraphs.join('\n\n')) }
+      );
+    }),
+  );
+  connection.onCodeAction(({ textDocument, range }) =>
+    withConfig(textDocument, (document, { diagnostics }) =>
+      diagnostics
+        .filter(
+          ({ span }) =>
+            span.start <= document.offsetAt(range.end) && document.offsetAt(range.start) <= span.end,
+        )
+        .flatMap((diagnostic) => actionsOf(document, diagnostic, docsUri))
+        .filter((action, index, all) => all.findIndex(({ title }) => title === action.title) === index),
+    ),
+  );
+  connection.onCodeLens(({ textDocument }) =>
+    withConfig(textDocument, (document, { config, evidence, diagnostics }) =>
+      lensesOf(config, evidence, diagnostics).map(({ span, title, destination }) => ({
+        range: rangeOf(document, span),
+        command: { title, command: 'oodLens.openPanel', arguments: [destination] },
+      })),
+    ),
+  );
+  connection.onCompletion(({ textDocument, position }) =>
+    withConfig(textDocument, (document, { config, evidence }) =>
+      completionsAt(config.document, document.offsetAt(position), evidence.logged).map((completion, rank) =>
+        completionOf(document, completion, rank),
+      ),
+    ),
+  );
+
+  return {
+    configure(settings) {
+      docsUri = settings.docsUri;
+      configs.setSeverities(settings.severities);
+      for (const { uri } of documents.all()) publish(uri);
+    },
+  };
 }

@@ -1,0 +1,102 @@
+import { conclusionsFor } from '../analyses/configEvidence/conclusions';
+import { loggedRuns } from '../analyses/configEvidence/loggedRuns';
+import type { Finding } from '../analyses/finding';
+import { UNWATCHED } from '../analyses/task';
+import { readConfig, type Config } from '../lint/config';
+import { diagnose } from '../lint/diagnose';
+import { positionOf } from '../lint/syntax/node';
+import { parentOf } from '../logs/assembly/folders';
+import type { Problem } from '../logs/run';
+import { sidecarPlace } from '../logs/sidecars/sidecarNames';
+import type { Study } from '../study/study';
+import { StudyBuilder } from '../study/studyBuilder';
+import { isStudyFile } from '../text/configMarkers';
+import { findOutputFolder, readConfigFiles, studyFileAbove } from '../workspace/configFiles';
+import { absolutePath, statOf } from '../workspace/disk';
+import { readLogs } from '../workspace/readLogs';
+import { UsageError, type Output } from './output';
+import { printable } from '../text/printable';
+
+/** Lines and columns count from 1. */
+export interface CheckedDiagnostic {
+  file: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  code: string;
+  severity: Finding['severity'];
+  message: string;
+}
+
+/** The editor's diagnostics for the configs under some paths. Problems in reading go to standard error. */
+export async function checkConfigs(
+  paths: readonly string[],
+  output: Output,
+): Promise<{ diagnostics: CheckedDiagnostic[]; configs: number; runs: number }> {
+  const missing = paths.find((path) => !statOf(path));
+  if (missing !== undefined) throw new UsageError(`There is no file or folder ${missing}.`);
+  const { files, problems } = await readConfigFiles(paths);
+  const configs = files.flatMap(({ path, text }) => readConfig(path, text) ?? []);
+  const named = new Set(files.filter(({ isNamed }) => isNamed).map(({ path }) => path));
+  const namedConfigs = configs.filter(({ document }) => named.has(document.path));
+  // Settings of other tools, such as a hook passes among changed files, are neither configs nor logs.
+  const logPaths = paths
+    .map(absolutePath)
+    .filter((path) => !named.has(path) && !/\.(ya?ml|toml)$/i.test(path));
+  const logs = await readLogs([...new Set([...logPaths, ...namedConfigs.flatMap(logFoldersOf)])]);
+  const above = await Promise.all(namedConfigs.map(({ document }) => studyFileAbove(document.path)));
+  const studyFiles = new Map([...above.flat(), ...logs.studyFiles].map((file) => [file.path, file]));
+  const study = new StudyBuilder().build(logs.runs, [...studyFiles.values()], Date.now());
+
+  const unparsed = configs.flatMap(syntaxProblem);
+  for (const { file, message } of [...problems, ...logs.problems, ...unparsed])
+    output.err(`${printable(`${file}: ${message}`)}\n`);
+  const failed = [...problems, ...unparsed];
+  if (failed.length > 0 && configs.length === unparsed.length && study.runs.length === 0)
+    throw new UsageError('No config could be read.');
+  return {
+    diagnostics: configs.flatMap((config) => check(config, study)),
+    configs: configs.length - unparsed.length,
+    runs: study.runs.length,
+  };
+}
+
+/** Where the runs of a config that was named outright are likely to be. */
+function logFoldersOf({ document: { path }, link }: Config): string[] {
+  if (isStudyFile(path)) return [parentOf(path)];
+  const folders = link.folders.flatMap((folder) => findOutputFolder(path, folder) ?? []);
+  return folders.length > 0 ? folders : [sidecarPlace(path)?.folder ?? []].flat();
+}
+
+/** A study file's own faults are diagnostics. */
+function syntaxProblem({ document: { path, text, fault, language } }: Config): Problem[] {
+  if (!fault || isStudyFile(path)) return [];
+  const place = `Line ${positionOf(text, fault.offset).line}`;
+  return [
+    {
+      file: path,
+      message: `${place}: This is not valid ${language.toUpperCase()} (${fault.message}), so it was not checked.`,
+    },
+  ];
+}
+
+function check(config: Config, study: Study): CheckedDiagnostic[] {
+  const { link, pickedKeys, document } = config;
+  const evidence = {
+    logged: loggedRuns(study, link),
+    conclusions: conclusionsFor(study, link, pickedKeys, UNWATCHED),
+  };
+  return diagnose(config, evidence).map(({ span, code, severity, message }) => {
+    const [start, end] = [span.start, span.end].map((offset) => positionOf(document.text, offset));
+    return {
+      file: document.path,
+      ...start,
+      endLine: end.line,
+      endColumn: end.column,
+      code,
+      severity,
+      message,
+    };
+  });
+}

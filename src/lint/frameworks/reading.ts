@@ -1,0 +1,82 @@
+import { allNodes, at, placeOf, textOf, type ConfigDocument, type ConfigNode } from '../syntax/node';
+import type { DeclaredSet, Naming } from './framework';
+
+/** The whole file, if it has all of these settings. */
+export function rootWith(...paths: string[]): (document: ConfigDocument) => ConfigNode[] {
+  return ({ root }) => (root && paths.every((path) => at(root, path)) ? [root] : []);
+}
+
+/** The mappings, at any depth, that have one of these settings. */
+export function mappingsWith(...names: string[]): (document: ConfigDocument) => ConfigNode[] {
+  return ({ root }) => allNodes(root).filter(({ entries }) => names.some((name) => entries?.has(name)));
+}
+
+/** Whether other files are merged with this one, so that an absent setting may be set there. */
+export function isComposed({ root, text }: ConfigDocument): boolean {
+  return (
+    ['defaults', '_base_', 'extends', 'include'].some((name) => at(root, name)) || /^#\s*@package/m.test(text)
+  );
+}
+
+export const AS_LOGGED: Naming = { loggedAs: (name) => [name], settingFor: (key) => key };
+
+/** For a framework whose settings and logs spell metrics in ways that can't be told from the config. */
+export const FREE_NAMING: Naming = { ...AS_LOGGED, mayBeUnlogged: () => true };
+
+interface Listed {
+  sets: DeclaredSet[];
+  hasUnknown: boolean;
+}
+
+/** Reads a list of names, names joined by commas, a mapping by name, or a list of mappings with a name in `fields`. */
+export function setsIn(
+  node: ConfigNode | undefined,
+  { text }: ConfigDocument,
+  fields: readonly string[] = [],
+): Listed {
+  const listed = (node?.items ?? (node ? [node] : [])).flatMap((item): (DeclaredSet | undefined)[] => {
+    const named = fields.map((field) => at(item, field)).find(Boolean);
+    if (item === node && item.entries && !named)
+      return [...item.entries].map(([name, entry]) => ({ name, span: entry.key?.span ?? entry.span }));
+    const written = named ?? item;
+    const names = typeof written.value === 'number' ? [String(written.value)] : textOf(written)?.split(',');
+    if (!names || (names.length > 1 && item !== node)) return [undefined];
+    const span = placeOf(written);
+    let from = span.start;
+    return names.map((spaced) => {
+      const name = spaced.trim();
+      const start = from + text.slice(from, span.end).indexOf(name);
+      if (name === '') return undefined;
+      if (start < from) return { name, span };
+      from = start + name.length;
+      return { name, span: { start, end: from } };
+    });
+  });
+  const sets = listed.flatMap((set) => set ?? []);
+  return { sets, hasUnknown: sets.length < listed.length };
+}
+
+export function withRole({ sets, hasUnknown }: Listed, role: DeclaredSet['role']): Listed {
+  return { sets: sets.map((set) => ({ ...set, role })), hasUnknown };
+}
+
+export function joined(lists: readonly Listed[]): Listed {
+  return { sets: lists.flatMap(({ sets }) => sets), hasUnknown: lists.some(({ hasUnknown }) => hasUnknown) };
+}
+
+/** Settings that choose between methods. A grid over anything else is tuning, which one seed may serve. */
+const METHOD =
+  /(^|[._/])(method|alg(o|orithm)?|model(_name|_type)?|arch(itecture)?|backbone|loss|objective|augment(ation)?)$/i;
+
+export function comparesMethods(name: string, options: readonly string[]): boolean {
+  return METHOD.test(name) && new Set(options).size > 1;
+}
+
+export function isSeed(name: string): boolean {
+  return /(^|[._+])(seeds?|seed_everything|random_state)$/i.test(name);
+}
+
+/** A setting that repeats a run without being called a seed. */
+export function isRepeat(name: string): boolean {
+  return /(^|[._+])(trial|fold|rep(eat|licate)?s?|run(_id)?)$/i.test(name);
+}

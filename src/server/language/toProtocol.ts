@@ -1,0 +1,80 @@
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import * as lsp from 'vscode-languageserver/node';
+import { URI } from 'vscode-uri';
+import type { Completion } from '../../lint/completion';
+import type { Diagnostic } from '../../lint/diagnostic';
+import type { TextEdit } from '../../lint/syntax/edits';
+import type { Span } from '../../lint/syntax/node';
+
+const SEVERITIES = {
+  error: lsp.DiagnosticSeverity.Error,
+  warning: lsp.DiagnosticSeverity.Warning,
+  info: lsp.DiagnosticSeverity.Information,
+};
+
+export function rangeOf(document: TextDocument, { start, end }: Span): lsp.Range {
+  return { start: document.positionAt(start), end: document.positionAt(end) };
+}
+
+function editOf(document: TextDocument, edit: TextEdit): lsp.TextEdit {
+  return { range: rangeOf(document, edit), newText: edit.text };
+}
+
+/** Never Markdown, so that text from a log can't become a link or an image. */
+export function plainText(value: string): lsp.MarkupContent {
+  return { kind: lsp.MarkupKind.PlainText, value };
+}
+
+export function diagnosticOf(
+  document: TextDocument,
+  diagnostic: Diagnostic,
+  docsUri: string,
+): lsp.Diagnostic {
+  const { span, code, severity, message, page = 'diagnostics', related = [] } = diagnostic;
+  return {
+    range: rangeOf(document, span),
+    source: 'OOD Lens',
+    code,
+    codeDescription: docsUri ? { href: `${docsUri}/${page}.md#${code}` } : undefined,
+    severity: SEVERITIES[severity],
+    message,
+    relatedInformation: related.map(({ file, message }) => ({
+      location: { uri: URI.file(file).toString(), range: lsp.Range.create(0, 0, 0, 0) },
+      message,
+    })),
+  };
+}
+
+export function actionsOf(document: TextDocument, diagnostic: Diagnostic, docsUri: string): lsp.CodeAction[] {
+  const { uri, version } = document;
+  return (diagnostic.fixes ?? []).map(({ title, edits }) => ({
+    title,
+    kind: lsp.CodeActionKind.QuickFix,
+    diagnostics: [diagnosticOf(document, diagnostic, docsUri)],
+    edit: {
+      documentChanges: [
+        { textDocument: { uri, version }, edits: edits.map((edit) => editOf(document, edit)) },
+      ],
+    },
+  }));
+}
+
+export function completionOf(
+  document: TextDocument,
+  completion: Completion,
+  rank: number,
+): lsp.CompletionItem {
+  const { label, detail, documentation, edit } = completion;
+  // The editor matches what has been typed, opening quote and all, against the filter text.
+  const quote = /^["']?/.exec(document.getText(rangeOf(document, edit)))?.[0];
+  return {
+    label,
+    detail,
+    kind: lsp.CompletionItemKind.Value,
+    documentation: plainText(documentation),
+    filterText: quote + label + quote,
+    sortText: String(rank).padStart(4, '0'),
+    insertTextFormat: lsp.InsertTextFormat.PlainText,
+    textEdit: editOf(document, edit),
+  };
+}
