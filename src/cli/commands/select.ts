@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import type { GroupSelection, SelectionResult, SweepSelection } from '../../analyses/selection/result';
 import { analyseSelection } from '../../analyses/selection/selection';
+import { withError } from '../../analyses/selection/wording';
 import { UNWATCHED } from '../../analyses/task';
 import { bucketsOf } from '../../study/buckets';
-import { fixed, significant } from '../../text/numbers';
+import { significant } from '../../text/numbers';
 import { count } from '../../text/phrases';
 import { findingLines } from '../findings';
 import { addSetFlags, collect, loadStudy, type StudyFlags } from '../loadStudy';
@@ -74,12 +75,6 @@ function selectLines({ sweeps, groups, findings }: SelectionResult): string[] {
     findingLines(findings),
   ];
   return blocks.flatMap((block) => (block.length > 0 ? ['', ...block] : [])).slice(1);
-}
-
-function withError(value: number | null, error: number | null, toPoints: number | null): string {
-  const text = (amount: number): string =>
-    toPoints === null ? significant(amount, 3) : fixed(amount * toPoints, 1);
-  return value === null ? fixed(null) : text(value) + (error === null ? '' : ` ± ${text(error)}`);
 }
 
 function sweepLines({ summary, provisional, rules, toPoints }: SweepSelection): string[] {
