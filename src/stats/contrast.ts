@@ -1,5 +1,5 @@
-import { CholeskyDecomposition } from 'ml-matrix';
 import { ALPHA, criticalT, type Test, twoSidedP } from './distributions';
+import { cholesky } from './triangular';
 import { addScaled, dot, sum } from './vectors';
 
 /** Noise of variance 1: an AR(1) drift, plus a share that is independent, as evaluation noise is. */
@@ -73,7 +73,7 @@ function restrictedFit(runs: RunRows[], model: NoiseModel): { logScale: number; 
     logScale -= (filter.logDeterminant + Math.log(information)) / 2;
   }
   // With the response last, the factor's last diagonal entry is the root of the residual sum of squares.
-  const roots = new CholeskyDecomposition(gram).lowerTriangularMatrix.diag();
+  const roots = cholesky(gram).map((row, j) => row[j]);
   for (const root of roots.slice(0, -1)) logScale -= Math.log(root);
   return { logScale, squares: Math.max(roots[size - 1] ** 2, 1e-300) };
 }

@@ -1,6 +1,5 @@
-import { CholeskyDecomposition } from 'ml-matrix';
 import { type Basis, residualsOn } from './projection';
-import { solveLower, solveUpper } from './triangular';
+import { cholesky, solveLower, solveUpper } from './triangular';
 import { addScaled, dot } from './vectors';
 
 interface SerialFit {
@@ -38,7 +37,7 @@ export function prepareSerialRegression(basis: Basis, phis: number[]): (y: Float
       for (let k = 0; k < j; k++) system[j][k] = system[k][j] = -phi * (neighbours[k] + phi * atEnds[k]);
       system[j][j] = 1 + phi * phi - phi * (neighbours[j] + phi * atEnds[j]);
     }
-    const lower = new CholeskyDecomposition(system).lowerTriangularMatrix.to2DArray();
+    const lower = cholesky(system);
     let logScale = Math.log(1 - phi * phi) / 2;
     for (let j = 0; j < size; j++) logScale -= Math.log(lower[j][j]);
     return { phi, lower, logScale };

@@ -1,5 +1,4 @@
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-import { solveLower, solveUpper } from './triangular';
+import { cholesky, solveLower, solveUpper } from './triangular';
 import { affine, clamp, dot, mean, standardised, subtract, unitRange } from './vectors';
 
 export interface RegressorOptions {
@@ -95,15 +94,15 @@ function splineSmoother({ first, weights, gram }: SplineBasis, lambda: number): 
       }
     }
   }
-  const factor = new CholeskyDecomposition(system);
-  const edf = factor.solve(new Matrix(gram)).trace();
-  const lower = factor.lowerTriangularMatrix.to2DArray();
+  const lower = cholesky(system);
+  const solve = (b: Float64Array): Float64Array => solveUpper(lower, solveLower(lower, b));
+  const edf = gram.reduce((trace, column, j) => trace + solve(new Float64Array(column))[j], 0);
   return (y) => {
     const moments = new Float64Array(SPLINES);
     for (let i = 0; i < y.length; i++) {
       for (let j = 0; j < 4; j++) moments[first[i] + j] += weights[4 * i + j] * y[i];
     }
-    const coefficients = solveUpper(lower, solveLower(lower, moments));
+    const coefficients = solve(moments);
     const fitted = new Float64Array(y.length);
     for (let i = 0; i < y.length; i++) {
       for (let j = 0; j < 4; j++) fitted[i] += weights[4 * i + j] * coefficients[first[i] + j];

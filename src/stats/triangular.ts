@@ -1,5 +1,21 @@
-// ml-matrix factorises. Its solve() builds several matrices a call, too slow for one call per set and
-// model, and offers no half solve, which is all that a sum of squares needs.
+// These run for each set of each run, where ml-matrix spends longer on checks and copies than on the sums.
+// It also offers no half solve, which is all that a sum of squares needs.
+
+/** The lower triangle L of a symmetric, positive definite matrix L Lᵀ. */
+export function cholesky(matrix: number[][]): number[][] {
+  const lower = matrix.map((row) => row.slice());
+  for (let i = 0; i < lower.length; i++) {
+    const row = lower[i];
+    for (let j = 0; j <= i; j++) {
+      const above = lower[j];
+      let known = 0;
+      for (let k = 0; k < j; k++) known += row[k] * above[k];
+      row[j] = j < i ? (row[j] - known) / above[j] : Math.sqrt(Math.max(row[j] - known, 0));
+    }
+    row.length = i + 1;
+  }
+  return lower;
+}
 
 /** Solves L v = b. */
 export function solveLower(lower: number[][], b: Float64Array): Float64Array {
