@@ -44,14 +44,12 @@ function weigh(
   };
   if (difference !== null && ci && p !== null) {
     const floor = pairedTest(difference / POINTS, pairing.exampleError, exampleDf(pairing.examples));
-    if (floor.p <= p || shown.unit !== 'points') return { outcome, figures: { difference, ci, p, paired } };
     const [low, high] = inPoints(floor);
-    const wider: [number, number] = [Math.min(low, ci[0]), Math.max(high, ci[1])];
-    return {
-      outcome: { difference, p: floor.p },
-      figures: { difference, ci: wider, p: floor.p, paired },
-      use: 'widens',
-    };
+    if (shown.unit !== 'points' || high - low <= ci[1] - ci[0])
+      return { outcome, figures: { difference, ci, p, paired } };
+    const wider = { difference, p: Math.max(p, floor.p) };
+    const span: [number, number] = [Math.min(low, ci[0]), Math.max(high, ci[1])];
+    return { outcome: wider, figures: { ...wider, ci: span, paired }, use: 'widens' };
   }
   const isLevel =
     inDomain && Math.abs(inDomain.difference) <= LEVEL && `${inDomain.steps}` === `${pairing.steps}`;

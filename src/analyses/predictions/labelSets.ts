@@ -14,9 +14,14 @@ function total(classes: readonly ClassResult[], side: 'support' | 'predicted'): 
   return classes.reduce((sum, each) => sum + each[side], 0);
 }
 
-/** True when no label is ever a prediction and no prediction a label, as with names against numbers. */
+/**
+ * True when no label is ever a prediction, as with names against numbers. A model can also be wrong on all of a
+ * set that has one class, so there the two must differ in kind.
+ */
 export function shareNoClass(classes: readonly ClassResult[]): boolean {
-  return classes.every(({ support, predicted }) => support === 0 || predicted === 0);
+  if (classes.some(({ support, predicted }) => support > 0 && predicted > 0)) return false;
+  const labels = classes.filter(({ support }) => support > 0);
+  return labels.length > 1 || new Set(classes.map(({ name }) => /^-?\d+$/.test(name))).size > 1;
 }
 
 /** Says so when a set's labels are not the classes that the model knows. `inDomain` holds those, where known. */

@@ -1,3 +1,4 @@
+import { count } from '../../text/phrases';
 import type { LogContent, RewrittenFormat } from '../format';
 import { isObject, parseJson } from '../json/parseJson';
 import { decodeText } from '../lines/encoding';
@@ -13,6 +14,7 @@ type Cell = [label: string, prediction: string, count: string];
 
 const COUNT = /^(counts?|n|n_?predictions|freq(uency)?|value)$/i;
 const TOTAL = /^(all|total|sum)$/i;
+const CORNER = /^(|labels?|(y_)?true.*|actual.*|gold.*|row_0|predicted)$/i;
 const SIDE = /^(true|actual|gold|pred(icted)?)[_: ]+(?=\S)/i;
 
 function gridOfJson(text: string): Grid | string {
@@ -52,7 +54,8 @@ function cellsOfMatrix(grid: Grid): Cell[] | string {
   const [header, ...rest] = grid;
   const isNumber = (text: string): boolean => text !== '' && Number.isFinite(Number(text));
   const hasRowNames =
-    !isNumber(header[0]) && (grid.length !== header.length + 1 || rest.some(([name]) => !isNumber(name)));
+    !isNumber(header[0]) &&
+    (CORNER.test(header[0]) || grid.length !== header.length + 1 || rest.some(([name]) => !isNumber(name)));
   const hasHeader = hasRowNames || grid.length === header.length + 1;
   const body = hasHeader ? rest : grid;
   const skip = Number(hasRowNames);
@@ -79,7 +82,7 @@ function cellsOf(text: string): Cell[] | string {
   if (grid.length < 2) return 'it has fewer than two rows';
   const ragged = grid.findIndex((row) => row.length !== grid[0].length);
   if (ragged >= 0)
-    return `row ${ragged + 1} has ${grid[ragged].length} cells where the first has ${grid[0].length}`;
+    return `row ${ragged + 1} has ${count(grid[ragged].length, 'cell')} where the first has ${grid[0].length}`;
   const cells = cellsOfList(grid) ?? cellsOfMatrix(grid);
   if (typeof cells === 'string') return cells;
   const odd = cells.find(([, , count]) => !Number.isSafeInteger(Number(count)) || Number(count) < 0);

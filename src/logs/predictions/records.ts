@@ -1,3 +1,4 @@
+import { count } from '../../text/phrases';
 import { isObject, parseJson, type JsonObject } from '../json/parseJson';
 import { pastLimit } from '../limits';
 import { LineSplitter } from '../lines/lineSplitter';
@@ -57,7 +58,7 @@ class Table {
     this.open = [];
     if (!cells) return 'opens a quote that is never closed';
     if (cells.length !== fields.length)
-      return `has ${cells.length} cells where the header has ${fields.length}`;
+      return `has ${count(cells.length, 'cell')} where the header has ${fields.length}`;
     return { fields, get: (field) => cells[positions.get(field) ?? -1] };
   }
 }

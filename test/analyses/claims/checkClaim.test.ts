@@ -44,7 +44,7 @@ describe('verdicts', () => {
     const result = check([simulatedRun('new', SETS), makeRun('old', Object.fromEntries(stopped))]);
     expect(result.verdict).toBe('unsupported');
     expect(result.matchedRange![1]).toBeLessThan(0.66);
-    expect(result.notes.join()).toContain('under half of the in-domain range');
+    expect(result.notes.join()).toMatch(/covers only \d+ of the 80 checkpoints of new/);
     const { points, line } = result.sets[0].plot.better;
     expect(points.at(-1)).toMatchObject({ label: 'new, step 80', matched: false });
     expect(line.at(-1)!.ood).toBeCloseTo(0.8 * line.at(-1)!.inDomain - 0.1, 1);

@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { cli, cliJson, folderWith } from '../support/cli';
+
+/** Made-up DomainBed records. Each step gives the `in` and `out` scores of three domains. */
+function records(args, steps) {
+  return steps.map((scores, step) => {
+    const named = scores.map((score, at) => [`env${at >> 1}_${at % 2 ? 'out' : 'in'}_acc`, score]);
+    const all = { algorithm: 'ERM', dataset: 'Toy', trial_seed: 0, hparams_seed: 0, ...args };
+    return `${JSON.stringify({ args: all, hparams: {}, step, ...Object.fromEntries(named) })}\n`;
+  });
+}
+
+const cellsOf = ({ rules }) => Object.fromEntries(rules.map(({ name, cells }) => [name, cells[0]]));
+
+test("DomainBed's rules each go by their own scores", async () => {
+  const lines = [
+    records({ test_envs: [0] }, [
+      [0.51, 0.99, 1, 0.9, 1, 0.9],
+      [0.52, 0.1, 1, 0.5, 1, 0.5],
+      [0.53, 0.2, 1, 0.6, 1, 0.6],
+    ]),
+    records({ test_envs: [0], hparams_seed: 1 }, [[0.54, 0.3, 1, 0.7, 1, 0.7]]),
+    records({ test_envs: [0, 1] }, [
+      [0, 0, 0.4, 1, 1, 1],
+      [0, 0, 0.6, 0, 0, 0],
+      [0, 0, 0.99, 0, 0, 0],
+    ]),
+    // It stops early, so step 2 lacks a fold.
+    records({ test_envs: [0, 2] }, [
+      [0, 0, 1, 1, 0.4, 1],
+      [0, 0, 0, 0, 0.6, 0],
+    ]),
+  ];
+  expect(
+    cellsOf(await cliJson('select', folderWith({ 'results.jsonl': lines.flat().join('') }))),
+  ).toMatchObject({
+    'training-domain': { group: 'ERM on Toy', set: 'env0', mean: 0.51, se: null, reason: expect.any(String) },
+    'leave-one-out': { mean: 0.52 },
+    oracle: { mean: 0.54 },
+  });
+});
+
+test('runs that differ only by seed are averaged, not picked among', async () => {
+  const lines = [0.5, 0.7].flatMap((score, seed) =>
+    records({ test_envs: [0], seed }, [[score, score, 1, score, 1, score]]),
+  );
+  const cells = cellsOf(await cliJson('select', folderWith({ 'results.jsonl': lines.join('') })));
+  expect(cells.oracle).toMatchObject({ mean: expect.closeTo(0.6), se: expect.closeTo(0.1 / Math.SQRT2, 9) });
+  expect(cells['leave-one-out']).toMatchObject({
+    mean: null,
+    reason: expect.stringContaining('holds out both'),
+  });
+});
+
+test("finds the key behind the Trainer's best checkpoint", async () => {
+  const state = {
+    best_metric: 0.61,
+    best_model_checkpoint: 'C:\\out\\checkpoint-10',
+    log_history: [
+      { step: 10, eval_val_accuracy: 0.8, eval_hans_accuracy: 0.61 },
+      { step: 20, eval_val_accuracy: 0.9, eval_hans_accuracy: 0.55 },
+    ],
+  };
+  const { stdout } = await cli('select', folderWith({ 'bert/trainer_state.json': JSON.stringify(state) }));
+  expect(stdout).toMatch(/Kept \(by eval_hans_accuracy\) +10 +80.0 \(10.0\) +61.0 \(0.0\)/);
+  expect(stdout).toMatch(/warning selection-on-test.*6.0 points better/);
+});
+
+test('says so when there is nothing to choose', async () => {
+  const folder = folderWith({ 'results.csv': 'model,val_acc,fog_acc\na,0.9,0.5\n' });
+  expect(await cliJson('select', folder)).toEqual({ rules: [], reason: expect.any(String), findings: [] });
+});
