@@ -32,8 +32,7 @@ async function rowsOf(name) {
 }
 
 beforeAll(async () => {
-  const theme = process.env.OOD_LENS_THEME;
-  editor = await openEditor({ copyOf: EXAMPLE, settings: theme ? { 'workbench.colorTheme': theme } : {} });
+  editor = await openEditor({ copyOf: EXAMPLE, settings: { 'workbench.colorTheme': 'Default Dark Modern' } });
   await editor.page.locator('.statusbar-item', { hasText: 'OOD Lens' }).waitFor();
   await editor.command('OOD Lens: Show the Cross-Domain Matrix');
   panel = await editor.panel();

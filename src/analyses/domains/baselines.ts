@@ -7,7 +7,7 @@ import type { TestedSet } from './placement';
 import type { Cell } from './result';
 import { areComparable, signOf, type Samples } from './samples';
 
-type Judged = Pick<Cell, 'baselines' | 'atChance' | 'partialShare'>;
+type Judged = Pick<Cell, 'baselines' | 'atChance' | 'belowZeroShot' | 'partialShare'>;
 
 /** The baseline groups of a row, where it has them. */
 export type BaselineSamples = Record<BaselineKind, Samples | null>;
@@ -37,8 +37,10 @@ export function judgeBaselines(
     zeroShot: zeroShot.length > 0 ? mean(zeroShot) : null,
     partialInput: partialInput.length > 0 ? mean(partialInput) : null,
   };
+  const gain = zeroShot.length > 1 ? differenceOverSeeds(row.scores(set), zeroShot).ci : null;
+  const belowZeroShot = gain?.every((end) => signOf(info) * end < 0) ?? false;
   const guesses = [chance, majority].filter((share) => share !== null);
-  if (guesses.length === 0) return { baselines, atChance: false, partialShare: null };
+  if (guesses.length === 0) return { baselines, belowZeroShot, atChance: false, partialShare: null };
 
   const asAccuracy = (score: number): number => (signOf(info) > 0 ? score / 100 : 1 - score / 100);
   const leeway = (share: number): number => leewayAround(share, run, info.set);
@@ -51,7 +53,7 @@ export function judgeBaselines(
     beatsGuessing && partialInput.length > 0
       ? shareOfGain(scores, partialInput.map(asAccuracy), floor, leeway)
       : null;
-  return { baselines, atChance, partialShare };
+  return { baselines, belowZeroShot, atChance, partialShare };
 }
 
 function baselineScores(row: Samples, set: TestedSet, kind: BaselineKind, group: Samples | null): number[] {

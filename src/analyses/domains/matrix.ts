@@ -41,7 +41,7 @@ export function matrixRows(model: Model, samplesOf: SamplesOf, inPercent: boolea
         ...judgeBaselines(row, set, others, inPercent),
       };
     });
-    const shifted = shiftedSets(row);
+    const shifted = row.shifted();
     return {
       trainedOn: row === zeroShot ? null : domainOf(row),
       group: row.group.name,
@@ -57,11 +57,6 @@ export function matrixRows(model: Model, samplesOf: SamplesOf, inPercent: boolea
 
 export function domainOf({ group }: Samples): string {
   return group.placement.trainedOn ?? '';
-}
-
-/** The cross-domain sets that have a drop. */
-export function shiftedSets(row: Samples): TestedSet[] {
-  return row.group.placement.sets.filter((set) => !set.inDomain && row.whyNoDrop(set) === null);
 }
 
 function shortfallOf(row: Samples, set: TestedSet, native: Samples | undefined): Cell['shortfall'] {

@@ -25,6 +25,8 @@ export interface Cell {
   baselines: Baselines;
   /** Within sampling error of guessing, or of always naming the commonest class. */
   atChance: boolean;
+  /** Training made it worse on this set, by Welch's test over seeds. */
+  belowZeroShot: boolean;
   /** The partial-input baseline's share of the gain over guessing, and whether that is clearly over half. */
   partialShare: { share: number; most: boolean } | null;
 }

@@ -10,6 +10,7 @@ import type { Scale } from './scale';
 export class Samples {
   readonly own: readonly TestedSet[];
   private readonly inDomainOf = new Map<StudyRun, number>();
+  private shiftedSets?: TestedSet[];
 
   constructor(
     readonly group: SeedGroup,
@@ -42,13 +43,21 @@ export class Samples {
     return this.overSeeds((run) => mean(sets.map((set) => drop(run, set))));
   }
 
+  /** The cross-domain sets that have a drop. */
+  shifted(): TestedSet[] {
+    this.shiftedSets ??= this.group.placement.sets.filter((set) => !set.inDomain && !this.whyNoDrop(set));
+    return this.shiftedSets;
+  }
+
   /** Why this set has no drop, or null if it has. */
   whyNoDrop(set: TestedSet): string | null {
     if (this.group.baseline === 'zero-shot') return 'A zero-shot model has no in-domain score.';
     if (set.inDomain && this.own.length > 1) return 'It is one of several sets in the in-domain score.';
     const unlike = this.own.find(({ info }) => !areComparable(info, set.info));
     if (unlike) return `It is scored by ${set.info.metric}, and ${unlike.name} by ${unlike.info.metric}.`;
-    if (this.drops([set]).length > 0) return null;
+    const hasBoth = (run: StudyRun): boolean =>
+      Number.isFinite((this.inDomainOf.get(run) ?? NaN) - this.score(run, set));
+    if (this.group.runs.some(hasBoth)) return null;
     return `The model has no score on ${this.group.placement.trainedOn}, which it was trained on.`;
   }
 
@@ -68,6 +77,7 @@ export function signOf({ direction }: KeyInfo): 1 | -1 {
 }
 
 export function areComparable(a: KeyInfo, b: KeyInfo): boolean {
+  if (a.metric === b.metric) return a.direction === b.direction;
   const kinds = [a, b].map(({ metric }) => metricTraits(metric).kind);
   const isUnnamed = [a, b].some(({ metric }) => metric === UNNAMED_METRIC);
   return a.direction === b.direction && (kinds[0] === kinds[1] || isUnnamed);

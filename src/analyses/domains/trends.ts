@@ -4,7 +4,7 @@ import { holm } from '../../stats/multiplicity';
 import { testSizeTrend } from '../../stats/trend';
 import { bucketsOf } from '../../study/buckets';
 import { sizeLabel } from '../../text/numbers';
-import { domainOf, shiftedSets } from './matrix';
+import { domainOf } from './matrix';
 import type { Slope, Trend, TrendPoint } from './result';
 import type { Samples } from './samples';
 import { seriesAlong, type Axis, type Series } from './series';
@@ -37,7 +37,7 @@ export function trendsOf(members: readonly TrendMember[]): BareTrend[] {
  * that every model has are averaged, so that a change of sets can't pass for a trend.
  */
 function trendOf(axis: Axis, { members, name, alongside }: Series<TrendMember>): BareTrend | null {
-  const scored = members.map((member) => ({ ...member, sets: shiftedSets(member.row) }));
+  const scored = members.map((member) => ({ ...member, sets: member.row.shifted() }));
   const usable = scored.filter(({ sets }) => sets.length > 0);
   const testedOn = (usable[0]?.sets ?? [])
     .map((set) => set.name)

@@ -80,7 +80,11 @@ export function trendSummary(trend: BareTrend, higherIsBetter: boolean, terms: T
   const start = `${terms.crossDomain ? 'Trained on' : 'From'} ${trend.trainedOn}${series && ` (${series})`}`;
   const ends = `${start}, the ${sets} is ${amount(first.drop.mean, terms)} at ${first.label} ${unit} and ${fixed(last.drop.mean, terms.digits)} at ${last.label}.`;
   const also = alongside.length > 0 ? ` What else changes with ${noun}: ${listOf(alongside)}.` : '';
-  if (!drop) return `${ends} A test of whether ${noun} helps needs three models.${also}`;
+  if (!drop) {
+    const { difference, ci } = trend.ends;
+    const change = ci ? ` That is a change of ${signed(difference, terms.digits)}${within(ci, terms)}.` : '';
+    return `${ends}${change} A test of whether ${noun} helps needs three models.${also}`;
+  }
   const figures = `${signed(drop.slope, terms.digits)} for each tenfold, 95% interval ${interval(drop.ci, terms.digits)}`;
   const improves = score !== null && score.slope > 0 === higherIsBetter;
   const alone = drop.ci[0] > 0 || drop.ci[1] < 0 ? ', allowing for the number of trends tested' : '';

@@ -52,6 +52,31 @@ describe('a model trained on each of two domains', () => {
   });
 });
 
+it('marks a set on which training did harm, if seeds bear that out', () => {
+  const trained = seeds('a', { trained_on: 'snli' }, [
+    [0.9, 0.4],
+    [0.91, 0.42],
+    [0.89, 0.41],
+  ]);
+  const marks = (zeroShot) =>
+    modelsOf([...trained, ...seeds('z', { baseline: 'zero-shot' }, zeroShot)])[0].rows[1].cells.map(
+      (cell) => cell.belowZeroShot,
+    );
+  expect(
+    marks([
+      [0.5, 0.6],
+      [0.51, 0.61],
+      [0.5, 0.62],
+    ]),
+  ).toEqual([false, true]);
+  expect(
+    marks([
+      [0.5, 0.3],
+      [0.51, 0.7],
+    ]),
+  ).toEqual([false, false]);
+});
+
 describe('the training domain', () => {
   it.each([
     [

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { DomainsPage } from '../../../src/analyses/domains/queries';
 import type { Cell, MatrixRow } from '../../../src/analyses/domains/result';
-import { fixed, interval } from '../../../src/text/numbers';
+import { fixed } from '../../../src/text/numbers';
 import { count } from '../../../src/text/phrases';
 import { Heatmap } from '../../charts/Heatmap';
 import { IntervalChart, type Estimate } from '../../charts/IntervalChart';
@@ -19,18 +19,16 @@ export function scoreTitle({ experiment: { unit, metric } }: DomainsPage): strin
   return unit === 'points' ? `${metric}, %` : metric;
 }
 
+export function withInterval({ mean, ci }: Cell['score'], digits: number): string {
+  return `${fixed(mean, digits)}${ci ? ` (${ci.map((end) => fixed(end, digits)).join(' to ')})` : ''}`;
+}
+
 function hoverOf(row: MatrixRow, cell: Cell, digits: number): string[] {
   const { testedOn, score, drop, inDomain, reason, atChance } = cell;
-  const shown = (name: string, { mean, ci }: Cell['score']): string =>
-    `${name} ${fixed(mean, digits)}${ci ? ` (${ci.map((end) => fixed(end, digits)).join(' to ')})` : ''}`;
   return [
     `${row.trainedOn === null ? 'Zero-shot' : `Trained on ${row.trainedOn}`}, tested on ${testedOn}`,
-    `${shown('Score', score)}, ${count(score.seeds, 'seed')}`,
-    inDomain
-      ? 'In-domain'
-      : drop
-        ? `Drop ${fixed(drop.mean, digits)} (${interval(drop.ci, digits)})`
-        : (reason ?? ''),
+    `Score ${withInterval(score, digits)}, ${count(score.seeds, 'seed')}`,
+    inDomain ? 'In-domain' : drop ? `Drop ${withInterval(drop, digits)}` : (reason ?? ''),
     ...(atChance ? ["It can't be told from guessing."] : []),
   ];
 }

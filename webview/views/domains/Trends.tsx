@@ -32,24 +32,27 @@ export function Trends({ page, against }: { page: DomainsPage; against: Trend['a
       {trends.map(({ summary }) => (
         <p key={summary}>{summary}</p>
       ))}
-      <div class="figures">
-        <ScatterChart
-          title={`The drop against ${axis.toLowerCase()}`}
-          hint="Each point is a model, averaged over its seeds. The line is the least-squares fit."
-          xTitle={axis}
-          yTitle={dropTitle(page)}
-          logX
-          series={seriesOf('drop')}
-        />
-        <ScatterChart
-          title={`The score outside the domain against ${axis.toLowerCase()}`}
-          hint="A drop can narrow because the in-domain score falls, so look at the score too."
-          xTitle={axis}
-          yTitle={scoreTitle(page)}
-          logX
-          series={seriesOf('score')}
-        />
-      </div>
+      {/* Two points on an axis of their own would look like a trend. */}
+      {trends.some(({ drop }) => drop) && (
+        <div class="figures">
+          <ScatterChart
+            title={`The drop against ${axis.toLowerCase()}`}
+            hint="Each point is a model, averaged over its seeds. The line is the least-squares fit."
+            xTitle={axis}
+            yTitle={dropTitle(page)}
+            logX
+            series={seriesOf('drop')}
+          />
+          <ScatterChart
+            title={`The score outside the domain against ${axis.toLowerCase()}`}
+            hint="A drop can narrow because the in-domain score falls, so look at the score too."
+            xTitle={axis}
+            yTitle={scoreTitle(page)}
+            logX
+            series={seriesOf('score')}
+          />
+        </div>
+      )}
     </Section>
   );
 }

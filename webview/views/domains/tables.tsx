@@ -4,7 +4,7 @@ import type { Baselines, Cell } from '../../../src/analyses/domains/result';
 import { fixed, interval, percent, probability } from '../../../src/text/numbers';
 import { DataTable, type Column } from '../../components/DataTable';
 import { Chip, Section } from '../../components/text';
-import { DROP_HINT, dropTitle, scoreTitle } from './Matrix';
+import { DROP_HINT, dropTitle, scoreTitle, withInterval } from './Matrix';
 
 type Line = Cell & { trainedOn: string };
 
@@ -19,13 +19,18 @@ const BASELINES: readonly [keyof Baselines, string, string][] = [
   ],
 ];
 
-function Reading({ inDomain, atChance, partialShare, reason }: Cell): VNode {
+function Reading({ inDomain, atChance, belowZeroShot, partialShare, reason }: Cell): VNode {
   return (
     <>
       {inDomain ? <Chip>in-domain</Chip> : reason} {atChance && <Chip tone="negative">like guessing</Chip>}{' '}
+      {belowZeroShot && (
+        <Chip tone="negative" hint="Training made the model worse on this set, by more than seeds differ.">
+          worse than zero-shot
+        </Chip>
+      )}{' '}
       {partialShare?.most && (
         <Chip tone="negative" hint="The partial-input baseline's share of the gain over guessing.">
-          partial input: {percent(partialShare.share)} of the gain
+          partial input: {partialShare.share >= 1 ? 'all' : percent(partialShare.share)} of the gain
         </Chip>
       )}
     </>
@@ -60,11 +65,17 @@ export function Scores(page: DomainsPage): VNode {
       cell: (line) => <span title={line.key}>{line.testedOn}</span>,
       sortBy: (line) => line.testedOn,
     },
-    ...numbers(
-      'Score',
-      `The last checkpoint's ${scoreTitle(page)}, averaged over seeds.`,
-      ({ score }) => score.mean,
-    ),
+    {
+      title: 'Score',
+      hint: `The last checkpoint's ${scoreTitle(page)}, averaged over seeds.`,
+      numeric: true,
+      sortBy: ({ score }) => score.mean,
+      cell: ({ score }) => (
+        <span title={score.ci ? `95% interval over seeds: ${withInterval(score, digits)}` : undefined}>
+          {fixed(score.mean, digits)}
+        </span>
+      ),
+    },
     ...numbers('Drop', DROP_HINT, ({ drop, inDomain }) => (drop && !inDomain ? drop.mean : null)),
     ...(lines.some(({ drop }) => drop?.ci) ? [intervals] : []),
     ...numbers(
