@@ -1,9 +1,11 @@
-import type { Group, Study, StudyRun } from '../../study/study';
+import type { Study, StudyRun } from '../../study/study';
 import { isStudyFile } from '../../text/configMarkers';
 import { allFindings } from '../allFindings';
 import { checkSavedClaims } from '../claims/checkClaim';
 import type { ClaimSide } from '../claims/result';
 import type { Finding } from '../finding';
+import { measureFindings } from '../measures/findings';
+import { sweepsOf } from '../measures/sweeps';
 import type { Task } from '../task';
 import { NO_EVIDENCE, type Conclusions, type RunLink } from './evidence';
 import { comparable, linkedRuns } from './linkedRuns';
@@ -22,28 +24,40 @@ export function conclusionsFor(
   const picks = picked.flatMap((key): Conclusions['picks'] => {
     const info = layouts.find((each) => each.key === key);
     if (info?.role === 'ood') return pickConflict(study, runs, info, task);
-    if (info?.role !== 'measure') return [];
-    const linked = new Set(runs);
-    const groups = study.groups.filter((group) => group.runs.some((run) => linked.has(run)));
-    return allFindings(study, task)
-      .filter(({ code, evidence }) => code === 'measure-reverses' && evidence.keys.includes(key))
-      .filter(isAbout(runs, groups))
-      .map((finding) => ({ key, finding, details: [] }));
+    return info?.role === 'measure' ? reversals(study, runs, key, task) : [];
   });
   return { ...NO_EVIDENCE.conclusions, picks };
 }
 
-/** A finding lists only a few of its logs, so its groups count too. */
-function isAbout(runs: readonly StudyRun[], groups: readonly Group[] = []): (finding: Finding) => boolean {
-  const files = new Set(runs.flatMap(({ run }) => run.files));
-  return ({ evidence }) =>
-    evidence.files.some((file) => files.has(file)) ||
-    groups.some(({ name }) => evidence.groups.includes(name));
+function reversals(study: Study, runs: readonly StudyRun[], key: string, task: Task): Conclusions['picks'] {
+  const linked = new Set(runs);
+  const sweeps = sweepsOf(study).filter((sweep) => sweep.runs.some((run) => linked.has(run)));
+  return measureFindings(study, task)
+    .findings.filter(({ code, evidence }) => code === 'measure-reverses' && evidence.keys.includes(key))
+    .filter(({ evidence }) => sweeps.some(({ name }) => evidence.groups.includes(name)))
+    .map((finding) => ({
+      key,
+      finding: finding.evidence.keys.length > 1 ? singledOut(finding, key) : finding,
+      details: [],
+    }));
+}
+
+/** From a finding that several measures share. */
+function singledOut(finding: Finding, key: string): Finding {
+  const { groups, destination } = finding.evidence;
+  return {
+    ...finding,
+    message: `${key} orders the models of ${groups[0]} one way in-domain and the opposite way under a shift.`,
+    evidence: {
+      ...finding.evidence,
+      destination: { ...destination, selection: { sweep: groups[0], measure: key } },
+    },
+  };
 }
 
 function ofStudyFile(study: Study, path: string, runs: readonly StudyRun[], task: Task): Conclusions {
   const saved = checkSavedClaims(study, task);
-  const isGoverned = isAbout(runs);
+  const files = new Set([path, ...runs.flatMap(({ run }) => run.files.map(comparable))]);
   const trained = new Set(runs.filter(({ run }) => run.stepName !== null).map(({ run }) => run.id));
   const oneSeed = (side: ClaimSide | null): string[] =>
     side?.runs.length === 1 && trained.has(side.runs[0]) ? [side.name] : [];
@@ -51,7 +65,7 @@ function ofStudyFile(study: Study, path: string, runs: readonly StudyRun[], task
     picks: [],
     findings: allFindings(study, task)
       .filter(({ evidence }) => evidence.destination.view !== 'claims')
-      .filter((finding) => isGoverned(finding) || finding.evidence.files.map(comparable).includes(path)),
+      .filter(({ evidence }) => evidence.files.some((file) => files.has(comparable(file)))),
     // Before there is any run, a claim's names can't match, and that is no fault.
     claims: (runs.length > 0 ? saved.claims : [])
       .filter(({ savedIn }) => savedIn !== null && comparable(savedIn) === path)

@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { hoverAt, lensesOf } from '../../src/lint/annotations';
+import { makeRun } from '../support/runs';
+import { lint, trainerRun } from './linting';
+
+const textFor = (metric) => `output_dir: a\nmetric_for_best_model: ${metric}`;
+
+function annotated(metric, run) {
+  const text = textFor(metric);
+  const { config, evidence, diagnostics } = lint(text, { runs: [run] })!;
+  return {
+    hover: (offset = text.length - 1) =>
+      hoverAt(config, evidence, diagnostics, offset)?.paragraphs.join('\n'),
+    views: lensesOf(config, evidence, diagnostics).map(({ destination }) => destination.view),
+  };
+}
+
+test("a hover gives the metric's role and values, and an ordinary run gets no lens", () => {
+  const { hover, views } = annotated('loss', makeRun('a', { eval_loss: [0.9, 0.25, 0.5] }));
+  expect(hover()).toContain('eval_loss: in-domain, lower is better.');
+  expect(hover()).toContain('Last 0.5, best 0.25 at step 2 (3 values in a).');
+  expect(hover(0)).toBeUndefined();
+  expect(views).toEqual([]);
+});
+
+test('a conflict shows its pair in the hover, and a lens leads to it', () => {
+  const { hover, views } = annotated('hans_accuracy', trainerRun('a', -0.9));
+  expect(hover()).toMatch(/anli and hans conflict .*80 checkpoints/);
+  expect(views).toEqual(['selection', 'agreement']);
+});

@@ -1,0 +1,74 @@
+import { expect } from 'vitest';
+import { conclusionsFor } from '../../src/analyses/configEvidence/conclusions';
+import { loggedRuns } from '../../src/analyses/configEvidence/loggedRuns';
+import { UNWATCHED } from '../../src/analyses/task';
+import { readConfig } from '../../src/lint/config';
+import { diagnose } from '../../src/lint/diagnose';
+import type { TextEdit } from '../../src/lint/syntax/edits';
+import type { Run } from '../../src/logs/run';
+import { simulate } from '../analyses/simulated';
+import { makeRun, makeStudy, STUDY_FILE } from '../support/runs';
+
+export interface Setting {
+  path?: string;
+  runs?: Run[];
+  /** The text of the study file above the config. */
+  yaml?: string;
+  now?: number;
+  severities?: Record<string, string>;
+}
+
+/** The config is `/logs/train.yaml`, so `output_dir: a` leads to the run `a`. */
+export function lint(
+  text: string,
+  { path = '/logs/train.yaml', runs = [], yaml, now, severities }: Setting = {},
+) {
+  const config = readConfig(path, text);
+  if (!config) return null;
+  const study = makeStudy(runs, { yaml: path === STUDY_FILE ? text : yaml, now });
+  const evidence = {
+    logged: loggedRuns(study, config.link),
+    conclusions: conclusionsFor(study, config.link, config.pickedKeys, UNWATCHED),
+  };
+  return { config, evidence, diagnostics: diagnose(config, evidence, severities) };
+}
+
+export function diagnostics(text: string, setting?: Setting) {
+  return lint(text, setting)?.diagnostics ?? [];
+}
+
+/** Each diagnostic as its code and the text that it underlines. */
+export function marks(text: string, setting?: Setting) {
+  return diagnostics(text, setting).map(({ code, span }) => `${code}: ${text.slice(span.start, span.end)}`);
+}
+
+export function applied(text: string, edits: readonly TextEdit[]) {
+  return edits
+    .toSorted((a, b) => a.start - b.start)
+    .reduceRight((result, edit) => result.slice(0, edit.start) + edit.text + result.slice(edit.end), text);
+}
+
+/** The text after the first fix for a code. Every fix on offer must leave a sound file without that diagnostic. */
+export function fixed(text: string, code: string, setting?: Setting) {
+  const { fixes = [] } = diagnostics(text, setting).find((each) => each.code === code)!;
+  const results = fixes.map(({ edits }) => applied(text, edits));
+  for (const result of results) {
+    const after = lint(result, setting)!;
+    expect(after.config.document.fault).toBeUndefined();
+    expect(after.diagnostics.map((each) => each.code)).not.toContain(code);
+  }
+  return results[0];
+}
+
+/** A run that logs these keys at ten steps. */
+export function runWith(id: string, keys: string[], options?: Parameters<typeof makeRun>[2]) {
+  const column = (offset) =>
+    Array.from({ length: 10 }, (_, step) => 0.5 + 0.01 * ((step * (offset + 3)) % 11));
+  return makeRun(id, Object.fromEntries(keys.map((key, offset) => [key, column(offset)])), options);
+}
+
+/** A simulated Trainer run. The true partial correlation of its two OOD sets is 0.9 × `loading`. */
+export function trainerRun(id: string, loading: number) {
+  const { val_acc, a_acc, b_acc } = simulate(id, { a: 0.9, b: loading });
+  return makeRun(id, { eval_mnli_accuracy: val_acc, eval_hans_accuracy: a_acc, eval_anli_accuracy: b_acc });
+}

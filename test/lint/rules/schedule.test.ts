@@ -1,0 +1,84 @@
+import { describe, expect, test } from 'vitest';
+import { diagnostics, fixed, marks, runWith } from '../linting';
+
+const OOD = 'ood_sets: [a, b]\n';
+const STEPS = `${OOD}eval_strategy: steps\n`;
+const TASKS = '\n  - {label: c4}\n  - {label: piqa, type: downstream}\n  - {label: sciq, type: downstream}\n';
+const OLMO = `global_train_batch_size: 512\nmodel: {max_sequence_length: 4096}\nevaluators:${TASKS}`;
+const FOUNDRY = 'train_loader: {}\neval_loader: {name: text}\nicl_tasks: [{label: a}, {label: b}]\n';
+
+describe('few-checkpoints', () => {
+  // Each count is worked out from the framework's own loop, as its table's source gives it.
+  test.each([
+    [`${STEPS}max_steps: 2000\n`, 'eval_steps: 500', 4, 'eval_steps: 20'],
+    [`${STEPS}max_steps: 2100\neval_on_start: true\n`, 'eval_steps: 500', 6, 'eval_steps: 20'],
+    [`${STEPS}max_steps: 2000\n`, 'logging_steps: 500', 4, 'logging_steps: 500\neval_steps: 20'],
+    [STEPS, 'eval_steps: 0.25', 4, 'eval_steps: 0.01'],
+    [
+      `${OOD}num_train_epochs: 3\n`,
+      'evaluation_strategy: epoch',
+      3,
+      'evaluation_strategy: steps\neval_steps: 0.01',
+    ],
+    // 20 would give more than 60 too, but the Trainer refuses an interval that doesn't divide save_steps.
+    [
+      `${STEPS}max_steps: 2000\nload_best_model_at_end: true\nsave_steps: 750\n`,
+      'eval_steps: 750',
+      3,
+      'eval_steps: 30',
+    ],
+    [`${OOD}base_model: m\ndatasets: []\nnum_epochs: 1\n`, 'evals_per_epoch: 4', 5, 'evals_per_epoch: 60'],
+    [`${OOD}trainer:\n`, '  max_epochs: 5', 5, '  max_epochs: 5\n  val_check_interval: 0.05'],
+    [
+      `${OOD}trainer:\n  max_epochs: 100\n`,
+      '  check_val_every_n_epoch: 25',
+      4,
+      '  check_val_every_n_epoch: 1',
+    ],
+    [`${OOD}trainer:\n  max_steps: 6000\n`, '  val_check_interval: 1000', 6, '  val_check_interval: 100'],
+    // 1e10 / (512 × 4096) is 4,769 steps.
+    [`${OLMO}max_duration: 1e10T\n`, 'eval_interval: 1_000', 5, 'eval_interval: 50'],
+    [`${FOUNDRY}max_duration: 4800ba\n`, 'eval_interval: 2000ba', 3, 'eval_interval: 50ba'],
+    ['test_envs: [0, 1]\nsteps: 5001\n', 'checkpoint_freq: 1000', 7, 'checkpoint_freq: 50'],
+  ])('counts and mends %j with %j', (rest, line, checkpoints, mended) => {
+    expect(diagnostics(rest + line).map(({ message }) => message)).toEqual([
+      expect.stringContaining(`at most ${checkpoints} checkpoints`),
+    ]);
+    expect(fixed(rest + line, 'few-checkpoints')).toBe(rest + mended);
+  });
+
+  test.each([
+    ['plain validation', 'eval_strategy: steps\nmax_steps: 2000\neval_steps: 500'],
+    ['just enough', `${STEPS}max_steps: 4000\neval_steps: 500`],
+    ['a length in epochs', `${STEPS}num_train_epochs: 1\neval_steps: 500`],
+    ['steps that override epochs', `${OOD}eval_strategy: epoch\nnum_train_epochs: 1\nmax_steps: 90000`],
+    ['no evaluation', `${OOD}eval_strategy: no\nmax_steps: 100\neval_steps: 50`],
+    ['an interval from elsewhere', `${STEPS}max_steps: 100\neval_steps: \${train.every}`],
+    ['validation at every batch', `${OOD}trainer: {max_epochs: 2, val_check_interval: 1}`],
+    [
+      'accumulated batches',
+      `${OOD}trainer: {max_steps: 600, val_check_interval: 100, accumulate_grad_batches: 8}`,
+    ],
+    ['no limit on epochs', `${OOD}trainer: {max_epochs: -1}`],
+    ['units that differ', `${FOUNDRY}max_duration: 1ep\neval_interval: 2000ba`],
+  ])('is silent on %s', (_, text) => {
+    expect(marks(text)).toEqual([]);
+  });
+
+  test('offers no fix that would make the Trainer refuse to start', () => {
+    const [{ fixes }] = diagnostics(
+      `${OOD}eval_strategy: epoch\nnum_train_epochs: 3\nload_best_model_at_end: true`,
+    );
+    expect(fixes!.map(({ title }) => title)).toEqual(['Ignore few-checkpoints here']);
+  });
+
+  test("takes the OOD sets and the run's length from a finished run", () => {
+    const steps = [100, 200, 300, 400, 500, 600, 700, 800, 900, 1200];
+    const keys = ['eval_mnli_accuracy', 'eval_hans_accuracy', 'eval_anli_accuracy'];
+    const run = (id) => runWith(id, keys, { steps, format: 'hf-trainer', hints: { finished: true } });
+    const text = 'output_dir: out\neval_strategy: steps\nnum_train_epochs: 3\neval_steps: 400';
+    expect(fixed(text, 'few-checkpoints', { runs: [run('out')] })).toBe(text.replace('400', '20'));
+    const sweep = Array.from({ length: 8 }, (_, index) => run(`out/${index}`));
+    expect(marks(text, { runs: sweep })).toEqual([]);
+  });
+});

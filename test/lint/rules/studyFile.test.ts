@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { simulatedRun } from '../../analyses/simulated';
+import { STUDY_FILE as path } from '../../support/runs';
+import { diagnostics, fixed, marks } from '../linting';
+
+const ONE = { path, runs: [simulatedRun('a', { sketch: 0.9, noise: 0.9 })] };
+const CLAIM = 'claims:\n  - better: new\n    than: old\n    on: sketch\n';
+const pair = (gains) => [
+  simulatedRun('new', { sketch: 0.9, noise: 0.9, blur: 0.9 }, { gains }),
+  simulatedRun('old', { sketch: 0.9, noise: 0.9, blur: 0.9 }),
+];
+
+test('finds a single OOD set before any run, unless a glob may match more', () => {
+  expect(marks('in-domain: val_acc\nood: [sketch_acc]', { path })).toEqual(['single-ood: sketch_acc']);
+  expect(marks('ood: ood_*', { path })).toEqual([]);
+  expect(marks(`ood: [a, b]\n${CLAIM}`, { path })).toEqual([]);
+});
+
+test('puts a finding on the name of its set, or else on the setting behind it', () => {
+  expect(marks('in-domain: val_acc\nood: sketch', ONE)).toEqual(['single-ood: sketch']);
+  expect(diagnostics('version: 1\nignore: noise_acc', ONE)).toMatchObject([
+    { code: 'single-ood', severity: 'warning', span: { start: 11, end: 17 }, page: 'findings' },
+  ]);
+  expect(marks('ignore: noise_acc\ndiagnostics: {single-ood: off}', ONE)).toEqual([]);
+});
+
+test('mends a name that matches no key', () => {
+  const text = 'ood: [sketch_acc, "noize_acc"]  # two';
+  expect(marks(text, ONE)).toContain('unknown-metric: "noize_acc"');
+  expect(fixed(text, 'unknown-metric', ONE)).toBe(text.replace('noize', 'noise'));
+});
+
+test('shows a broken entry as an error, and then judges nothing else', () => {
+  expect(marks('ood: [a, b]\nin-domian: val_acc', { path })).toEqual(['study-file: in-domian: val_acc']);
+  expect(marks('ood: [sketch_acc', ONE)).toEqual(['study-file: ood: [sketch_acc']);
+});
+
+test('marks a saved claim that the other sets do not bear out', () => {
+  const onClaim = (gains) =>
+    diagnostics(CLAIM, { path, runs: pair(gains) })
+      .filter(
+        ({ span }) => CLAIM.slice(span.start, span.end) === 'better: new\n    than: old\n    on: sketch',
+      )
+      .map(({ code }) => code);
+  expect(onClaim({ sketch: 0.05 })).toEqual(['claim-unsupported', 'single-seed']);
+  expect(onClaim({ sketch: 0.05, noise: -0.05 })).toEqual(['claim-contradicted', 'single-seed']);
+  expect(onClaim({ sketch: 0.05, noise: 0.05, blur: 0.05 })).toEqual(['single-seed']);
+});
