@@ -1,14 +1,45 @@
 import { copyFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
 const { outdir } = parseArgs({ options: { outdir: { type: 'string', default: 'dist' } } }).values;
 const common = { outdir, bundle: true, minify: true, logLevel: 'warning' };
+const forNode = {
+  ...common,
+  platform: 'node',
+  target: 'node20',
+  // jsonc-parser's CommonJS build requires its parts at run time, which a bundle can't serve.
+  mainFields: ['module', 'main'],
+};
+
+/** Large libraries that most logs never call for. Each gets a file of its own, so that no start has to parse it. */
+const LOADED_BY_THE_CODE = ['ajv', 'sql.js'];
+/** These are imported outright, so a stand-in with the same exports loads the file when one is first used. */
+const LOADED_ON_FIRST_USE = ['yaml', 'json5', 'ml-matrix'];
+const LIBRARIES = [...LOADED_BY_THE_CODE, ...LOADED_ON_FIRST_USE];
+const require = createRequire(import.meta.url);
+
+const librariesApart = {
+  name: 'libraries-apart',
+  setup(plugin) {
+    plugin.onResolve({ filter: new RegExp(`^(${LIBRARIES.join('|')})$`) }, ({ path, namespace }) =>
+      namespace === 'stand-in' || LOADED_BY_THE_CODE.includes(path)
+        ? { path: `./${path}.js`, external: true }
+        : { path, namespace: 'stand-in' },
+    );
+    plugin.onLoad({ filter: /./, namespace: 'stand-in' }, ({ path }) => ({
+      contents: `let library;
+        for (const name of ${JSON.stringify(Object.keys(require(path)))})
+          Object.defineProperty(exports, name, { enumerable: true, get: () => (library ??= require('${path}'))[name] });`,
+    }));
+  },
+};
 
 await Promise.all([
   build({
-    ...common,
+    ...forNode,
     entryPoints: {
       cli: 'src/cli/main.ts',
       extension: 'src/extension/main.ts',
@@ -16,12 +47,12 @@ await Promise.all([
       worker: 'src/server/worker.ts',
       scout: 'src/server/scout.ts',
     },
-    platform: 'node',
-    target: 'node20',
     external: ['vscode'],
-    // jsonc-parser's CommonJS build requires its parts at run time, which a bundle can't serve.
-    mainFields: ['module', 'main'],
+    // Node's import() would hand over a CommonJS file in another shape than the code expects.
+    supported: { 'dynamic-import': false },
+    plugins: [librariesApart],
   }),
+  build({ ...forNode, entryPoints: LIBRARIES.map((name) => ({ in: require.resolve(name), out: name })) }),
   build({ ...common, entryPoints: { webview: 'webview/main.tsx' }, target: 'es2022' }),
 ]);
 await copyFile('node_modules/sql.js/dist/sql-wasm.wasm', join(outdir, 'sql-wasm.wasm'));
