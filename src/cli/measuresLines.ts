@@ -69,7 +69,7 @@ function rankingLines(result: MeasuresResult): string[] {
     return [...basics, ...shown.map(([, read, format]) => format(read(score)))];
   });
   return [
-    `Against ${nameOf(lead)}${lead.kind === 'gap' ? ` (${lead.definition})` : ''}, by the size of τ:`,
+    `Against ${nameOf(lead)}${lead.kind === 'gap' && lead.definition !== lead.name ? ` (${lead.definition})` : ''}, by the size of τ:`,
     ...tableLines(['Rank', 'Measure', 'Family', 'τ', '95% interval', ...shown.map(([title]) => title)], body),
   ];
 }

@@ -9,6 +9,7 @@ import { count } from '../../text/phrases';
 import { finalColumns } from './columns';
 import { derivedMeasures, type MeasureColumn } from './derived';
 import { describeMeasure, setsNamedBy } from './keyNames';
+import { BadChoice } from './result';
 import { FEWEST_MODELS, measureKeysOf, type Sweep } from './sweeps';
 import type { Target } from './targets';
 
@@ -40,6 +41,9 @@ export function measuresOf(
   const derived = derivedMeasures(runs, keys, section['loss-threshold']).filter(({ info }) =>
     isChosen(info.key),
   );
+  const found = [...listed, ...derived.map(({ info }) => info.key)];
+  const unmatched = chosen.find((name) => !found.some((key) => names(name, key, keys)));
+  if (unmatched !== undefined) throw new BadChoice(`"${unmatched}" matches no measure of this sweep.`);
   const sets = [...new Set(targets.flatMap((target) => target.sets))];
   const inDomain = targets.find(({ info }) => info.inDomain)?.sets ?? [];
 

@@ -89,6 +89,11 @@ export function selectModel(models: Models, task: Task): SelectionResult {
         ? ['Only gaps are known, and a small gap need not mean a good model.']
         : []),
       ...(picks.length > 1 ? [`${count(picks.length, 'model')} tie for the pick; the first is shown.`] : []),
+      ...(beatsBaseline
+        ? [
+            'Every shift scores the same models, so this backs the pick in this sweep, not the rule in another.',
+          ]
+        : []),
       'Single measures and families are listed for information: the best of so many is partly lucky.',
     ],
     shifts: shifts.map(({ info }) => info.label),

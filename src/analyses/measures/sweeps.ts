@@ -4,6 +4,7 @@ import { namesOf } from '../../study/file/content';
 import type { MeasuresSection } from '../../study/file/measuresSection';
 import { selectKeys } from '../../study/selectKeys';
 import type { KeyInfo, Study, StudyRun } from '../../study/study';
+import { inDomainLabelOf } from '../setLabels';
 import { isLoggedGap, isMeasure } from './keyNames';
 
 /** Models that can be ranked against each other. */
@@ -56,15 +57,21 @@ function arrange(all: readonly StudyRun[]): Sweep[] {
       const name = data ? `${placeName(runs)} (${data})` : placeName(runs);
       return { name, runs, keys, section, loggedMeasures: measureKeysOf(keys, section).length };
     })
-    .filter(hasTargetOrMeasure)
-    .sort((a, b) => b.loggedMeasures - a.loggedMeasures || b.runs.length - a.runs.length);
+    .filter(hasTargetOrMeasure);
   return [...bucketsOf(sweeps, ({ name }) => name).values()]
-    .flatMap((namesakes) =>
-      namesakes.map((sweep) =>
-        namesakes.length === 1 ? sweep : { ...sweep, name: `${sweep.name} (with ${sweep.runs[0].run.id})` },
-      ),
-    )
+    .flatMap(toldApart)
     .sort((a, b) => b.loggedMeasures - a.loggedMeasures || b.runs.length - a.runs.length);
+}
+
+/** Adds the in-domain sets to like names if those differ, and else a run's id. */
+function toldApart(namesakes: Sweep[]): Sweep[] {
+  if (namesakes.length === 1) return namesakes;
+  const labels = namesakes.map(({ runs }) => `in-domain: ${inDomainLabelOf(runs) || 'none'}`);
+  const enough = new Set(labels).size === labels.length;
+  return namesakes.map((sweep, at) => ({
+    ...sweep,
+    name: `${sweep.name} (${enough ? labels[at] : `with ${sweep.runs[0].run.id}`})`,
+  }));
 }
 
 function sectionOf({ studyFile }: StudyRun): MeasuresSection {

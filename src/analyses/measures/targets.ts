@@ -158,7 +158,7 @@ function loggedTargets(runs: readonly StudyRun[], infos: readonly KeyInfo[]): Ta
         kind: 'gap',
         inDomain,
         higherIs: 'worse',
-        definition: `${key}, as logged`,
+        definition: isRate && widest > 1 ? `${key}, read as percent` : key,
       },
       values: columns[at].values,
       sets: [set, ...(inDomain ? runs[0].comparison.inDomain.map((each) => each.set) : [])],

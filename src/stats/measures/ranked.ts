@@ -1,4 +1,4 @@
-import { prepareKendall } from '../kendall';
+import { risingRows } from './risingRows';
 
 /** A column sorted once, so that every score against another column works on whole numbers. */
 export interface Ranked {
@@ -14,17 +14,7 @@ export interface Ranked {
 }
 
 export function rankColumn(values: Float64Array): Ranked {
-  let count = 0;
-  const rows = new Int32Array(values.length);
-  const finite = new Float64Array(values.length);
-  for (let row = 0; row < values.length; row++) {
-    if (!Number.isFinite(values[row])) continue;
-    rows[count] = row;
-    finite[count++] = values[row];
-  }
-  const { order } = prepareKendall(finite.subarray(0, count));
-  for (let i = 0; i < count; i++) order[i] = rows[order[i]];
-  return fromOrder(order, values);
+  return fromOrder(risingRows(values), values);
 }
 
 export function isComplete({ order, below }: Ranked): boolean {

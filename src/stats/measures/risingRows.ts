@@ -1,0 +1,36 @@
+const DIGIT_BITS = 11;
+const DIGITS = 1 << DIGIT_BITS;
+
+/**
+ * The rows with a finite value, by rising value. A radix sort in single precision does nearly all the work, several
+ * times quicker than the built-in sort, which then settles the few values that single precision can't tell apart.
+ */
+export function risingRows(values: Float64Array): Int32Array {
+  const keys = new Int32Array(new Float32Array(values).buffer);
+  let order: Int32Array = new Int32Array(values.length);
+  let count = 0;
+  for (let row = 0; row < values.length; row++) {
+    // Flipping these bits makes a float's order that of an unsigned integer.
+    keys[row] ^= (keys[row] >> 31) | (1 << 31);
+    if (Number.isFinite(values[row])) order[count++] = row;
+  }
+  order = order.subarray(0, count);
+  for (let shift = 0; shift < 32; shift += DIGIT_BITS) order = byDigit(order, keys, shift);
+  for (let start = 0, end = 1; start < count; start = end++) {
+    let differ = false;
+    for (; end < count && keys[order[end]] === keys[order[start]]; end++) {
+      differ ||= values[order[end]] !== values[order[start]];
+    }
+    if (differ) order.subarray(start, end).sort((a, b) => values[a] - values[b]);
+  }
+  return order;
+}
+
+function byDigit(order: Int32Array, keys: Int32Array, shift: number): Int32Array {
+  const next = new Int32Array(DIGITS + 1);
+  for (let i = 0; i < order.length; i++) next[((keys[order[i]] >>> shift) & (DIGITS - 1)) + 1]++;
+  for (let digit = 1; digit < DIGITS; digit++) next[digit] += next[digit - 1];
+  const sorted = new Int32Array(order.length);
+  for (let i = 0; i < order.length; i++) sorted[next[(keys[order[i]] >>> shift) & (DIGITS - 1)]++] = order[i];
+  return sorted;
+}

@@ -1,0 +1,61 @@
+import { expect, it } from 'vitest';
+import { analyseMeasures } from '../../../src/analyses/measures/analyseMeasures';
+import { lastValue } from '../../../src/logs/seriesTable';
+import { makeStudy } from '../../support/runs';
+import { simulatedSweep } from './simulated';
+
+const SHIFTS = ['blur', 'fog', 'snow', 'sketch', 'rain'];
+
+const select = (runs) => analyseMeasures(makeStudy(runs), { scores: ['selection'] }).selection!;
+
+/** Every shift follows trait `a`, unless `more` says otherwise. */
+function sweep(more) {
+  return simulatedSweep('selection', (traits) => ({
+    ...Object.fromEntries(
+      SHIFTS.map((shift) => [`${shift}_acc`, 0.6 + 0.05 * traits.a + 0.002 * traits.noise()]),
+    ),
+    'measure/margin': traits.a + 0.1 * traits.noise(),
+    'measure/sharpness': traits.b,
+    val_acc: 0.85 + 0.02 * traits.b,
+    ...more(traits),
+  }));
+}
+
+it('recommends the pick of a measure that beats validation', () => {
+  const runs = sweep(() => ({}));
+  const margin = (run) => lastValue(run.series, 'measure/margin')!;
+  const [widest] = runs.toSorted((a, b) => margin(b) - margin(a));
+  const { recommendation, summary } = select(runs);
+  expect(recommendation).toMatchObject({ run: widest.id, beatsBaseline: true });
+  expect(summary).toContain('picked by high measure/margin');
+});
+
+it('says so when nothing beats validation', () => {
+  const { recommendation, summary } = select(sweep(({ a }) => ({ val_acc: 0.85 + 0.02 * a })));
+  expect(recommendation).toMatchObject({ rule: 'in-domain validation', beatsBaseline: false });
+  expect(summary).toMatch(/^Nothing is shown to beat in-domain validation/);
+});
+
+it('makes the same choices for a held-out shift, whatever its scores', () => {
+  const onBlur = (blur) => {
+    const { rules, shifts } = select(sweep((traits) => ({ blur_acc: blur(traits) })));
+    return rules.map(({ shifts: outcomes }) => outcomes[shifts.indexOf('blur')]);
+  };
+  const usual = onBlur(({ a }) => 0.6 + 0.05 * a);
+  for (const blur of [({ a }) => 0.6 - 0.05 * a, ({ b }) => 0.6 + 0.05 * b, ({ b }) => 0.6 - 0.05 * b]) {
+    const changed = onBlur(blur);
+    expect(changed.map(({ uses }) => uses)).toEqual(usual.map(({ uses }) => uses));
+    expect(changed.map(({ regret }) => regret)).not.toEqual(usual.map(({ regret }) => regret));
+  }
+});
+
+it('never picks by a measure that has seen the labels of a shift', () => {
+  const { rules } = select(sweep(({ a }) => ({ 'measure/fog_margin': a })));
+  const used = rules.flatMap(({ shifts }) => shifts.flatMap(({ uses }) => uses.map(({ key }) => key)));
+  expect(new Set(used)).toEqual(new Set(['measure/margin', 'measure/sharpness']));
+});
+
+it('does not combine two copies of one signal', () => {
+  const { rules } = select(sweep(({ a }) => ({ 'measure/path_norm': -a })));
+  expect(rules.find(({ kind }) => kind === 'combination')!.shifts[0].uses).toHaveLength(1);
+});
