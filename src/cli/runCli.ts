@@ -8,6 +8,8 @@ import { registerSelect } from './commands/select';
 import { registerDomains } from './commands/domains';
 import { registerReport } from './commands/report';
 import { registerMeasures } from './commands/measures';
+import { registerCheck } from './commands/check';
+import { registerPredictions } from './commands/predictions';
 import { UsageError, type Output } from './output';
 import { printable } from '../text/printable';
 
@@ -20,6 +22,8 @@ const COMMANDS: readonly ((program: Command, output: Output) => void)[] = [
   registerDomains,
   registerReport,
   registerMeasures,
+  registerCheck,
+  registerPredictions,
 ];
 
 /** Runs one command line, without the leading `node` and script, and returns its exit code. */

@@ -10,7 +10,7 @@ import { Headline, Section } from '../components/text';
 import { show, useSelection } from '../state/navigation';
 import { useResult } from '../state/queries';
 import { Basis } from '../views/agreement/Basis';
-import { hasCorrelations, PairHeatmap } from '../views/agreement/PairHeatmap';
+import { PairHeatmap } from '../views/agreement/PairHeatmap';
 import { RunList } from './RunList';
 
 function Verdict({ group }: { group: GroupResult }): VNode {
@@ -30,7 +30,7 @@ function Verdict({ group }: { group: GroupResult }): VNode {
       <Headline provisional={group.provisional}>{group.summary}</Headline>
       <InDomainQuestion run={group.runs[0]} />
       <Basis group={group} />
-      {hasCorrelations(group) && (
+      {group.pairs.some(({ partial }) => partial !== null) && (
         <PairHeatmap
           compact
           group={group}

@@ -10,7 +10,7 @@ import { useSelection } from '../../state/navigation';
 import { useResult } from '../../state/queries';
 import { Basis } from './Basis';
 import { PairEvidence } from './PairEvidence';
-import { hasCorrelations, PairHeatmap } from './PairHeatmap';
+import { PairHeatmap } from './PairHeatmap';
 import { Settings } from './Settings';
 import { PairTable, StandInTable } from './tables';
 
@@ -91,7 +91,11 @@ export function AgreementView(): VNode {
             <InDomainQuestion run={result.runs[0]} />
             <Basis group={result} />
             <Notes notes={result.notes} />
-            {hasCorrelations(result) ? <Pairs group={result} /> : <GroupFindings group={result} />}
+            {result.pairs.some(({ partial }) => partial !== null) ? (
+              <Pairs group={result} />
+            ) : (
+              <GroupFindings group={result} />
+            )}
           </>
         );
       }}

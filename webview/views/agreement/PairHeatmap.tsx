@@ -16,10 +16,6 @@ const PARTIAL = {
   scale: PARTIAL_SCALE,
 };
 
-export function hasCorrelations({ pairs }: GroupResult): boolean {
-  return pairs.some(({ raw, partial }) => raw !== null || partial !== null);
-}
-
 export function PairHeatmap(props: {
   group: GroupResult;
   kind: 'raw' | 'partial';
