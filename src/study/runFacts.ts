@@ -1,5 +1,5 @@
 import type { Run, Scalar, SetFacts } from '../logs/run';
-import { seriesOf } from '../logs/seriesTable';
+import { lastValue, pointCount, seriesOf } from '../logs/seriesTable';
 import type { Layer } from './roles/draft';
 import type { Roles } from './roles/resolveRoles';
 import { compileGlob } from './glob';
@@ -10,10 +10,10 @@ import type { KeyInfo } from './study';
 export function hparamsOf(run: Run, { hparamKeys }: Roles): ReadonlyMap<string, Scalar> {
   let hparams: Map<string, Scalar> | undefined;
   for (const { key, isChosen } of hparamKeys) {
-    const { values } = seriesOf(run.series, key);
-    const last = values[values.length - 1];
+    const last = lastValue(run.series, key) ?? NaN;
     if (run.hparams.has(key) || !Number.isFinite(last)) continue;
-    if (isChosen || values.every((value) => value === last))
+    const isSettled = isChosen || pointCount(run.series, key) === 1;
+    if (isSettled || seriesOf(run.series, key).values.every((value) => value === last))
       (hparams ??= new Map(run.hparams)).set(key, last);
   }
   return hparams ?? run.hparams;

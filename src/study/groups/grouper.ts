@@ -2,11 +2,10 @@ import { bucketsOf } from '../buckets';
 import type { Group, StudyRun } from '../study';
 import { nameGroups, sharedName, type Pool } from './groupNames';
 import { hparamNamed } from './hparamNames';
-import { seedFactsOf, splitBySeed, type SeedFacts } from './seeds';
+import { seedFactsOf, splitBySeed } from './seeds';
 
 /** Pools runs into groups. A group whose runs and name have not changed stays the same object. */
 export class Grouper {
-  private readonly seedFacts = new WeakMap<StudyRun, SeedFacts>();
   /** By their first run. */
   private readonly pools = new WeakMap<StudyRun, Pool>();
   private readonly groups = new WeakMap<Pool, Group>();
@@ -17,12 +16,10 @@ export class Grouper {
       if (run.settings.perRun) return run;
       const label = labelOf(run);
       if (label !== null) labels.set(run, label);
-      return label ?? (this.factsOf(run).configuration || run);
+      return label ?? (seedFactsOf(run).configuration || run);
     });
     const pools = [...buckets.values()]
-      .flatMap((alike) =>
-        alike.length === 1 || labels.has(alike[0]) ? [alike] : splitBySeed(alike, this.factsOf),
-      )
+      .flatMap((alike) => (alike.length === 1 || labels.has(alike[0]) ? [alike] : splitBySeed(alike)))
       .map((members) => this.poolOf(members, labels.get(members[0])));
     const names = nameGroups(pools);
     return pools.map((pool, index) => {
@@ -33,12 +30,6 @@ export class Grouper {
       return group;
     });
   }
-
-  private readonly factsOf = (run: StudyRun): SeedFacts => {
-    let facts = this.seedFacts.get(run);
-    if (!facts) this.seedFacts.set(run, (facts = seedFactsOf(run)));
-    return facts;
-  };
 
   private poolOf(runs: readonly StudyRun[], label: string | undefined): Pool {
     const [first] = runs;

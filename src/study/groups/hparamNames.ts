@@ -1,4 +1,5 @@
 import type { Scalar } from '../../logs/run';
+import { memoised } from '../memoised';
 import type { StudyRun } from '../study';
 
 /** DomainBed's `hparams_seed` picks the hyperparameters, so it tells configurations apart. */
@@ -15,13 +16,9 @@ const INCIDENTAL = new RegExp(
   'i',
 );
 
-export function isSeed(name: string): boolean {
-  return SEED.test(name);
-}
+export const isSeed = memoised((name) => SEED.test(name));
 
-export function isIncidental(name: string): boolean {
-  return INCIDENTAL.test(name);
-}
+export const isIncidental = memoised((name) => INCIDENTAL.test(name));
 
 /** By its full name, or by its last part (`lr` for `optimizer.lr`) if only one ends so. "size" is the model's. */
 export function hparamNamed({ hparams, size }: StudyRun, name: string): Scalar | undefined {

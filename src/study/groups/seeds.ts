@@ -11,6 +11,7 @@ const SERIAL =
 
 /** A row called "m12" or "run 3" is only being counted. */
 const ROW_NUMBER = /^(m|model|run|exp|trial)[_ -]?\d+$/i;
+const NAMES_A_ROW = /^(model|name)$/i;
 
 export function withoutSeed({ run }: StudyRun): string {
   const name = run.id.replace(SEED_TOKEN, '');
@@ -18,7 +19,7 @@ export function withoutSeed({ run }: StudyRun): string {
 }
 
 /** What a run may be pooled by. */
-export interface SeedFacts {
+interface SeedFacts {
   /** Its seeds as text; null when neither its hyperparameters nor its name give one. */
   seed: string | null;
   /** The same for runs that may differ only by seed. */
@@ -27,19 +28,31 @@ export interface SeedFacts {
   stem: string;
 }
 
-export function seedFactsOf(studyRun: StudyRun): SeedFacts {
+const known = new WeakMap<StudyRun, SeedFacts>();
+
+export function seedFactsOf(run: StudyRun): SeedFacts {
+  let facts = known.get(run);
+  if (!facts) known.set(run, (facts = findSeedFacts(run)));
+  return facts;
+}
+
+function findSeedFacts(studyRun: StudyRun): SeedFacts {
   const { run, hparams, size } = studyRun;
-  const seeds = [...hparams].filter(([name]) => isSeed(name)).sort();
+  const isRow = run.stepName === null;
+  const seeds: [string, unknown][] = [];
+  const settings: [string, unknown][] = [];
+  for (const name of [...hparams.keys()].sort()) {
+    const value = hparams.get(name);
+    if (isSeed(name)) seeds.push([name, value]);
+    else if (isIncidental(name) && !(isRow && name === 'name')) continue;
+    else if (typeof value !== 'string') settings.push([name, value]);
+    else if (!(isRow && NAMES_A_ROW.test(name) && ROW_NUMBER.test(value)))
+      settings.push([name, value.replace(SEED_TOKEN, '')]);
+  }
   const unseeded = withoutSeed(studyRun);
   const isNamedBySeed = unseeded !== run.id;
   if (seeds.length === 0 && !isNamedBySeed) return { seed: null, configuration: '', stem: run.id };
 
-  const isRow = run.stepName === null;
-  const settings = [...hparams]
-    .filter(([name]) => !isSeed(name) && (!isIncidental(name) || (isRow && name === 'name')))
-    .filter(([name, value]) => !(isRow && /^(model|name)$/i.test(name) && ROW_NUMBER.test(String(value))))
-    .map(([name, value]) => [name, typeof value === 'string' ? value.replace(SEED_TOKEN, '') : value])
-    .sort();
   const stem = withoutOwnNumber(unseeded, isNamedBySeed ? [] : seeds, isRow).replace(SERIAL, '');
   // Hyperparameters speak for a run only when they hold both its seed and something else.
   const goesByName = seeds.length === 0 || settings.length === 0;
@@ -61,10 +74,10 @@ function withoutOwnNumber(name: string, seeds: readonly [string, unknown][], isR
  * Splits runs of one configuration into those that differ only by seed. A seed that occurs twice shows that they
  * differ in something that was not logged, and then only their names can tell which belong together.
  */
-export function splitBySeed(runs: readonly StudyRun[], factsOf: (run: StudyRun) => SeedFacts): StudyRun[][] {
+export function splitBySeed(runs: readonly StudyRun[]): StudyRun[][] {
   const areDistinct = (some: readonly StudyRun[]): boolean =>
-    new Set(some.map((run) => factsOf(run).seed)).size === some.length;
+    new Set(some.map((run) => seedFactsOf(run).seed)).size === some.length;
   if (areDistinct(runs)) return [[...runs]];
-  const named = [...bucketsOf(runs, (run) => factsOf(run).stem).values()];
+  const named = [...bucketsOf(runs, (run) => seedFactsOf(run).stem).values()];
   return named.flatMap((alike) => (areDistinct(alike) ? [alike] : alike.map((run) => [run])));
 }
