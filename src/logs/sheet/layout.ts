@@ -64,7 +64,10 @@ class Columns {
 }
 
 function findSets(columns: Columns, scores: readonly number[]): number[] {
-  const sets = columns.named(words.SET_NAMES).filter(columns.isText);
+  // Domains may go by numbers, such as years.
+  const sets = columns
+    .named(words.SET_NAMES)
+    .filter((column) => columns.isText(column) || /^(tested_on|test_domain)$/.test(columns.names[column]));
   const splits = new Set(scores.map((column) => words.SPLIT_WORD.exec(columns.names[column])?.[0]));
   splits.delete(undefined);
   const scoresNameSets =

@@ -48,7 +48,7 @@ export const SETTING = new RegExp(
   `^(${names(`
     lr learning_rate wd weight_decay batch_size bs dropout momentum epochs num_epochs steps max_steps
     depth width layers size crop_pct param_count (n_|num_)?param(eter)?s(_\\(.\\))? n_train train_size
-    alpha beta gamma lambda temperature rank (n_|num_)?(few)?shots?`).join('|')})$`,
+    alpha beta gamma lambda temperature rank (n_|num_)?(few)?shots? pre_?train(ing)?_steps?`).join('|')})$`,
 );
 
 /** Ray's `config/lr`, or the members of a logged `args` object. */
