@@ -52,7 +52,7 @@ export function linkedRunsOf({ runs, linkedBy }: LoggedRuns): string {
   const places = {
     'output folder': "in this config's output folder",
     'run name': "with this config's run name",
-    parameters: "with this sweep's parameters",
+    parameters: "with this config's parameters",
     place: 'beside this file',
     nearby: 'near this config',
   };

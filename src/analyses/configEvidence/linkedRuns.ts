@@ -34,15 +34,18 @@ export function linkedRuns(study: Study, link: RunLink): Linked {
   const home = sidecarPlace(config)?.folder ?? parentOf(config);
   const project = CONFIGS_FOLDER.exec(home)?.[1] ?? home;
   const namesItsRuns = link.folders.length + link.names.length + link.parameters.length > 0;
+  const beside = (): StudyRun[] => trained.filter(({ run }) => comparable(run.folder) === home);
+  const nearby = (): StudyRun[] =>
+    namesItsRuns ? [] : within(trained, within(trained, home).length > 0 ? home : project);
   const searches: [Linked['by'], () => StudyRun[]][] = [
+    // The copy that a run keeps of its config names a folder that other runs share.
+    ['place', () => (sidecarPlace(config) ? beside() : [])],
     ['output folder', () => link.folders.flatMap((folder) => inOutputFolder(possible, home, folder))],
     ['run name', () => nearest(home, (base) => within(possible, base).filter(isNamed(link.names)))],
-    ['parameters', () => nearest(home, (base) => within(possible, base).filter(isSweptBy(link.parameters)))],
-    ['place', () => trained.filter(({ run }) => comparable(run.folder) === home)],
-    [
-      'nearby',
-      () => (namesItsRuns ? [] : within(trained, within(trained, home).length > 0 ? home : project)),
-    ],
+    ['parameters', () => nearest(home, (base) => within(possible, base).filter(hasAll(link.parameters)))],
+    ['place', beside],
+    ['parameters', () => nearby().filter(hasAll(link.identity.map(([name]) => name)))],
+    ['nearby', nearby],
   ];
   for (const [by, search] of searches) {
     const runs = [...new Set(search())];
@@ -82,6 +85,6 @@ function isNamed(names: readonly string[]): (run: StudyRun) => boolean {
     names.some((name) => [hparams.get('run_name'), fileName(run.id), fileName(run.folder)].includes(name));
 }
 
-function isSweptBy(parameters: readonly string[]): (run: StudyRun) => boolean {
+function hasAll(parameters: readonly string[]): (run: StudyRun) => boolean {
   return ({ hparams }) => parameters.length > 0 && parameters.every((name) => hparams.has(name));
 }

@@ -41,15 +41,21 @@ export const OPEN_OOD: Framework = {
   },
 };
 
+const DOMAIN_BED_ARGUMENTS = ['dataset', 'algorithm', 'data_dir', 'checkpoint_freq', 'holdout_fraction'];
+
 /** Its sweeps hold out each domain in turn, which one config doesn't show. */
 export const DOMAIN_BED: Framework = {
   name: 'DomainBed',
   source: 'DomainBed: domainbed/scripts/train.py, domainbed/model_selection.py',
-  scopes: mappingsWith('test_envs'),
+  // Deployment files have test environments too.
+  scopes: (document) =>
+    mappingsWith('test_envs')(document).filter((scope) =>
+      DOMAIN_BED_ARGUMENTS.some((name) => at(scope, name)),
+    ),
   outputFolders: ['output_dir'],
   evaluation(scope, document) {
     const node = at(scope, 'test_envs');
-    if (!node?.items) return undefined;
+    if (!node || (!node.items && typeof node.value !== 'number')) return undefined;
     const { sets, hasUnknown } = withRole(setsIn(node, document), 'ood');
     const named = sets.map((set) => ({ ...set, name: set.name.replace(/^(?=\d+$)/, 'env') }));
     return { node, sets: named, hasUnknown, isImplied: true };

@@ -43,16 +43,16 @@ describe('single-ood', () => {
     ],
     ['tasks in another file', `${FOUNDRY}icl_tasks: eval/tasks.yaml`],
     ['OpenOOD', openOod('ninco', 'textures')],
-    ['DomainBed', 'test_envs: [0, 2]'],
+    ['DomainBed', 'dataset: PACS\ntest_envs: [0, 2]'],
+    ['a deployment', 'region: eu\ntest_envs: [staging]'],
   ])('is silent on %s', (_, text) => {
     expect(marks(text)).toEqual([]);
   });
 
   test('is a warning only where the config itself speaks of a shift', () => {
-    expect(['ood_sets: [a]', 'test_envs: [2]'].map((text) => diagnostics(text)[0].severity)).toEqual([
-      'warning',
-      'info',
-    ]);
+    expect(
+      ['ood_sets: [a]', 'algorithm: ERM\ntest_envs: 2'].map((text) => diagnostics(text)[0].severity),
+    ).toEqual(['warning', 'info']);
   });
 
   test('believes the logs over the names', () => {

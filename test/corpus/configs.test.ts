@@ -1,0 +1,88 @@
+import { readFileSync } from 'node:fs';
+import { relative } from 'node:path';
+import { expect, test } from 'vitest';
+import { readLogs } from '../../src/workspace/readLogs';
+import { fixed, lint, marks } from '../lint/linting';
+import { cli } from '../support/cli';
+import { sharedPath } from '../support/shared';
+
+const CONFIGS = sharedPath('corpus/configs');
+const OLMO_STAGE_2 = 'allenai+OLMo/configs/official-0425/OLMo2-1B-stage2-seed42.yaml';
+const OLMO = 'allenai+OLMo/configs/official-0724/OLMo-1B.yaml';
+const OPEN_OOD = 'Jingkang50+OpenOOD/configs/datasets/imagenet/imagenet_fsood.yml';
+const OPEN_DELTA =
+  'thunlp+OpenDelta/examples/examples_prompt/configs/adapter_clip-vit-base-patch32/beans.json';
+const FAIRSEQ = 'sail-sg+Adan/NLP/BERT/exp_results/pretrain/full_config-adan.yaml';
+const SWEEP = 'karapostK+hassaku/conf/sweeps/acf/acf_ml1m_sweep_conf.yml';
+const FACTORY = 'hiyouga+LLaMA-Factory/examples/train_lora/qwen3_lora_sft.yaml';
+const TRAINER = 'locuslab+open-unlearning/configs/trainer/finetune.yaml';
+
+function read(name) {
+  const path = sharedPath('corpus/configs', name);
+  return { path, text: readFileSync(path, 'utf8') };
+}
+
+// The one diagnostic is true: that file's 27 evaluators are all of type "downstream".
+test('public configs get one diagnostic in all', async () => {
+  const { code, stdout, stderr } = await cli('check', CONFIGS, '--json');
+  const found = JSON.parse(stdout).diagnostics.map(
+    ({ file, line, severity, code }) => `${relative(CONFIGS, file)}:${line} ${severity} ${code}`,
+  );
+  expect({ code, stderr, found }).toEqual({
+    code: 0,
+    stderr: '',
+    found: [`${OLMO_STAGE_2}:111 info no-in-domain`],
+  });
+});
+
+// Silence counts only if the file was understood. The figures are counted from the files.
+test.each([
+  [OLMO_STAGE_2, { sets: 27, checkpoints: 24 }],
+  [OLMO, { sets: 13, checkpoints: 740 }],
+  [OPEN_OOD, { sets: 9 }],
+  [OPEN_DELTA, { picks: 'average_metrics' }],
+  [FAIRSEQ, { picks: 'loss' }],
+  [SWEEP, { picks: 'max_optimizing_metric' }],
+  [TRAINER, { checkpoints: 11 }],
+  ['axolotl-ai-cloud+axolotl/examples/llama-3/lora-1b.yml', { checkpoints: 5 }],
+  ['hiyouga+LLaMA-Factory/examples/extras/nlg_eval/llama3_lora_predict.yaml', { sets: 2 }],
+  ['EleutherAI+lm-evaluation-harness/lm_eval/tasks/benchmarks/pythia.yaml', { sets: 10 }],
+  ['EleutherAI+lm-evaluation-harness/lm_eval/tasks/leaderboard/leaderboard.yaml', { sets: 6 }],
+])('%s is understood', (name, expected) => {
+  const { path, text } = read(name);
+  const { evaluation, schedule, picks } = lint(text, { path })!.config;
+  const [sets, checkpoints] = [evaluation?.sets.length, schedule(undefined)?.checkpoints];
+  expect({ sets, checkpoints, picks: picks[0]?.name }).toEqual(expected);
+});
+
+test.each([
+  [OLMO, 'max_duration: 739_328', 'max_duration: 3_000', 'few-checkpoints'],
+  [OPEN_OOD, 'val_openimage_o.txt', 'test_openimage_o.txt', 'selection-on-test'],
+  [OPEN_DELTA, '"average_metrics"', '"loss"', 'wrong-direction'],
+  [FAIRSEQ, 'best_checkpoint_metric: loss', 'best_checkpoint_metric: accuracy', 'wrong-direction'],
+  [SWEEP, 'name: max_optimizing_metric', 'name: val_loss', 'wrong-direction'],
+  [TRAINER, 'seed: 0', 'metric_for_best_model: wer', 'wrong-direction'],
+  [
+    FACTORY,
+    '# eval_dataset:',
+    'eval_on_each_dataset: true\nload_best_model_at_end: true\neval_dataset:',
+    'unknown-metric',
+  ],
+])('%s is caught, and mended, with a fault put in', (name, sound, faulty, code) => {
+  const { path, text } = read(name);
+  const spoilt = text.replace(sound, faulty);
+  expect(marks(spoilt, { path })).toEqual([expect.stringContaining(code)]);
+  expect(fixed(spoilt, code, { path })).not.toBe(spoilt);
+});
+
+test('a real Trainer log with a loss for each set shows that eval_loss is missing', async () => {
+  const { runs } = await readLogs([sharedPath('corpus/hf-trainer')]);
+  const several = runs.filter(
+    ({ series: { keys } }) => !keys.includes('eval_loss') && keys.some((key) => /^eval_.+_loss$/.test(key)),
+  );
+  expect(several.length).toBeGreaterThan(0);
+  for (const run of runs.filter((each) => several.includes(each) || each.series.keys.includes('eval_loss'))) {
+    const text = `output_dir: ${JSON.stringify(run.folder)}\nmetric_for_best_model: eval_loss`;
+    expect(marks(text, { runs: [run] })).toEqual(several.includes(run) ? ['unknown-metric: eval_loss'] : []);
+  }
+});
