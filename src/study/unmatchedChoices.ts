@@ -1,12 +1,13 @@
 import type { Problem } from '../logs/run';
 import { listOf } from '../text/phrases';
-import { namesOf, type Scope } from './file/content';
+import { namesOf, type Names, type Scope } from './file/content';
 import type { Path } from './file/parseYaml';
 import type { CheckedFile } from './file/readStudyFile';
+import { compileGlob } from './glob';
 import { hparamNamed } from './groups/hparamNames';
 import { metricTraits } from './keys/metrics';
 import { nearestNames } from './nearestNames';
-import type { Rules } from './rules';
+import { runNames, type Rules } from './rules';
 import { selectKeys } from './selectKeys';
 import type { StudyRun } from './study';
 
@@ -56,17 +57,22 @@ export function unmatchedChoices(
     );
   const all = governedBy(file.content);
   if (all.length === 0) return [];
+  const noRun = (match: Names, path: Path): { path: Path; message: string } => {
+    const [first = ''] = namesOf(match);
+    const ids = all.map(({ run }) => run.id);
+    return { path, message: `"${first}" matches no run that was read.${nearest(first, ids)}` };
+  };
+  const inDomains = (file.content.domains?.runs ?? []).flatMap(({ match }, index) => {
+    const globs = namesOf(match).map(compileGlob);
+    const isMatched = all.some(({ run }) => globs.some((glob) => runNames(run, file).some(glob.matches)));
+    return isMatched ? [] : noRun(match, ['domains', 'runs', index, 'match']);
+  });
   const inBlocks = (file.content.runs ?? []).flatMap((block, index) => {
     const runs = governedBy(block);
     if (runs.length > 0) return unmatchedIn(block, runs, ['runs', index]);
-    const [first = ''] = namesOf(block.match);
-    const message = `"${first}" matches no run that was read.${nearest(
-      first,
-      all.map(({ run }) => run.id),
-    )}`;
-    return [{ path: ['runs', index, 'match'], message }];
+    return noRun(block.match, ['runs', index, 'match']);
   });
-  return [...unmatchedIn(file.content, all, []), ...inBlocks].map(({ path, message }) =>
+  return [...unmatchedIn(file.content, all, []), ...inBlocks, ...inDomains].map(({ path, message }) =>
     problemAt(path, message),
   );
 }

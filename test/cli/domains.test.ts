@@ -56,3 +56,21 @@ it('says what to do when there is nothing to compare', async () => {
     reason: expect.stringContaining('trained_on'),
   });
 });
+
+it('takes numbers as domains, and a column of pre-training steps', async () => {
+  const lines = [1000, 10000, 100000].flatMap((steps, at) => [
+    `m,${steps},2018,2018,90`,
+    `m,${steps},2018,2020,${60 + 5 * at}`,
+  ]);
+  const table = ['model,pretraining_steps,trained_on,tested_on,accuracy', ...lines, ''].join('\n');
+  const { trends } = await cliJson('domains', folderWith({ 'results.csv': table }));
+  expect(trends).toMatchObject([
+    { against: 'pretraining-steps', trainedOn: '2018', testedOn: ['2020'], slope: expect.closeTo(-5, 9) },
+  ]);
+});
+
+it('reports an entry of ood-lens.yaml that matches no run', async () => {
+  const yaml = 'domains:\n  runs:\n    - { match: brt*, model: big }\n';
+  const { stderr } = await cli('domains', folderWith({ 'results.csv': TABLE, 'ood-lens.yaml': yaml }));
+  expect(stderr).toMatch(/ood-lens.yaml: .*"brt\*" matches no run/);
+});

@@ -15,6 +15,7 @@ export interface AnalysedLevel extends Level {
 
 /** A handful of models with one parameter count are near-copies of one network, and say nothing of size. */
 const FEWEST_OF_A_SIZE = 30;
+const SHOTS = /(^|[._/])(n_|num_)?(few_?)?shots?$/i;
 const SEED = /(^|[._/-])seed$/i;
 
 /** The groups whose runs are sorted into levels: all long runs, or else the largest table or sweep. */
@@ -24,14 +25,24 @@ function materialOf(analyses: readonly CohortAnalysis[]): CohortAnalysis[] {
   return [groups.reduce((best, each) => (each.result.n > best.result.n ? each : best))];
 }
 
+/** Five-shot scores are not seeds of zero-shot ones, nor a size's doing: only the commonest number of shots is kept. */
+function promptedAlike(runs: StudyRun[], by: string, valueOf: (run: StudyRun) => unknown): StudyRun[] {
+  const name = [...(runs[0]?.hparams.keys() ?? [])].find((each) => SHOTS.test(each));
+  if (name === undefined) return runs;
+  const byShots = (some: StudyRun[]): StudyRun[][] => [
+    ...bucketsOf(some, ({ hparams }) => hparams.get(name)).values(),
+  ];
+  const wouldMix =
+    by === 'size' || [...bucketsOf(runs, valueOf).values()].some((level) => byShots(level).length > 1);
+  return wouldMix ? byShots(runs).reduce((most, each) => (each.length > most.length ? each : most)) : runs;
+}
+
 /** The runs for each value that has enough behind it for a correlation. */
 function partition(material: readonly CohortAnalysis[], by: string): [Scalar, StudyRun[]][] {
   const valueOf = ({ size, hparams }: StudyRun): Scalar | undefined =>
     (by === 'size' ? size : null) ?? hparams.get(by);
-  const parts = bucketsOf(
-    material.flatMap(({ cohort }) => cohort.runs),
-    valueOf,
-  );
+  const all = material.flatMap(({ cohort }) => cohort.runs);
+  const parts = bucketsOf(SHOTS.test(by) ? all : promptedAlike(all, by, valueOf), valueOf);
   const fewest = by === 'size' ? FEWEST_OF_A_SIZE : MIN_POINTS;
   const enough = (runs: StudyRun[]): boolean =>
     material[0].cohort.across === 'models' ? runs.length >= fewest : runs.some(isLong);

@@ -82,7 +82,7 @@ function notesOn({ groups }: Material, lineup: readonly Model[], scale: Scale): 
     unaligned.length > 0 &&
       `In ${count(unaligned.length, 'run')}, no step has both kinds of score, so each set's last score is used.`,
     uneven.length > 0 &&
-      `The seeds of ${namesOf(uneven)} end at different steps, which widens their intervals.`,
+      `In ${count(uneven.length, 'group')}, such as ${uneven[0].name}, the seeds end at different steps, which widens the intervals.`,
     blank.length > 0 &&
       `Left out, for want of a finite last score: ${listOf(blank.map(({ run }) => run.id))}.`,
     unused.length > 0 &&

@@ -125,7 +125,9 @@ function nameModels(sets: readonly SeedGroup[][], traitsOf: TraitsOf): string[] 
     if (now > told) chosen.push(name);
     told = now;
   }
-  return shared.map((traits) => describeTraits(traits, chosen) || String(traits.get(RUN_NAME) || 'model'));
+  // A run's name tends to repeat the rest.
+  const shown = chosen.includes(RUN_NAME) && distinct([RUN_NAME]) === told ? [RUN_NAME] : chosen;
+  return shared.map((traits) => describeTraits(traits, shown) || String(traits.get(RUN_NAME) || 'model'));
 }
 
 export function describeTraits(traits: Traits, names: readonly string[]): string {

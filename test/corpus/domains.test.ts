@@ -1,0 +1,92 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { cliJson } from '../support/cli';
+import { sharedPath } from '../support/shared';
+
+const close = (value) => expect.closeTo(value, 6);
+const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
+
+describe('Pythia', () => {
+  const root = sharedPath('corpus', 'lm-eval', 'EleutherAI+pythia');
+  const SIZES = { '70m': 70e6, '160m': 160e6, '410m': 410e6, '1b-bf16': 1e9, '1.4b': 1.4e9, '6.9b': 6.9e9 };
+  const SETS = ['piqa', 'sciq', 'arc_easy'];
+  const flags = ['--id', 'lambada_openai/acc', ...SETS.flatMap((set) => ['--ood', `${set}/acc`])];
+
+  /** In points, straight from the harness's last zero-shot file. */
+  function meanDrop(size) {
+    const file = join(root, 'evals', 'pythia-v1', `pythia-${size}`, 'zero-shot', `${size}_step143000.json`);
+    const { results } = JSON.parse(readFileSync(file, 'utf8'));
+    return 100 * mean(SETS.map((set) => results.lambada_openai.acc - results[set].acc));
+  }
+
+  it('asks for the in-domain set first', async () => {
+    expect(await cliJson('domains', root)).toMatchObject({
+      cells: [],
+      reason: expect.stringContaining('in-domain'),
+    });
+  });
+
+  it('gives the drop against size, in order of value, from the zero-shot runs alone', async () => {
+    const { trends, cells } = await cliJson('domains', root, ...flags);
+    const points = Object.entries(SIZES).map(([name, x]) => ({ x, drop: close(meanDrop(name)) }));
+    expect(trends).toMatchObject([{ against: 'size', points }]);
+    expect(new Set(cells.map(({ group }) => group)).size).toBe(7);
+    expect(cells.every(({ seeds }) => seeds === 1)).toBe(true);
+  });
+
+  it('compares correlations across sizes, in order of value, from the zero-shot runs alone', async () => {
+    const { comparison } = await cliJson('correlate', root, ...flags, '--compare-by', 'size');
+    expect(comparison.levels).toMatchObject(
+      Object.entries(SIZES).map(([name, value]) => ({
+        value,
+        groups: [expect.stringContaining(`pythia-${name}/zero-shot`)],
+      })),
+    );
+    expect(comparison.notes.join()).toMatch(/Left out.*five-shot/);
+
+    const unasked = await cliJson('correlate', root, ...flags);
+    expect(unasked.comparison.bySize).toEqual(comparison.bySize);
+  });
+});
+
+it("DomainBed: the training domains come from the arguments, and the in-domain score from their 'out' splits", async () => {
+  const root = sharedPath(
+    'corpus',
+    'domainbed',
+    'facebookresearch+DomainBed',
+    'domainbed',
+    'misc',
+    'test_sweep_data',
+  );
+  const lastRecords = readdirSync(root).map((run) =>
+    JSON.parse(
+      readFileSync(join(root, run, 'results.jsonl'), 'utf8')
+        .trim()
+        .split('\n')
+        .at(-1)!,
+    ),
+  );
+  const { cells } = await cliJson('domains', root);
+  for (const held of [0, 1, 2, 3]) {
+    const others = [0, 1, 2, 3].filter((env) => env !== held);
+    const seeds = lastRecords.filter(
+      ({ args }) => args.hparams_seed === 0 && String(args.test_envs) === `${held}`,
+    );
+    const scores = seeds.map((record) => record[`env${held}_in_acc`]);
+    const inDomain = seeds.map((record) => mean(others.map((env) => record[`env${env}_out_acc`])));
+    const trainedOn = others.map((env) => `env${env}`).join('+');
+    expect(
+      cells.filter(
+        (cell) => /hparams_seed=0/.test(cell.group) && cell.trainedOn === trainedOn && !cell.inDomain,
+      ),
+    ).toMatchObject([
+      {
+        testedOn: `env${held}`,
+        seeds: 2,
+        score: close(mean(scores)),
+        drop: close(100 * (mean(inDomain) - mean(scores))),
+      },
+    ]);
+  }
+});
