@@ -13,11 +13,13 @@ import { domainsSection } from './sections/domains';
 import { measuresSection } from './sections/measures';
 import { methodsSection } from './sections/methods';
 import { modelChoiceSection } from './sections/modelChoice';
+import { predictionsSection } from './sections/predictions';
 import { summarySection } from './sections/summary';
 import { StudyPaths } from './studyPaths';
 
 /** It bears no date, so the same logs always give the same report. The study's problems must include the logs'. */
 export function buildReport(study: Study, task: Task, compareBy?: string): Report {
+  const paths = new StudyPaths(study);
   const measures = analyseMeasures(study, {}, task);
   const analyses = [
     claimsSection(study, task),
@@ -27,8 +29,9 @@ export function buildReport(study: Study, task: Task, compareBy?: string): Repor
     measuresSection(measures),
     checkpointsSection(study, task),
     domainsSection(study, task),
+    predictionsSection(study, task),
   ].filter((analysis) => analysis !== null);
-  const paths = new StudyPaths(study);
+
   return {
     title: paths.name ? `Robustness report: ${paths.name}` : 'Robustness report',
     subtitle: `${count(study.runs.length, 'run')}, analysed by OOD Lens ${version}.`,

@@ -20,7 +20,7 @@ export const TICK_SIZE = 7;
 /** What `bottomAxis` takes below the plot. */
 export const AXIS_HEIGHT = 26;
 
-/** Covers the finite values with a little to spare, with at most `most` round ticks. */
+/** Covers the finite values with a little to spare, with about `most` round ticks. */
 export function axisFor(values: readonly number[], most: number): Axis {
   const finite = values.filter(Number.isFinite);
   const least = finite.reduce((a, b) => Math.min(a, b), finite[0] ?? 0);
@@ -33,7 +33,9 @@ export function axisFor(values: readonly number[], most: number): Axis {
     const first = Math.ceil(low / step);
     return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, at) => (first + at) * step);
   };
-  const ticks = [1, 2, 5, 10, 20].map((step) => ticksAt(step * decade)).find(({ length }) => length <= most);
+  // One tick gives no scale, so a few too many are better.
+  const choices = [1, 2, 5, 10].map((step) => ticksAt(step * decade)).filter(({ length }) => length > 1);
+  const ticks = choices.find(({ length }) => length <= most) ?? choices.at(-1);
   return {
     ticks: (ticks ?? []).map((value) => ({ value, text: tickText(value) })),
     share: (value) => (value - low) / (high - low),

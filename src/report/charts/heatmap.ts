@@ -77,8 +77,8 @@ export function drawHeatmap({ rows, columns, cell, scale }: Heatmap, panel: Pane
   const share = columns.length > 20 ? 0.2 : 0.36;
   const rowNames = fittedApart(rows, (panel.width * share) / size, measure);
   const margin = widest(rowNames, measure) * size + 4;
-  const width = Math.min(64, (panel.width - margin) / columns.length);
-  const height = Math.min(18, width, TALLEST / rows.length);
+  const width = Math.min(76, (panel.width - margin) / columns.length);
+  const height = Math.min(rows.length > 10 ? 13 : 18, width, TALLEST / rows.length);
   const left = panel.left + margin + (panel.width - margin - width * columns.length) / 2;
   const gap = Math.min(1, height / 12);
   const bottom = top + height * rows.length;

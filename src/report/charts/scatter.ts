@@ -30,7 +30,8 @@ export function drawScatter({ series, xTitle, yTitle }: Scatter, panel: Panel): 
   const xAxis = axisOf('x', width * 0.8);
   const yOf = (value: number): number => top + (1 - yAxis.share(value)) * height;
   const place = ({ x, y }: Point): Point => ({ x: left + xAxis.share(x) * width, y: yOf(y) });
-  const radius = all.length > 600 ? 0.8 : all.length > 40 ? 1.2 : 2;
+  const dots = series.reduce((total, { points }) => total + points.length, 0);
+  const radius = dots > 600 ? 0.8 : dots > 100 ? 1.2 : 1.6;
 
   const named = series.flatMap(({ name }, at) => (name ? { name, colour: colourOf(at) } : []));
   const legendTop = top + height + AXIS_HEIGHT + 4;

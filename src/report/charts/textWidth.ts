@@ -6,14 +6,21 @@ const WIDTHS: [RegExp, number][] = [
   [/[ijl.,:;'|! ]/, 0.29],
   [/[ftrI()[\]/-]/, 0.38],
   [/[mwMW%@…]/, 0.92],
-  [/[A-Z+−=<>#&]/, 0.74],
-  [/[^\u0000-\u22ff]/u, 1.15], // eslint-disable-line no-control-regex
+  [/[—ÆŒ←-↓∞√]/, 1.03],
+  [/[\p{Lu}\p{Sm}#&æœ]/u, 0.78],
+  [/[\u2300-\u{10ffff}]/u, 1.15],
 ];
+
+function widthOf(character: string): number {
+  return WIDTHS.find(([like]) => like.test(character))?.[1] ?? 0.56;
+}
+
+const ASCII_WIDTHS = Array.from({ length: 128 }, (_, code) => widthOf(String.fromCharCode(code)));
 
 /** An estimate, since no font is at hand. */
 export function textWidth(text: string): number {
   let width = 0;
-  for (const character of text) width += WIDTHS.find(([like]) => like.test(character))?.[1] ?? 0.56;
+  for (const character of text) width += ASCII_WIDTHS[character.charCodeAt(0)] ?? widthOf(character);
   return width;
 }
 

@@ -10,7 +10,7 @@ h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc; }
 h3 { margin-top: 2rem; }
 h2, h3, caption { break-after: avoid; }
 header p, caption, figcaption { color: #444; }
-nav a { margin-right: 1rem; color: #0b5cad; }
+nav a { white-space: nowrap; margin-right: 1rem; color: #0b5cad; }
 li { margin: 0.4rem 0; }
 .answer { padding: 0.5rem 0.8rem; border-left: 4px solid #1464af; background: #f3f7fb; }
 figure, .table { margin: 1.5rem 0; }

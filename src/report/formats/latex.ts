@@ -14,7 +14,6 @@ const PREAMBLE = String.raw`% ${SIGNATURE}
 \floatplacement{table}{H}
 \floatplacement{figure}{H}
 \setlength{\belowcaptionskip}{4pt}
-\setlength{\LTcapwidth}{\linewidth}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
 \sloppy

@@ -2,14 +2,22 @@ import { widest } from '../charts/textWidth';
 import type { Table } from '../document';
 import { asTypeset, escapeLatex, piecesOf, prose, typesetWidth } from './latexText';
 
-/** In points, for `\small` type on the report's page. */
-const LINE_WIDTH = 450;
+/** Lengths are in points, as they would be in `\small` type. Smaller type makes the page's line seem longer. */
 const TYPE_SIZE = 9;
+const TYPES = [
+  { command: '\\small', line: 450 },
+  { command: '\\footnotesize', line: 490 },
+  { command: '\\scriptsize', line: 530 },
+];
+type Type = (typeof TYPES)[number];
 const PADDING = 8;
+/** Widths are estimates. */
+const SLACK = 2;
 /** A float can't run over a page, so a table of more lines is a longtable. */
 const MOST_FLOATING_LINES = 32;
 /** Text that wraps in less than this is hard to read. */
-const NARROWEST_TEXT = 80;
+const NARROWEST_TEXT = 56;
+const WIDEST_NUMBER = 140;
 
 interface Extent {
   /** Its place in the table. */
@@ -20,12 +28,12 @@ interface Extent {
 }
 
 function extentsOf({ columns, rows }: Table): Extent[] {
-  const widthOf = (texts: string[]): number => widest(texts, typesetWidth) * TYPE_SIZE;
+  const widthOf = (texts: string[]): number => widest(texts, typesetWidth) * TYPE_SIZE + SLACK;
   const pieces = (texts: string[]): string[] =>
     texts.flatMap((text) => asTypeset(text).split(' ').flatMap(piecesOf));
   return columns.map(({ title, numeric }, at) => {
     const cells = rows.map((row) => row[at]);
-    const body = numeric ? widthOf(cells) : Math.min(widthOf(cells), NARROWEST_TEXT);
+    const body = Math.min(widthOf(cells), numeric ? WIDEST_NUMBER : NARROWEST_TEXT);
     const least = Math.max(body, widthOf(pieces([title, ...cells])));
     return { at, natural: Math.max(least, widthOf([title, ...cells])), least };
   });
@@ -35,57 +43,61 @@ function total(widths: readonly number[]): number {
   return widths.reduce((sum, width) => sum + width + PADDING, 0);
 }
 
-/** Columns that don't fit on one line go on in another table, which repeats the first column. */
-function splitColumns([first, ...others]: Extent[]): Extent[][] {
-  const parts = [[first]];
-  for (const column of others) {
+/** Columns that don't fit on one line go on in another table, which repeats those that name the rows. */
+function splitColumns(table: Table, extents: readonly Extent[], { line }: Type): Extent[][] {
+  const names = extents.slice(0, table.columns[1]?.numeric ? 1 : 2);
+  const parts = [[...names]];
+  for (const column of extents.slice(names.length)) {
     const part = parts[parts.length - 1];
-    if (part.length === 1 || total([...part, column].map(({ least }) => least)) <= LINE_WIDTH)
-      part.push(column);
-    else parts.push([first, column]);
+    const fits = total([...part, column].map(({ least }) => least)) <= line;
+    if (fits || part.length === names.length) part.push(column);
+    else parts.push([...names, column]);
   }
   return parts;
 }
 
 /** Narrows the widest columns first, until the table fits. */
-function widthsOf(part: readonly Extent[]): number[] {
+function widthsOf(part: readonly Extent[], { line }: Type): number[] {
   const cappedAt = (cap: number): number[] =>
     part.map(({ natural, least }) => Math.max(least, Math.min(natural, cap)));
-  let cap = LINE_WIDTH;
-  while (cap > 0 && total(cappedAt(cap)) > LINE_WIDTH) cap -= 2;
+  let cap = line;
+  while (cap > 0 && total(cappedAt(cap)) > line) cap -= 2;
   return cappedAt(cap);
 }
 
-function partLatex(table: Table, part: readonly Extent[], caption: string, label: string): string {
-  const widths = widthsOf(part);
+function partLatex(table: Table, part: readonly Extent[], type: Type, label: string): string {
+  const widths = widthsOf(part, type);
+  const linesIn = (cells: readonly string[]): number =>
+    Math.max(
+      1,
+      ...part.map(({ at }, column) => Math.ceil((typesetWidth(cells[at]) * TYPE_SIZE) / widths[column])),
+    );
+  const floats = table.rows.reduce((lines, cells) => lines + linesIn(cells), 0) <= MOST_FLOATING_LINES;
   const wraps = part.map(({ natural }, column) => widths[column] < natural);
   const specification = part.map(({ at }, column) => {
     const { numeric } = table.columns[at];
-    if (!wraps[column]) return numeric ? 'r' : 'l';
-    const share = (widths[column] / LINE_WIDTH).toFixed(3);
+    // A longtable with columns of natural width lines up only after a second run.
+    if (floats && !wraps[column]) return numeric ? 'r' : 'l';
+    const share = (widths[column] / type.line).toFixed(3);
     return `>{\\ragged${numeric ? 'left' : 'right'}\\arraybackslash}p{${share}\\linewidth}`;
   });
   const line = (cells: readonly string[]): string =>
     `${part.map(({ at }, column) => escapeLatex(cells[at], wraps[column])).join(' & ')} \\\\`;
-  const linesIn = (cells: readonly string[]): number =>
-    Math.max(
-      ...part.map(({ at }, column) => Math.ceil((typesetWidth(cells[at]) * TYPE_SIZE) / widths[column])),
-    );
 
   const head = ['\\toprule', line(table.columns.map(({ title }) => title)), '\\midrule'];
   const body = table.rows.map(line);
-  const title = `\\caption{${prose(caption)}}\\label{${label}}`;
-  const type = `\\small\\setlength{\\tabcolsep}{${PADDING / 2}pt}`;
+  const title = `\\caption{${prose(table.caption)}}\\label{${label}}`;
+  const gap = ((PADDING / 2) * TYPES[0].line) / type.line;
+  const style = `${type.command}\\setlength{\\tabcolsep}{${gap.toFixed(1)}pt}`;
   const columns = `{${specification.join('')}}`;
-  const floats = table.rows.reduce((lines, cells) => lines + linesIn(cells), 0) <= MOST_FLOATING_LINES;
   const [opening, closing] = floats
     ? [
-        ['\\begin{table}', `\\centering${type}`, title, `\\begin{tabular}${columns}`, ...head],
+        ['\\begin{table}', `\\centering${style}`, title, `\\begin{tabular}${columns}`, ...head],
         ['\\end{tabular}', '\\end{table}'],
       ]
     : [
         [
-          `{${type}`,
+          `{${style}\\setlength{\\LTcapwidth}{\\linewidth}`,
           `\\begin{longtable}${columns}`,
           `${title} \\\\`,
           ...head,
@@ -101,11 +113,12 @@ function partLatex(table: Table, part: readonly Extent[], caption: string, label
 /** Complete in itself, with no macro of ours, so that it can be pasted into a paper. */
 export function tableLatex(table: Table, number: number): string {
   const label = `tab:ood-lens-${number}`;
-  return splitColumns(extentsOf(table))
+  const extents = extentsOf(table);
+  const type = TYPES.find((each) => splitColumns(table, extents, each).length === 1) ?? TYPES[1];
+  const continued = { ...table, caption: 'More columns of the table above.' };
+  return splitColumns(table, extents, type)
     .map((part, at) =>
-      at === 0
-        ? partLatex(table, part, table.caption, label)
-        : partLatex(table, part, 'More columns of the table above.', `${label}-${at + 1}`),
+      at === 0 ? partLatex(table, part, type, label) : partLatex(continued, part, type, `${label}-${at + 1}`),
     )
     .join('\n\n');
 }

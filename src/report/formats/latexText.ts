@@ -71,7 +71,7 @@ const LONGEST_WHOLE_WORD = 14;
 /** The pieces between which a line may break: after a separator, or else every few letters. */
 export function piecesOf(word: string): string[] {
   if (word.length <= LONGEST_WHOLE_WORD) return [word];
-  return word.match(/[^_/.,=\]-]{1,10}[_/.,=\]-]?|./gu) ?? [];
+  return word.match(/[^_/.,=\]-]{1,8}[_/.,=\]-]?|./gu) ?? [];
 }
 
 function escapePiece(piece: string): string {

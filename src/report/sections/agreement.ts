@@ -36,19 +36,19 @@ function mostTellingFirst(groups: readonly GroupResult[]): GroupResult[] {
 
 function overallAnswer(groups: readonly GroupResult[]): string {
   const kindOf = (group: GroupResult): string => {
-    if (tally(group, 'conflict') > 0) return 'a pair of OOD sets conflicts';
-    if (tally(group, 'unrelated') > 0) return 'a pair is unrelated';
-    if (tally(group, 'agree') === group.pairs.length) return 'all the OOD sets agree';
-    return tally(group, 'agree') > 0 ? 'only some pairs are shown to agree' : 'no pair has a clear verdict';
+    if (tally(group, 'conflict') > 0) return 'sets that conflict';
+    if (tally(group, 'unrelated') > 0) return 'unrelated sets but no conflict';
+    if (tally(group, 'agree') === group.pairs.length) return 'sets that all agree';
+    return tally(group, 'agree') > 0 ? 'only some pairs shown to agree' : 'no clear verdict';
   };
   const parts = [...bucketsOf(groups, kindOf)].map(
-    ([kind, { length }]) => `${kind} in ${length} of the ${groups.length} groups`,
+    ([kind, { length }]) => `${count(length, 'has', 'have')} ${kind}`,
   );
   const chance = groups.some((group) => tally(group, 'conflict') > 0)
     ? ' Verdicts allow for the number of pairs but not of groups, so a rare one may be chance.'
     : '';
   return qualified(
-    `With in-domain performance controlled for, ${listOf(parts, 5)}.${chance}`,
+    `Of ${groups.length} groups, once in-domain performance is controlled for, ${listOf(parts, 5)}.${chance}`,
     groups.some(({ provisional }) => provisional),
   );
 }

@@ -1,8 +1,9 @@
 import type { GroupSelection, RuleResult, SweepSelection } from '../../analyses/selection/result';
 import { analyseSelection } from '../../analyses/selection/selection';
+import { withError } from '../../analyses/selection/wording';
 import type { Task } from '../../analyses/task';
 import type { Study } from '../../study/study';
-import { fixed, significant } from '../../text/numbers';
+import { significant } from '../../text/numbers';
 import { count } from '../../text/phrases';
 import { leadingAnswers, leftOut, qualified, remarks, table, type Column } from '../blocks';
 import type { Analysis, Block, Estimate } from '../document';
@@ -15,13 +16,6 @@ const RULES_METHOD =
   'Each selection rule picked one checkpoint a run, and scores are means over a group’s seeds with their standard errors. A pick’s regret on a set is how far it falls short of that run’s best checkpoint on the set. A rule that looks at an OOD set makes its score there optimistic.';
 const SWEEP_METHOD =
   'DomainBed sweeps were read with the three selection rules of Gulrajani and Lopez-Paz (2021). Their scores are means over trial seeds, and the error is the population standard deviation over √n.';
-
-function withError(value: number | null, error: number | null, toPoints: number | null): string {
-  const amounts = value === null ? [null] : error === null ? [value] : [value, error];
-  return amounts
-    .map((amount) => (toPoints === null ? significant(amount, 3) : fixed(amount && amount * toPoints, 1)))
-    .join(' ± ');
-}
 
 function stepsOf({ picks }: RuleResult): string {
   const steps = picks.map(({ step }) => step).sort((a, b) => a - b);
@@ -38,29 +32,31 @@ function groupBlocks(group: GroupSelection): Block[] {
     'text',
     ({ label, usesOod }) => (usesOod ? `${label} †` : label),
   ];
-  const setColumns = (value: 'mean' | 'regret', error: 'se' | 'regretSe'): Column<RuleResult>[] =>
+  const setColumns = (value: 'mean' | 'regret'): Column<RuleResult>[] =>
     sets.map(({ label, role, toPoints }, at) => [
       role === 'in-domain' ? `${label} (ID)` : label,
       'number',
-      ({ cells }) => withError(cells[at][value], cells[at][error], toPoints),
+      ({ cells }) => withError(cells[at][value], value === 'mean' ? cells[at].se : null, toPoints),
     ]);
-  const spread = seeds > 1 ? `mean ± standard error over ${seeds} seeds` : 'one seed';
+
   const units = sets.some(({ toPoints }) => toPoints !== null) ? '; rates in percent' : '';
   const some = hidden.size > 0 ? ` The CSV report has the ${count(hidden.size, 'other set')}.` : '';
-  const key = `(${spread}${units}). † looks at OOD scores.${some}`;
+  const key = (spread: string): string =>
+    `(${seeds > 1 ? `${spread} over ${seeds} seeds` : 'one seed'}${units}). † looks at OOD scores.${some}`;
   return [
     { kind: 'heading', text: name },
     { kind: 'answer', text: qualified(group.summary, group.provisional) },
     ...remarks(group.notes),
-    table(`The score of the checkpoint that each rule keeps, for ${name} ${key}`, rules, [
-      ruleColumn,
-      ...setColumns('mean', 'se'),
-    ]),
-    table(`The regret of each rule against the best checkpoint on each set, for ${name} ${key}`, rules, [
-      ruleColumn,
-      [stepName, 'number', stepsOf],
-      ...setColumns('regret', 'regretSe'),
-    ]),
+    table(
+      `The score of the checkpoint that each rule keeps, for ${name} ${key('mean ± standard error')}`,
+      rules,
+      [ruleColumn, ...setColumns('mean')],
+    ),
+    table(
+      `The regret of each rule against the best checkpoint on each set, for ${name} ${key('mean')}`,
+      rules,
+      [ruleColumn, [stepName, 'number', stepsOf], ...setColumns('regret')],
+    ),
   ];
 }
 

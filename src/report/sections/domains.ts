@@ -175,7 +175,12 @@ export function domainsSection(study: Study, task: Task): Analysis | null {
         { kind: 'heading', text: experiment.name },
         { kind: 'answer', text: qualified(experiment.summary, experiment.provisional) },
         ...remarks(
-          [...experiment.notes, ...experiment.trends.map(({ summary }) => summary)],
+          [
+            ...experiment.notes,
+            ...experiment.trends.flatMap(({ drop, summary }) =>
+              drop || experiment.crossDomain ? summary : [],
+            ),
+          ],
           MOST_TRENDS + experiment.notes.length,
         ),
         ...(experiment.crossDomain ? transferBlocks(experiment) : [dropTable(experiment)]),

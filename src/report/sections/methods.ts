@@ -52,6 +52,22 @@ function keyTable(uses: readonly KeyUse[]): Block {
   ]);
 }
 
+function inputTable({ runs }: Study, paths: StudyPaths): Block {
+  const uses = bucketsOf(
+    runs.flatMap(({ run }) => run.files),
+    (file) => file,
+  );
+  return table(
+    "The input files, by their paths from the study's folder.",
+    paths.inputs,
+    [
+      ['File', 'text', (file) => paths.of(file)],
+      ['Runs', 'number', (file) => String(uses.get(file)?.length ?? '')],
+    ],
+    MOST_FILES,
+  );
+}
+
 export function methodsSection(study: Study, analyses: readonly Analysis[], paths: StudyPaths): Section {
   const formats = [...new Set(study.runs.map(({ run }) => run.format))].sort();
   const inputs = paths.inputs.map((file) => paths.of(file));
@@ -64,17 +80,14 @@ export function methodsSection(study: Study, analyses: readonly Analysis[], path
     item: paths.of(file),
     note: paths.within(message),
   }));
-  const rest = inputs.length > MOST_FILES ? ' The CSV report lists them all.' : '';
-  const listed = `Paths are relative to the study's folder: ${listOf(inputs, MOST_FILES)}.${rest}`;
   const analysis = 'methods';
   return {
     title: 'Methods',
     blocks: [
       ...paragraphs.map((text): Block => ({ kind: 'paragraph', text })),
       ...(uses.length > 0 ? [keyTable(uses)] : []),
-      { kind: 'heading', text: 'Input files' },
-      { kind: 'paragraph', text: listed },
-      ...(faults.length > 0 ? [{ kind: 'heading', text: 'Problems in reading them' } as const] : []),
+      inputTable(study, paths),
+      ...(faults.length > 0 ? [{ kind: 'heading', text: 'Problems in reading the files' } as const] : []),
       ...remarks(
         faults.map(({ item, note }) => `${item}: ${note}`),
         MOST_PROBLEMS,

@@ -15,11 +15,7 @@ function recommendationBlocks({ recommendation }: SelectionResult): Block[] {
   const settings = hparams.map(({ name, value }) => `${name} = ${value}`);
   const caption = [
     `The chosen model, ${run}${settings.length > 0 ? ` (${listOf(settings, 12)})` : ''}, on each set, with its place among the models.`,
-    ...(beatsBaseline
-      ? [
-          'The shifts helped to choose the rule, so these scores are optimistic; the held-out regrets are not.',
-        ]
-      : []),
+    ...(beatsBaseline ? ['The shifts helped to choose the rule, so these scores are optimistic.'] : []),
   ];
   return [
     table(caption.join(' '), standing, [

@@ -1,0 +1,152 @@
+import { existsSync, linkSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { load } from 'cheerio';
+import Papa from 'papaparse';
+import { describe, expect, it } from 'vitest';
+import { version } from '../../package.json';
+import { awkwardStudy, ROLE_FLAGS, simulatedLog } from '../report/awkward';
+import { cli, cliJson, folderWith } from '../support/cli';
+
+const SWEEP = fileURLToPath(new URL('../../media/example/sweep', import.meta.url));
+const LOG = simulatedLog(['base'], ['sketch', 'photo', 'blur'], (set) => (set === 2 ? -0.9 : 0.9));
+
+async function reportOf(folder, name, ...flags) {
+  const out = join(folder, name);
+  expect(await cli('report', folder, '--out', out, ...flags)).toMatchObject({ code: 0, stderr: '' });
+  return readFileSync(out, 'utf8');
+}
+
+function rowsOf(csv, analysis, statistic) {
+  const { data, errors } = Papa.parse<any>(csv, { header: true, skipEmptyLines: true });
+  expect(errors).toEqual([]);
+  return data.filter((row) => row.analysis === analysis && row.statistic === statistic);
+}
+
+describe('report', () => {
+  it('has the numbers of correlate to the last digit, under the same flags', async () => {
+    const folder = folderWith({ 'log.csv': LOG });
+    const flags = [...ROLE_FLAGS, '--regressor', 'linear', '--method', 'spearman'];
+    const [{ pairs }] = (await cliJson('correlate', folder, ...flags)).groups;
+    const csv = await reportOf(folder, 'r.csv', ...flags);
+    const rows = rowsOf(csv, 'agreement', 'partial');
+    expect(rows.map((row) => [+row.estimate, +row.ci_low, +row.ci_high, +row.q, row.verdict])).toEqual(
+      pairs.map(({ partial, ci, q, verdict }) => [partial, ...ci, q, verdict]),
+    );
+    expect(csv).toMatch(/a least-squares line.* across checkpoints by Spearman/);
+  });
+
+  it.each(['html', 'md', 'tex', 'csv'])('states the methods in %s, with no absolute path', async (ending) => {
+    const folder = folderWith({ 'runs/a/log.csv': LOG, 'ood-lens.yaml': 'version: 1\n' });
+    const text = await reportOf(folder, `r.${ending}`, ...ROLE_FLAGS);
+    for (const part of [
+      `OOD Lens ${version}`,
+      'runs/a/log.csv',
+      'ood-lens.yaml',
+      '20 cubic B-splines',
+      'no claim to reproduce',
+    ]) {
+      expect(text).toContain(part);
+    }
+    expect(text).not.toContain(folder);
+    expect(await reportOf(folder, `r.${ending}`, ...ROLE_FLAGS)).toBe(text);
+  });
+
+  it('leads with the answers, in one HTML file that loads and runs nothing', async () => {
+    const $ = load(await reportOf(folderWith(awkwardStudy()), 'r.html', ...ROLE_FLAGS));
+    const titles = $('h2').map((_, title) => $(title).text());
+    expect(titles.get().slice(0, 4)).toEqual([
+      'Summary',
+      'Claims',
+      'Agreement between OOD sets',
+      'Comparison across models',
+    ]);
+    expect($('main li').first().text()).toMatch(/^Claim: Unsupported/);
+    expect($('script, link, iframe, img, [src], [href]:not([href^="#"])')).toHaveLength(0);
+    expect($('figure svg').length).toBeGreaterThan(3);
+  });
+
+  it('writes the figures of Markdown beside it, and says so', async () => {
+    const folder = folderWith({ 'log.csv': LOG });
+    const { stdout } = await cli('report', folder, ...ROLE_FLAGS, '--out', join(folder, 'new', 'my (1).md'));
+    const links = readFileSync(join(folder, 'new', 'my (1).md'), 'utf8').match(
+      /(?<=\]\()[^\s()]+\.svg(?=\))/g,
+    )!;
+    expect(links.map((link) => existsSync(join(folder, 'new', link)))).toEqual([true, true]);
+    expect(stdout).toContain('and 2 figures in');
+  });
+
+  it('stays short for many groups, while the CSV has them all', async () => {
+    const runs = Array.from({ length: 50 }, (_, at) => `method-${at}`);
+    const folder = folderWith({
+      'log.csv': simulatedLog(runs, ['a', 'b'], (set, run) => (set && run === 35 ? -0.99 : 0.99), 30),
+    });
+    const $ = load(await reportOf(folder, 'r.html', ...ROLE_FLAGS));
+    expect($('figure').length).toBeLessThan(10);
+    expect($('#section-2 ~ h3').first().text()).toContain('method-35');
+    expect(rowsOf(await reportOf(folder, 'r.csv', ...ROLE_FLAGS), 'agreement', 'partial')).toHaveLength(50);
+  });
+
+  it("holds the evidence for the example sweep's model, as measures gives it", async () => {
+    const out = join(folderWith({}), 'r.csv');
+    await cli('report', SWEEP, '--out', out);
+    const { recommendation, rules } = (await cliJson('measures', SWEEP, '--score', 'selection')).selection;
+    const csv = readFileSync(out, 'utf8');
+    expect(rowsOf(csv, 'model_choice', 'pick_score').map(({ item, estimate }) => [item, +estimate])).toEqual(
+      recommendation.standing.map(({ value }) => [recommendation.run, value]),
+    );
+    expect(rowsOf(csv, 'model_choice', 'mean_regret').map(({ estimate }) => +estimate)).toEqual(
+      rules.map(({ regret }) => regret),
+    );
+  });
+
+  it('claims nothing about an ordinary run, and passes on problems in reading', async () => {
+    const folder = folderWith({
+      'log.csv': 'step,train_loss,val_loss\n1,0.9,0.95\n2,0.8,0.85\n',
+      'b/metrics.csv': '',
+    });
+    await cli('report', folder, '--out', join(folder, 'r.md'));
+    const text = readFileSync(join(folder, 'r.md'), 'utf8');
+    expect(text.match(/^## .*/gm)).toEqual(['## Summary', '## Methods']);
+    expect(text).toContain('No run has an OOD set');
+    expect(text).toContain('b/metrics.csv: The file is empty.');
+  });
+});
+
+describe('report leaves the logs alone', () => {
+  it.each([
+    ['a log', 'logs/log.csv', 'is one of the input logs'],
+    ['a log that is still empty', 'logs/new/metrics.csv', 'is one of the input logs'],
+    ['a link to a log', 'linked.csv', 'is not a report'],
+    ['a paper', 'paper.tex', 'is not a report'],
+  ])('and will not replace %s', async (_what, name, message) => {
+    const folder = folderWith({ 'logs/log.csv': LOG, 'logs/new/metrics.csv': '', 'paper.tex': 'Ours.' });
+    linkSync(join(folder, 'logs/log.csv'), join(folder, 'linked.csv'));
+    const before = readFileSync(join(folder, name), 'utf8');
+    const { code, stderr } = await cli('report', join(folder, 'logs'), '--out', join(folder, name));
+    expect([code, readFileSync(join(folder, name), 'utf8')]).toEqual([2, before]);
+    expect(stderr).toContain(message);
+  });
+
+  it.each(['report.csv', 'metrics.csv', 'results-sketch.csv', 'predictions/sketch/step-1.csv'])(
+    'and %s is not read back as one',
+    async (name) => {
+      const folder = folderWith({ 'log.csv': LOG });
+      const before = await cliJson('runs', folder);
+      await reportOf(folder, name, ...ROLE_FLAGS);
+      expect(await cliJson('runs', folder)).toEqual(before);
+      expect((await cli('runs', join(folder, name))).stderr).toContain('a report that OOD Lens wrote');
+    },
+  );
+
+  it.each([
+    [['--out', 'r.pdf'], 'must end in .html'],
+    [['--out', 'log.csv/r.html'], "Can't write"],
+    [['--out', 'r.html', '--compare-by', 'nothing'], 'A comparison needs two values of nothing'],
+  ])('and writes nothing for %j', async ([flag, name, ...flags], message) => {
+    const folder = folderWith({ 'log.csv': LOG });
+    const { code, stderr } = await cli('report', folder, flag, join(folder, name), ...flags);
+    expect([code, readdirSync(folder)]).toEqual([2, ['log.csv']]);
+    expect(stderr).toContain(message);
+  });
+});
