@@ -2,7 +2,7 @@ import type { Difference, NoDifference } from '../../stats/difference';
 import { exampleDf, pairedTest } from '../../stats/predictions/paired';
 import { bucketsOf } from '../../study/buckets';
 import type { KeyInfo } from '../../study/study';
-import { fixed } from '../../text/numbers';
+import { fixed, interval, signed } from '../../text/numbers';
 import { listOf } from '../../text/phrases';
 import type { SetComparison } from './compareSet';
 import { pairOn, type Pairing } from './pairedSets';
@@ -78,7 +78,16 @@ export function weighEvidence(
   const setsThat = (use: Use): string => listOf(labels.filter((_, index) => evidence[index].use === use));
   const [decided, widened] = [setsThat('decides'), setsThat('widens')];
   const failures = bucketsOf(labels.keys(), (index) => pairings[index]);
+  const [
+    {
+      figures: { paired },
+      use,
+    },
+  ] = evidence;
   const notes = [
+    paired && use !== 'decides'
+      ? `Example by example, and not matched in-domain, the difference on ${labels[0]} is ${signed(paired.difference, 1)} points (95% interval ${interval(paired.ci, 1)}).`
+      : '',
     decided &&
       `On ${decided}, the predictions are compared example by example. The sides are ${fixed(POINTS * Math.abs(matched?.difference ?? 0), 1)} points apart in-domain, and the intervals are widened by as much.`,
     widened &&

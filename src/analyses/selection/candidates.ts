@@ -26,7 +26,8 @@ export function candidatesOf(run: StudyRun): Candidates | null {
 }
 
 function findCandidates(source: StudyRun): Candidates | null {
-  const { inDomain, sets } = checkpointScores(source);
+  const { inDomain: logged, sets } = checkpointScores(source);
+  const inDomain = logged && rowsWith(logged).length > 1 ? logged : null;
   const coverage = new Map([...sets.values()].map((column) => [column, rowsWith(column).length]));
   const fullestFirst = [...coverage].sort(([, a], [, b]) => b - a).map(([column]) => column);
   let rows = inDomain ? rowsWith(inDomain) : null;

@@ -85,7 +85,10 @@ function notesOf(group: Group, runs: readonly Candidates[], sets: readonly Selec
       runs.some(({ ood }) => ood.length > 0),
       'Regret is measured from the best score in hindsight, which includes luck. Rules that look at an OOD set flatter themselves on it.',
     ],
-    [sets[0].role !== 'in-domain', 'No in-domain set is chosen, so the rule that needs one is missing.'],
+    [
+      runs.every(({ inDomain }) => !inDomain),
+      'No in-domain set is scored during training, so the rule that needs one is missing.',
+    ],
     [leftOut > 0, `Left out: ${count(leftOut, 'checkpoint')} at which some set has no score.`],
     [sparse.length > 0, `Scored too seldom to choose by, or to have a regret: ${listOf(sparse)}.`],
     [

@@ -55,7 +55,10 @@ export function columnsOf(fields: readonly string[]): Columns | undefined {
   );
   const probabilities = fieldsLike(fields, PROBABILITY);
   const perClass = probabilities.length > 0 ? probabilities : fieldsLike(fields, LOGIT);
-  const hasScores = vector !== undefined || perClass.length > 0;
+  // By themselves, `score_a` and `p_5` are as likely a log's metrics.
+  const areTelling =
+    Boolean(label ?? prediction) || perClass.every(({ field }) => /^(prob|logit)/i.test(field));
+  const hasScores = vector !== undefined || (perClass.length > 0 && areTelling);
   if (!hasScores && !(prediction && (label ?? confidence))) return undefined;
   const areLogits = vector === undefined ? probabilities.length === 0 : plain(vector) === 'logits';
   const models = fields.filter((field) => MODEL.test(plain(field)));

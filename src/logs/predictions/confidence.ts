@@ -24,7 +24,9 @@ function ofPredictedClass({ labels, predicted, confidences }: Examples): readonl
     (top, value, row) => (predicted[row] === negative ? Math.max(top, value) : top),
     0,
   );
-  if (confidences.some((value, row) => predicted[row] !== negative && value < highest)) return undefined;
+  if (confidences.some((value, row) => predicted[row] !== negative && value < highest))
+    // Without labels of both, the model may have more classes than it happened to predict.
+    return [...classes].every((index) => labels.includes(index)) ? undefined : confidences;
   return confidences.map((value, row) => (predicted[row] === negative ? 1 - value : value));
 }
 

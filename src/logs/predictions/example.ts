@@ -45,16 +45,14 @@ function topOf(scores: readonly [string, number][], areLogits: boolean): [string
 /** The example in a record, or what is wrong with the record, to follow "Line 12". */
 export function exampleOf(get: Fields, columns: Columns): Example | string {
   const valueOf = (field: string | undefined): unknown => (field === undefined ? undefined : get(field));
-  const [id, label, stated] = [columns.id, columns.label, columns.prediction].map(valueOf);
-  if ([label, stated].some((value) => typeof value === 'object' && value !== null))
-    return 'has several values in place of one class';
+  const id = valueOf(columns.id);
   const top = topOf(scoresOf(get, columns), columns.areLogits);
-  const prediction = className(columns.prediction === undefined ? top?.[0] : stated);
+  const prediction = className(columns.prediction === undefined ? top?.[0] : get(columns.prediction));
   if (prediction === '') return 'has no prediction';
   return {
     id: id === undefined || id === null ? undefined : className(id),
-    label: className(label),
+    label: className(valueOf(columns.label)),
     prediction,
-    confidence: top?.[1] ?? numberOf(valueOf(columns.confidence)),
+    confidence: top && !Number.isNaN(top[1]) ? top[1] : numberOf(valueOf(columns.confidence)),
   };
 }

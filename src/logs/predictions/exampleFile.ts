@@ -22,6 +22,7 @@ class ExampleRows {
   readonly slots = new Map<string, Slot>();
   /** A whole sentence on why the file can't be used. */
   refusal: string | undefined;
+  foundNoClasses = false;
   private models: string[] | undefined;
   private examples = 0;
 
@@ -43,24 +44,25 @@ class ExampleRows {
     if (!slot || (step ?? Infinity) > (slot.step ?? Infinity))
       this.slots.set(set, (slot = { step, tally: new Tally() }));
     if (slot.step === step) slot.tally.add(example);
+    this.foundNoClasses ||= slot.tally.notClasses !== undefined;
     if (this.slots.size > MOST_SETS || ++this.examples > MOST_EXAMPLES)
       this.refusal = 'The file is past the limit of 1,000 sets or 5 million predictions, so it was not read.';
     return undefined;
   }
 }
 
-function parse(path: string, bytes: Uint8Array): LogContent {
+async function parse(path: string, bytes: Uint8Array): Promise<LogContent> {
   const place = placeOf(path);
   const rows = new ExampleRows(place);
   const faults = new ProblemList();
   let known: { fields: readonly string[]; columns: Columns | undefined } | undefined;
-  eachRow(bytes, (row, line) => {
+  await eachRow(bytes, (row, line) => {
     if (typeof row !== 'string' && !(known && isSameList(known.fields, row.fields)))
       known = { fields: row.fields, columns: columnsOf(row.fields) };
     const columns = known?.columns;
     const fault = typeof row === 'string' ? row : columns ? rows.take(row.get, columns) : 'has no prediction';
     if (fault) faults.add(line, `${fault}, so it was left out`);
-    return rows.refusal === undefined;
+    return rows.refusal === undefined && !rows.foundNoClasses;
   });
   if (rows.refusal) return contentOf(PREDICTIONS_FORMAT, place, [], [{ message: rows.refusal }]);
 

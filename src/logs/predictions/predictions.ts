@@ -32,7 +32,8 @@ export const MOST_CLASSES = 30_000;
 
 /** "1", "1.0" and 1 are one class, and so are "True" and true. */
 export function className(value: unknown): string {
-  const text = String(value ?? '').trim();
+  const text =
+    typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '').trim();
   if (text.length > 2 && /^-?\d+\.0*$/.test(text)) return text.slice(0, text.indexOf('.'));
   return text === 'True' || text === 'False' ? text.toLowerCase() : text;
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { count } from '../../text/phrases';
 import { isObject, parseJson, type JsonObject } from '../json/parseJson';
 import { pastLimit } from '../limits';
@@ -11,12 +12,23 @@ export type Row = { fields: readonly string[]; get: Fields } | string;
 /** A quote that stays open longer than this was never meant to open. */
 const MOST_LINES_A_ROW = 1000;
 
-/** Passes on each line until `take` returns false, without making one string of the file. Returns the line that was too long, if any. */
-function eachLine(bytes: Uint8Array, take: (text: string, line: number) => boolean): number | undefined {
+/** Other work gets a turn after this much. */
+const CHUNK_BYTES = 2 ** 19;
+
+/** Passes on each line until `take` returns false. Returns the line that was too long, if any. */
+async function eachLine(
+  bytes: Uint8Array,
+  take: (text: string, line: number) => boolean,
+): Promise<number | undefined> {
   const splitter = new LineSplitter();
   let goOn = true;
-  const consumed = splitter.split(bytes, (text, line) => (goOn = take(text, line)));
-  if (splitter.overlong) return splitter.nextLine;
+  let consumed = 0;
+  for (let end = 0; goOn && end < bytes.length;) {
+    if (end > 0) await setImmediate();
+    end += CHUNK_BYTES;
+    consumed += splitter.split(bytes.subarray(consumed, end), (text, line) => (goOn = take(text, line)));
+    if (splitter.overlong) return splitter.nextLine;
+  }
   if (goOn) take(splitter.decodeTail(bytes.subarray(consumed)).replace(/\0$/, ''), splitter.nextLine);
   return undefined;
 }
@@ -38,7 +50,7 @@ class Table {
   private readonly delimiter: string;
   private readonly positions: Map<string, number>;
   /** The lines so far of a row whose quote is still open. */
-  open: string[] = [];
+  readonly open: string[] = [];
 
   constructor(header: string) {
     const { cells, delimiter } = splitUnknown(header);
@@ -53,9 +65,11 @@ class Table {
     // Tab-separated text is seldom quoted, and often holds a stray quote.
     const plain = delimiter === '\t' && open.length === 0 ? text.split('\t') : [];
     const isPlain = plain.length === fields.length && !plain.some((cell) => /^".*"$/.test(cell));
-    const cells = isPlain ? plain : splitCells([...open, text].join('\n'), delimiter);
+    const cells = isPlain
+      ? plain
+      : splitCells(open.length === 0 ? text : [...open, text].join('\n'), delimiter);
     if (!cells && open.push(text) < MOST_LINES_A_ROW) return undefined;
-    this.open = [];
+    open.length = 0;
     if (!cells) return 'opens a quote that is never closed';
     if (cells.length !== fields.length)
       return `has ${count(cells.length, 'cell')} where the header has ${fields.length}`;
@@ -64,10 +78,10 @@ class Table {
 }
 
 /** Passes on each row of a table or of JSON Lines until `take` returns false. */
-export function eachRow(bytes: Uint8Array, take: (row: Row, line: number) => boolean): void {
+export async function eachRow(bytes: Uint8Array, take: (row: Row, line: number) => boolean): Promise<void> {
   let syntax: Table | 'json' | undefined;
   let start = 0;
-  const overlong = eachLine(bytes, (text, line) => {
+  const overlong = await eachLine(bytes, (text, line) => {
     const continues = syntax instanceof Table && syntax.open.length > 0;
     if (!continues && text.trim() === '') return true;
     if (!continues) start = line;

@@ -7,9 +7,12 @@ import { MOST_CLASSES, type Predictions } from './predictions';
 
 /** Marks for "no label" in SNLI, pandas and PyTorch. They count as classes if the model predicts them. */
 const NO_LABEL = ['-', 'nan', 'NaN', '-100'];
-/** With more classes than this share of the examples, the "classes" are answers in free text. */
+/** With more named classes than this share of the examples, the "classes" are answers in free text. */
 const MOST_CLASSES_AN_EXAMPLE = 0.8;
 const ENOUGH_TO_JUDGE = 50;
+const LONGEST_NAME = 200;
+/** A real number, a list or a map. "[UNK]" is a class. */
+const NO_CLASS = /^-?(\d*\.\d+(e[-+]?\d+)?|\d+e-\d+)$|^[[{](?![A-Za-z]+\]$).*[\]}]$/;
 
 type Tallied = Omit<Predictions, 'file' | 'set' | 'step'>;
 
@@ -33,10 +36,11 @@ export class Tally {
   /** `warn` takes a whole sentence. Undefined when the values prove to be no classes. */
   finish(warn: (message: string) => void): Tallied | undefined {
     const examples = this.labels.length;
-    if (examples >= ENOUGH_TO_JUDGE && this.classes.size > MOST_CLASSES_AN_EXAMPLE * examples)
+    const classes = [...this.classes.keys()];
+    const words = classes.filter((name) => !/^n?\d+$/.test(name));
+    if (examples >= ENOUGH_TO_JUDGE && words.length > MOST_CLASSES_AN_EXAMPLE * examples)
       this.notClasses ??= 'nearly every example has a value of its own';
     if (this.notClasses) return undefined;
-    const classes = [...this.classes.keys()];
     const missing = this.marksOfNoLabel();
     const labels = this.labels.map((label) => (missing.includes(label) ? -1 : label));
     const rows = [...labels.keys()].filter((row) => labels[row] >= 0);
@@ -54,8 +58,7 @@ export class Tally {
     let index = this.classes.get(name);
     if (index === undefined) {
       this.classes.set(name, (index = this.classes.size));
-      if (/^-?(\d*\.\d+(e-?\d+)?|\d+e-\d+)$|^\[.*\]$/.test(name))
-        this.notClasses ??= `one is ${quoted(name)}`;
+      if (name.length > LONGEST_NAME || NO_CLASS.test(name)) this.notClasses ??= `one is ${quoted(name)}`;
       if (index >= MOST_CLASSES)
         this.notClasses ??= `there are over ${count(MOST_CLASSES, 'different value')}`;
     }

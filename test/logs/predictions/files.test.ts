@@ -90,12 +90,18 @@ describe('per-example files', () => {
       Array.from({ length: 60 }, (_, i) => `{"label":"a ${i}","prediction":"b ${i}"}\n`).join(''),
     ],
     ['predictions.csv', 'id,prediction\n0,1\n'],
+    ['predictions.jsonl', '{"labels": [0, 1], "predictions": [0, 0]}\n'],
     ['data/train.csv', 'id,label,prediction\n0,1,1\n'],
     ['weather-prediction/train.csv', 'id,label,prediction\n0,1,1\n'],
   ])('leaves %s alone when it holds no classes, or is a data set', async (name, text) => {
     const { all, messages, files } = await read(name, text);
     expect([all, messages]).toEqual([[], '']);
     expect(files.find(({ file }) => file.endsWith(name))?.status).toBe('skipped');
+  });
+
+  test('a small sample of many numbered classes is no free text', async () => {
+    const rows = Array.from({ length: 60 }, (_, id) => `${id},${id}\n`);
+    expect((await read('predictions.csv', `label,pred\n${rows.join('')}`)).first.classes).toHaveLength(60);
   });
 
   test('keeps a bit an example and a fixed number of confidences', async () => {
@@ -154,6 +160,11 @@ describe('whose they are', () => {
     });
     expect(runs).toMatchObject([{ format: 'csv', predictions: [{ set: 'val', step: 10 }] }]);
     expect(runs[0].files[0]).toMatch(/bert.csv$/);
+  });
+
+  test('a log among predictions stays a log', async () => {
+    const runs = await runsOf({ 'predictions/metrics.csv': 'step,score_val,score_fog\n1,0.6,0.4\n' });
+    expect(runs).toMatchObject([{ format: 'csv' }]);
   });
 
   test('without a log, or among several, they are a run of their own', async () => {

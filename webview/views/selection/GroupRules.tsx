@@ -12,7 +12,8 @@ import { scoreText } from './scoreText';
 const LEAST_FULL_COLOUR = 2;
 
 function stepsOf({ picks }: RuleResult): string {
-  return listOf(picks.map(({ step }) => significant(step, 12)));
+  const steps = picks.map(({ step }) => significant(step, 12));
+  return new Set(steps).size === 1 ? steps[0] : listOf(steps);
 }
 
 function RegretMap({ sets, rules, stepName }: GroupSelection): VNode {
@@ -39,8 +40,8 @@ function RegretMap({ sets, rules, stepName }: GroupSelection): VNode {
   return (
     <Heatmap
       title={inPoints ? 'Regret in points' : 'Regret'}
-      hint="How far each rule's checkpoint falls short of the best checkpoint for each set. The stronger the colour, the more is given up."
-      scale={{ low: 'most given up', high: 'nothing', oneSided: 'negative' }}
+      hint="How far each rule's checkpoint falls short of the best checkpoint for each set. The stronger the colour, the more is lost."
+      scale={{ low: 'most lost', high: 'nothing', oneSided: 'negative' }}
       rows={rules.map(({ label }) => label)}
       columns={sets.map(({ label }) => label)}
       cell={cell}

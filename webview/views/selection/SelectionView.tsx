@@ -47,15 +47,11 @@ function Overview({ names, sweeps, findings }: SelectionOverview): VNode {
   const group = names.length > 0 && <ChosenGroup names={names} />;
   return (
     <>
+      <Findings findings={findings} atFirst={2} />
       {sweeps.map((sweep) => (
         <SweepTable key={sweep.name} {...sweep} />
       ))}
       {sweeps.length > 0 && group ? <Section title="Checkpoints within a run">{group}</Section> : group}
-      {findings.length > 0 && (
-        <Section title="Findings">
-          <Findings findings={findings} />
-        </Section>
-      )}
     </>
   );
 }
