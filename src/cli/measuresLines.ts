@@ -7,6 +7,7 @@ import { findingLines } from './findings';
 import { tableLines } from './table';
 
 const MARKS = { holds: ' ', unclear: ' ', reverses: 'R', lost: 'L' };
+const MOST_SHIFTS = 20;
 const MOST_SINGLE_RULES = 3;
 
 export function measuresLines(result: MeasuresResult): string[] {
@@ -77,7 +78,9 @@ function rankingLines(result: MeasuresResult): string[] {
 function shiftLines(result: Pick<Regime, 'measures' | 'targets'>): string[] {
   if (result.targets.length === 0) return [];
   const { reference, shifts } = leadingTargets(result.targets);
-  const targets = reference ? [reference, ...shifts] : shifts;
+  const targets = [reference ?? [], shifts.slice(0, MOST_SHIFTS)].flat();
+  const cut =
+    shifts.length > MOST_SHIFTS ? `the first ${MOST_SHIFTS} of ${shifts.length} shifts` : 'each shift';
   if (targets.length < 2) return [];
   const cell = ({ tau, stability }: MeasureScore): string =>
     `${signed(tau).padStart(5)} ${MARKS[stability ?? 'unclear']}`;
@@ -85,8 +88,9 @@ function shiftLines(result: Pick<Regime, 'measures' | 'targets'>): string[] {
     result.measures[row].label,
     ...targets.map(({ measures }) => cell(measures[row])),
   ]);
+  if (body.length === 0) return [];
   return [
-    'τ under each shift. R: it reverses. L: it is lost. --json has every score for every target.',
+    `τ under ${cut}. R: it reverses. L: it is lost. --json has every score for every target.`,
     ...tableLines(['Measure', ...targets.map(({ label }) => label)], body),
   ];
 }

@@ -1,5 +1,6 @@
 import type { Frame } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { seededRandom } from '../bench/calibration/simulate';
 import { choose, EXAMPLE, openEditor, PATIENCE, type Editor } from './support/editor';
 
 let editor: Editor;
@@ -11,7 +12,7 @@ const cellsOf = (measure) =>
   ranking().locator('tbody tr', { hasText: measure }).locator('td').allInnerTexts();
 
 beforeAll(async () => {
-  editor = await openEditor({ copyOf: EXAMPLE });
+  editor = await openEditor({ copyOf: EXAMPLE, settings: { 'workbench.colorTheme': 'Default Dark Modern' } });
 });
 afterAll(() => editor?.close());
 
@@ -37,6 +38,11 @@ test('draws the measure that is clicked, against the shift that is chosen', asyn
 test('maps each family, within each regime', async () => {
   await panel.getByRole('button', { name: 'Map of shifts' }).click();
   await expect.poll(() => panel.getByRole('img', { name: /^Sharpness\./ }).count(), PATIENCE).toBe(2);
+  await panel
+    .getByRole('img', { name: /^Norm\./ })
+    .first()
+    .press('ArrowDown');
+  await panel.getByRole('img', { name: /^log_spectral_complexity against IID gap/ }).scrollIntoViewIfNeeded();
   await editor.screenshot('measures-map');
 });
 
@@ -55,4 +61,36 @@ test('recommends a model', async () => {
   expect(await sets.count()).toBe(7);
   await editor.screenshot('measures-pick');
   expect(editor.pageErrors).toEqual([]);
+});
+
+/** 10,000 simulated models, 40 measures and 20 gaps. Measure 0 follows the first gap and runs against the rest. */
+function largeSweep() {
+  const { normal } = seededRandom('large sweep');
+  const names = (prefix, count) => Array.from({ length: count }, (_, at) => `${prefix}${at}`);
+  const [measures, gaps] = [names('measure.m', 40), ['gap.iid', ...names('gap.shift', 19)]];
+  const rows = Array.from({ length: 10_000 }, (_, row) => {
+    const trait = normal();
+    const values = [
+      ...measures.map((_, at) => (at === 0 ? trait : normal())),
+      ...gaps.map((_, at) => 0.2 + 0.02 * (at === 0 ? trait : -trait) + 0.01 * normal()),
+    ];
+    return [...String(row).padStart(4, '0'), ...values.map((value) => value.toFixed(5))];
+  });
+  return [['hp.a', 'hp.b', 'hp.c', 'hp.d', ...measures, ...gaps], ...rows].map((row) => `${row}\n`).join('');
+}
+
+test('shows tau and psi for 10,000 models before the costlier scores, which can be cancelled', async () => {
+  editor.write('large.csv', largeSweep());
+  await editor.command('OOD Lens: Rank Generalization Measures');
+  await panel.getByRole('button', { name: 'Ranking' }).click();
+  await choose(panel, 'Sweep', 'large.csv');
+  await expect.poll(headline, PATIENCE).toMatch(/m0 best tracks gap.iid over 10,000 models.* 1 reverses/);
+  const psiAndCmi = async () =>
+    (await ranking().locator('tbody tr').first().locator('td').allInnerTexts()).slice(5, 7);
+  await panel.getByRole('button', { name: 'Cancel' }).click();
+  await panel.getByText('CMI and sign error were cancelled').waitFor();
+  expect(await psiAndCmi()).toEqual([expect.stringMatching(/^\+0\.\d\d$/), '…']);
+  await editor.screenshot('measures-large');
+  await panel.getByRole('button', { name: 'Try again' }).click();
+  await expect.poll(async () => (await psiAndCmi())[1], PATIENCE).toMatch(/^0\.\d\d$/);
 });

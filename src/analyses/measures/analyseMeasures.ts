@@ -2,6 +2,7 @@ import { nearestNames } from '../../study/nearestNames';
 import type { Study } from '../../study/study';
 import { count, listOf } from '../../text/phrases';
 import { UNWATCHED, type Task } from '../task';
+import { cautionsFor } from './cautions';
 import { findingsOf } from './findings';
 import { modelsOf, type Models } from './models';
 import { cmiNotes } from './pairScores';
@@ -10,7 +11,7 @@ import { BadChoice, SCORE_NAMES, type MeasuresResult, type ScoreName, type Sweep
 import { scoreTargets } from './scoreTargets';
 import { selectModel } from './selection';
 import { FEWEST_MODELS, sweepsOf, type Sweep } from './sweeps';
-import { leadingTargets, summarise } from './wording';
+import { summarise } from './wording';
 
 export interface MeasureOptions extends SweepOptions {
   /** The default is all. Tau is always worked out, since the ranking goes by it. */
@@ -39,18 +40,14 @@ export function analyseMeasures(
     const { scores = SCORE_NAMES, by } = options;
     const measures = models.measures.map(({ info }) => info);
     const targets = scoreTargets(models, scores, task);
-    const { reference, shifts } = leadingTargets(targets);
     const dropped = leftOut.map(({ reason, models }) => `${count(models, 'model')} ${reason}`);
     return {
       sweep: sweep.name,
       summary: summarise(models.runs.length, measures, targets),
       notes: [
         ...(dropped.length > 0 ? [`Left out: ${listOf(dropped, Infinity)}.`] : []),
-        ...(reference && !reference.inDomain && shifts.length > 0
-          ? [`No gap is named as the IID one, so the others are compared with the first, ${reference.name}.`]
-          : []),
         ...models.notes,
-        ...gridNotes(models),
+        ...cautionsFor(models, targets),
         ...(scores.includes('cmi') ? cmiNotes(models) : []),
       ],
       provisional: models.runs.some(({ growing }) => growing),
@@ -110,15 +107,4 @@ function sweepNamed(study: Study, name: string | undefined): Sweep | undefined {
   const names = sweeps.map((each) => each.name);
   const nearest = nearestNames(name, names).map((each) => `"${each}"`);
   throw new BadChoice(`No sweep is called "${name}". The nearest: ${listOf(nearest)}.`);
-}
-
-function gridNotes({ axes, grid }: Models): string[] {
-  if (axes.length === 0) return ['No logged hyperparameter varies, so there is no Ψ or sign error.'];
-  const alone = axes.filter((_, at) => grid.cells[at].length === 0).map(({ name }) => name);
-  if (alone.length === 0) return [];
-  return alone.length === axes.length
-    ? [
-        'No hyperparameter ever varies alone, as in a random search. In place of Ψ, τ is given with them regressed out.',
-      ]
-    : [`Ψ leaves out what never varies alone: ${listOf(alone)}.`];
 }

@@ -14,6 +14,8 @@ export interface Axis extends Partition {
   values: (Scalar | undefined)[];
 }
 
+const FEW_VALUES = 12;
+
 /** The grid's axes: those chosen, or else all that vary but seeds, names and consequences of others. */
 export function layOutGrid(
   runs: readonly StudyRun[],
@@ -41,11 +43,12 @@ export function layOutGrid(
   return { axes, grid: axes.length > 0 ? gridOf(axes, runs.length) : gridByName(runs), notes };
 }
 
-/** Text that is different for every model, or for every configuration of the rest, only names it. */
+/** Text that is different for most models, or for every configuration of the rest, only names it. */
 function withoutNames(axes: readonly Axis[], models: number): Axis[] {
   const isText = ({ values }: Axis): boolean => values.every((value) => typeof value !== 'number');
   const isCounter = ({ name }: Axis): boolean => /(^|[._/])(id|index|idx|model|run)$/i.test(name);
-  const shared = axes.filter((axis) => axis.count < models || !(isText(axis) || isCounter(axis)));
+  const isRare = ({ count }: Axis): boolean => count === models || (count > FEW_VALUES && 2 * count > models);
+  const shared = axes.filter((axis) => !isRare(axis) || !(isText(axis) || isCounter(axis)));
   return shared.filter((axis) => {
     if (!isText(axis) || shared.length === 1 || shared.some(({ count }) => count > axis.count)) return true;
     const rest = shared.filter((other) => other !== axis);

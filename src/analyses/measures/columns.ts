@@ -1,4 +1,4 @@
-import { firstFrom, seriesOf } from '../../logs/seriesTable';
+import { firstFrom, packSeries, seriesOf } from '../../logs/seriesTable';
 import type { KeyInfo, StudyRun } from '../../study/study';
 
 const finalSteps = new WeakMap<StudyRun, number>();
@@ -51,6 +51,24 @@ export function finalColumns(runs: readonly StudyRun[], keys: readonly string[])
     }
   }
   return columns;
+}
+
+const rows = new WeakMap<StudyRun, StudyRun>();
+
+/** The run as a table's row of its final test scores, so that a long log is searched only once. */
+export function asRow(studyRun: StudyRun): StudyRun {
+  const { run, comparison } = studyRun;
+  if (run.stepName === null) return studyRun;
+  let row = rows.get(studyRun);
+  if (!row) {
+    const keys = [...comparison.inDomain, ...comparison.ood].map(({ key }) => key);
+    const columns = finalColumns([studyRun], keys);
+    const series = packSeries(
+      new Map(keys.map((key, at) => [key, { steps: [0], values: columns[at].values }])),
+    );
+    rows.set(studyRun, (row = { ...studyRun, run: { ...run, stepName: null, series } }));
+  }
+  return row;
 }
 
 function nearestTo(step: number, steps: Float64Array): number | null {

@@ -6,6 +6,7 @@ import { metricTraits } from '../../study/keys/metrics';
 import type { KeyInfo, StudyRun } from '../../study/study';
 import { significant } from '../../text/numbers';
 import { finalStep } from './columns';
+import { isGradientNorm } from './keyNames';
 import type { MeasureInfo } from './result';
 
 export const DERIVED_PREFIX = 'derived/';
@@ -15,7 +16,6 @@ const FEWEST_POINTS = 3;
 const FINAL_SHARE = 0.05;
 /** The default threshold is one that this share of the runs reach. */
 const REACHED_BY = 0.8;
-const GRADIENT_NORM = /(^|[/._])(grad(ient)?[_ ]?norm|gnorm)$/i;
 
 export interface MeasureColumn {
   info: MeasureInfo;
@@ -71,7 +71,7 @@ export function derivedMeasures(
       add('steps_to_loss', 'optimization', definition, stepsTo(threshold, runs, loss));
     }
   }
-  const gradient = keys.find(({ key }) => GRADIENT_NORM.test(key) && !/^measures?[/.]/.test(key))?.key;
+  const gradient = keys.find(({ key }) => isGradientNorm(key))?.key;
   if (gradient !== undefined) {
     const fact = factsOf(gradient);
     add('grad_norm_mean', 'optimization', `The mean of ${gradient} over training.`, fact('mean'));

@@ -1,4 +1,5 @@
 import type { Scalar } from '../../logs/run';
+import { lastValue } from '../../logs/seriesTable';
 import { hparamNamed } from '../../study/groups/hparamNames';
 import { metricTraits } from '../../study/keys/metrics';
 import type { StudyRun } from '../../study/study';
@@ -8,14 +9,13 @@ import { finalColumns, finalStep } from './columns';
 import { trainingLossKey } from './derived';
 import { BadChoice, type MeasuresResult } from './result';
 import type { Sweep } from './sweeps';
-import { lastValue } from '../../logs/seriesTable';
 
 const CONDITION = /^(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.*)$/s;
 /** A growing run is left out until it is this far along, beside the median run that is not growing. */
 const FAR_ENOUGH = 0.9;
 const ASSUMED_SIZE = 2_000;
 
-/** `reason` completes "3 models were left out: they …". */
+/** `reason` follows a count, as in "3 models diverged". */
 interface Filter {
   reason: string;
   drops: (row: number) => boolean;

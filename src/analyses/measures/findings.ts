@@ -1,22 +1,32 @@
-import type { Study } from '../../study/study';
+import type { KeyInfo, Study, StudyRun } from '../../study/study';
 import { signed } from '../../text/numbers';
 import { count, listOf } from '../../text/phrases';
 import { mainLogsOf } from '../evidence';
 import type { Finding } from '../finding';
 import type { Task } from '../task';
+import { isGradientNorm, isLoggedGap, isMeasure } from './keyNames';
 import { modelsOf, type Models } from './models';
 import { BadChoice, type TargetResult } from './result';
 import { scoreTargets } from './scoreTargets';
 import { sweepsOf, type Sweep } from './sweeps';
-import { isLoggedGap } from './keyNames';
 import { leadingTargets, nameOf, tauText } from './wording';
 
 /** The strongest few get a finding each, and the rest share one. */
 const MOST_APART = 2;
 
 const known = new WeakMap<Models, Finding[]>();
+const deliberate = new WeakMap<readonly KeyInfo[], boolean>();
+
+/** A trainer's own gradient norm does not show that anyone picks models by a measure. */
+function logsMeasures({ keys }: StudyRun): boolean {
+  let found = deliberate.get(keys);
+  if (found === undefined)
+    deliberate.set(keys, (found = keys.some((info) => isMeasure(info) && !isGradientNorm(info.key))));
+  return found;
+}
 
 export function measureFindings(study: Study, task: Task): { findings: Finding[] } {
+  if (!study.runs.some(logsMeasures)) return { findings: [] };
   const findings = sweepsOf(study)
     .filter(mayHaveFindings)
     .flatMap((sweep) => {
@@ -29,9 +39,10 @@ export function measureFindings(study: Study, task: Task): { findings: Finding[]
   return { findings };
 }
 
-function mayHaveFindings({ loggedMeasures, runs, keys, section }: Sweep): boolean {
+function mayHaveFindings({ runs, keys, section }: Sweep): boolean {
   return (
-    loggedMeasures > 0 && (runs[0].comparison.ood.length > 0 || !!section.targets || keys.some(isLoggedGap))
+    runs.some(logsMeasures) &&
+    (runs[0].comparison.ood.length > 0 || !!section.targets || keys.some(isLoggedGap))
   );
 }
 
@@ -52,7 +63,7 @@ export function findingsOf(
   targets: readonly TargetResult[],
 ): Finding[] {
   const { reference, shifts } = leadingTargets(targets);
-  if (!reference || shifts.length === 0) return [];
+  if (!reference || shifts.length === 0 || !runs.some(logsMeasures)) return [];
   const cases = measures
     .flatMap(({ info }, row) => {
       const bySize = shifts.toSorted((a, b) => sizeOf(b, row) - sizeOf(a, row));

@@ -35,6 +35,11 @@ export function isMeasure({ role, key, source }: KeyInfo): boolean {
     : false;
 }
 
+/** The curve that many trainers log unasked. */
+export function isGradientNorm(key: string): boolean {
+  return /(^|[/._])(grad(ient)?[_ ]?norm|gnorm)$/i.test(key) && !MEASURE_PREFIX.test(key);
+}
+
 export function isLoggedGap({ key, role, source }: KeyInfo): boolean {
   return role === 'ignored' && source === 'guess' && /gap/i.test(key) && textsOf(key).some(isGapWord);
 }

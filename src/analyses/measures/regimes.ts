@@ -1,3 +1,4 @@
+import { hparamNamed } from '../../study/groups/hparamNames';
 import { nearestNames } from '../../study/nearestNames';
 import type { Task } from '../task';
 import { modelsOf, type Models } from './models';
@@ -5,7 +6,6 @@ import { BadChoice, type Regime, type SweepOptions } from './result';
 import { scoreTargets } from './scoreTargets';
 import { FEWEST_MODELS, type Sweep } from './sweeps';
 import { summarise } from './wording';
-import { hparamNamed } from '../../study/groups/hparamNames';
 
 const MOST_REGIMES = 8;
 

@@ -108,12 +108,14 @@ function signatureOf(runs: readonly StudyRun[]): string {
 }
 
 function byData(runs: StudyRun[]): { runs: StudyRun[]; data: string }[] {
-  const names = [...runs[0].hparams.keys()].filter((name) => NAMES_THE_DATA.test(name));
+  const differs = (name: string): boolean =>
+    runs.some(({ hparams }) => hparams.get(name) !== runs[0].hparams.get(name));
+  const names = [...runs[0].hparams.keys()].filter((name) => NAMES_THE_DATA.test(name) && differs(name));
   if (names.length === 0) return [{ runs, data: '' }];
   const parts = bucketsOf(runs, ({ hparams }) =>
     names.map((name) => `${name}=${hparams.get(name)}`).join(', '),
   );
-  return [...parts].map(([data, some]) => ({ runs: some, data: parts.size > 1 ? data : '' }));
+  return [...parts].map(([data, some]) => ({ runs: some, data }));
 }
 
 /** The one table, or the nearest folder that holds all the runs. */

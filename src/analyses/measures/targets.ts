@@ -1,12 +1,12 @@
 import { extent } from '../../stats/vectors';
+import { metricTraits, UNNAMED_METRIC } from '../../study/keys/metrics';
 import { selectKeys } from '../../study/selectKeys';
 import type { KeyInfo, StudyRun } from '../../study/study';
 import { checksFor } from '../../study/unmatchedChoices';
 import { fullScaleOf, runsInFractions } from '../scales';
 import { modelScores, signOf, type Column } from '../scores';
 import { inDomainLabelOf, labelsOf } from '../setLabels';
-import { metricTraits } from '../../study/keys/metrics';
-import { finalColumns } from './columns';
+import { asRow, finalColumns } from './columns';
 import { isInDomainGap, isLoggedGap } from './keyNames';
 import { BadChoice, type TargetInfo } from './result';
 
@@ -35,7 +35,12 @@ export function targetsOf(
   keys: readonly KeyInfo[],
   chosen: readonly string[],
 ): Targets {
-  const { inDomain, shifts, rescaled } = testScores(runs);
+  const asked = [...new Set(chosen.flatMap((name) => keysNamed(name, keys, runs)))];
+  // A column whose name holds no metric may have been taken for a score, but as a target it is a gap.
+  const askedGaps = asked.filter(({ role, metric }) => role === 'ignored' || metric === UNNAMED_METRIC);
+  const isScore = ({ info }: Column): boolean => !askedGaps.some(({ key }) => key === info.key);
+  const { inDomain: logged, sets, rescaled } = modelScores(runs.map(asRow));
+  const [inDomain, shifts] = [logged && isScore(logged) ? logged : null, [...sets.values()].filter(isScore)];
   const validation = inDomain && inDomain.values.map((value) => signOf(inDomain) * value);
   const notes = rescaled
     ? ['Scores logged as fractions were brought to percent, to match the other runs.']
@@ -46,10 +51,14 @@ export function targetsOf(
     ...shifts.map((column, at) => scoreTarget(column, labels[at], runs[0], false)),
   ];
   if (chosen.length > 0) {
-    const infos = new Set(chosen.flatMap((name) => keysNamed(name, keys, runs)));
-    const asScores = scores.filter(({ parts }) => [...infos].some(({ key }) => key === parts[0].info.key));
-    const rest = [...infos].filter(({ key }) => !asScores.some(({ info }) => info.name === key));
-    return { targets: [...loggedTargets(runs, rest), ...asScores], validation, notes };
+    const askedScores = asked
+      .filter((info) => !askedGaps.includes(info))
+      .map((info) => {
+        const [{ values }] = finalColumns(runs, [info.key]);
+        const known = scores.find((score) => score.info.name === info.key);
+        return known ?? scoreTarget({ info, values }, info.key, runs[0], info.role === 'in-domain');
+      });
+    return { targets: [...loggedTargets(runs, askedGaps), ...askedScores], validation, notes };
   }
   const derived = scores.flatMap((score) => gapTarget(score, runs) ?? []);
   const gaps = derived.length > 0 ? derived : loggedTargets(runs, keys.filter(isLoggedGap));
@@ -68,29 +77,20 @@ function keysNamed(name: string, keys: readonly KeyInfo[], runs: readonly StudyR
   return items;
 }
 
-function testScores(runs: readonly StudyRun[]): {
-  inDomain: Column | null;
-  shifts: Column[];
-  rescaled: boolean;
-} {
-  const { comparison } = runs[0];
-  if (comparison.ood.length > 0) {
-    const { inDomain, sets, rescaled } = modelScores(runs);
-    return { inDomain, shifts: [...sets.values()], rescaled };
-  }
-  if (comparison.inDomain.length === 0) return { inDomain: null, shifts: [], rescaled: false };
-  // A model's checkpoint is its last with an OOD score, so the in-domain keys stand in for those.
-  const standIn = { ...comparison, ood: comparison.inDomain };
-  return { ...modelScores(runs.map((run) => ({ ...run, comparison: standIn }))), shifts: [] };
-}
-
 function scoreTarget(column: Column, label: string, run: StudyRun, inDomain: boolean): Target {
   const { key, set, metric, direction } = column.info;
   const sets = inDomain ? run.comparison.inDomain.map((info) => info.set) : [set];
   const sizes = sets.map((each) => run.sets.get(each)?.size ?? NaN);
   const higherIs = direction === 'higher' ? 'better' : 'worse';
   return {
-    info: { name: key, label, kind: 'score', inDomain, higherIs, definition: `${metric} on ${label}` },
+    info: {
+      name: key,
+      label,
+      kind: 'score',
+      inDomain,
+      higherIs,
+      definition: label === key ? key : `${metric} on ${label}`,
+    },
     values: column.values,
     sets,
     parts: [column],

@@ -30,14 +30,15 @@ export function summarise(
   const lead = reference ?? shifts[0];
   const ranked = lead.measures.filter(({ rank }) => rank !== null).length;
   const best = lead.measures.findIndex(({ rank }) => rank === 1);
-  if (best < 0) return `No measure can be ranked against ${nameOf(lead)}. ${lead.measures[0].reason}`;
+  if (best < 0)
+    return `No measure can be ranked against ${nameOf(lead)}. ${measures[0].label}: ${lead.measures[0].reason}`;
 
   const { label } = measures[best];
   const score = lead.measures[best];
   const over = `${nameOf(lead)} over ${count(models, 'model')}`;
   // The best of many measures looks good by chance, so its p-value is multiplied by their number.
   if (score.p === null || score.p * ranked >= 0.05) {
-    return `No measure clearly tracks ${over}: the closest of ${ranked} is ${label} (${tauText(score)}).`;
+    return `No measure clearly tracks ${over}: ${ranked > 1 ? `the closest of ${ranked}` : 'the only one'} is ${label} (${tauText(score)}).`;
   }
   const opening = `${ranked > 1 ? `Of ${ranked} measures, ${label} best` : label} tracks ${over} (${tauText(score)})`;
   if (!reference || shifts.length === 0) return `${opening}.`;

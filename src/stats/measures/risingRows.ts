@@ -1,6 +1,3 @@
-const DIGIT_BITS = 11;
-const DIGITS = 1 << DIGIT_BITS;
-
 /**
  * The rows with a finite value, by rising value. A radix sort in single precision does nearly all the work, several
  * times quicker than the built-in sort, which then settles the few values that single precision can't tell apart.
@@ -15,7 +12,8 @@ export function risingRows(values: Float64Array): Int32Array {
     if (Number.isFinite(values[row])) order[count++] = row;
   }
   order = order.subarray(0, count);
-  for (let shift = 0; shift < 32; shift += DIGIT_BITS) order = byDigit(order, keys, shift);
+  const bits = count < 1_000 ? 8 : 11;
+  for (let shift = 0; shift < 32; shift += bits) order = byDigit(order, keys, shift, 1 << bits);
   for (let start = 0, end = 1; start < count; start = end++) {
     let differ = false;
     for (; end < count && keys[order[end]] === keys[order[start]]; end++) {
@@ -26,11 +24,11 @@ export function risingRows(values: Float64Array): Int32Array {
   return order;
 }
 
-function byDigit(order: Int32Array, keys: Int32Array, shift: number): Int32Array {
-  const next = new Int32Array(DIGITS + 1);
-  for (let i = 0; i < order.length; i++) next[((keys[order[i]] >>> shift) & (DIGITS - 1)) + 1]++;
-  for (let digit = 1; digit < DIGITS; digit++) next[digit] += next[digit - 1];
+function byDigit(order: Int32Array, keys: Int32Array, shift: number, digits: number): Int32Array {
+  const next = new Int32Array(digits + 1);
+  for (let i = 0; i < order.length; i++) next[((keys[order[i]] >>> shift) & (digits - 1)) + 1]++;
+  for (let digit = 1; digit < digits; digit++) next[digit] += next[digit - 1];
   const sorted = new Int32Array(order.length);
-  for (let i = 0; i < order.length; i++) sorted[next[(keys[order[i]] >>> shift) & (DIGITS - 1)]++] = order[i];
+  for (let i = 0; i < order.length; i++) sorted[next[(keys[order[i]] >>> shift) & (digits - 1)]++] = order[i];
   return sorted;
 }

@@ -27,7 +27,7 @@ export function MeasureEvidence(props: {
           title={`${measure.label} against ${target.label}`}
           hint="One point a model. A large sweep is thinned for drawing only."
           xTitle={measure.label}
-          yTitle={target.definition}
+          yTitle={target.kind === 'gap' ? target.label : target.definition}
           series={points && 'series' in points ? points.series : []}
         />
         <IntervalChart

@@ -134,8 +134,12 @@ function Ranking(props: Props): VNode {
         <RankingTable
           {...{ choice, measures, target }}
           reference={reference === target ? undefined : reference}
+          shifts={alike.filter((each) => each !== reference)}
           selected={measures[row].key}
-          onSelect={(measure) => select({ measure })}
+          onSelect={(measure) => {
+            select({ measure });
+            window.scrollTo(0, 0);
+          }}
         />
       </Section>
       <Findings findings={findings} />
@@ -144,40 +148,35 @@ function Ranking(props: Props): VNode {
 }
 
 function Shifts(props: Props): VNode {
-  const [, select] = useSelection('measures');
+  const [{ clicked }, select] = useSelection('measures');
   const { target, row, by } = useChoices(props);
-  const maps = ({ measures, targets }: Pick<MeasuresResult, 'measures' | 'targets'>): VNode => (
+  const maps = ({ measures, targets }: Pick<MeasuresResult, 'measures' | 'targets'>, name: string): VNode => (
     <ShiftMaps
       measures={measures}
       targets={targets.filter(({ kind }) => kind === target.kind)}
-      selected={{ measure: props.measures[row].key, target: target.name }}
-      onSelect={(measure, name) => select({ measure, target: name })}
-    />
+      selected={clicked === name ? { measure: props.measures[row].key, target: target.name } : {}}
+      onSelect={(measure, chosen) => select({ measure, target: chosen, clicked: name })}
+    >
+      {by !== undefined && <p class="muted">These two figures show the whole sweep.</p>}
+      <Evidence {...props} />
+    </ShiftMaps>
   );
+  if (by === undefined) return maps(props, 'all');
   return (
-    <>
-      {by === undefined ? (
-        maps(props)
-      ) : (
-        <Await query="measureRegimes" params={{ ...props.choice, by }}>
-          {(result) =>
-            'regimes' in result ? (
-              result.regimes.map((regime) => (
-                <Section key={regime.name} title={regime.name}>
-                  <p>{regime.summary}</p>
-                  {regime.targets.some(({ kind }) => kind === target.kind) && maps(regime)}
-                </Section>
-              ))
-            ) : (
-              <p class="notice">{result.summary}</p>
-            )
-          }
-        </Await>
-      )}
-      <Section title="The selected cell">
-        <Evidence {...props} />
-      </Section>
-    </>
+    <Await query="measureRegimes" params={{ ...props.choice, by }}>
+      {(result) =>
+        'regimes' in result ? (
+          result.regimes.map((regime) => (
+            <Section key={regime.name} title={regime.name}>
+              <p>{regime.summary}</p>
+              {regime.targets.some(({ kind }) => kind === target.kind) && maps(regime, regime.name)}
+            </Section>
+          ))
+        ) : (
+          <p class="notice">{result.summary}</p>
+        )
+      }
+    </Await>
   );
 }
 
@@ -216,6 +215,7 @@ function Body(props: Props): VNode {
   return (
     <>
       <Headline provisional={provisional}>{summary}</Headline>
+      <Notes notes={props.notes} />
       {section === 'shifts' ? <Shifts {...props} /> : <Ranking {...props} />}
     </>
   );
@@ -230,7 +230,6 @@ export function MeasuresView(): VNode {
         <>
           <Toolbar {...result} />
           <Body {...result} choice={choice} />
-          <Notes notes={result.notes} />
         </>
       )}
     </Await>

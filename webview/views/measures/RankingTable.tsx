@@ -14,6 +14,7 @@ interface Row {
   /** The costlier scores, once they have arrived. */
   late?: MeasureScore;
   inDomainRank: number | null;
+  verdicts: { shift: string; stability: MeasureScore['stability'] }[];
 }
 
 /** `read` gives the number, and the reason to show on hover when there is none. */
@@ -99,21 +100,54 @@ const SHIFT_COLUMNS: readonly Column<Row>[] = [
   },
 ];
 
+const where = ({ verdicts }: Row, wanted: MeasureScore['stability']): string[] =>
+  verdicts.filter(({ stability }) => stability === wanted).map(({ shift }) => shift);
+
+const ALL_SHIFTS: Column<Row> = {
+  title: 'Under shift',
+  hint: 'On how many shifts it clearly keeps, or reverses, its in-domain order.',
+  sortBy: (row) => where(row, 'holds').length - row.verdicts.length * where(row, 'reverses').length,
+  cell: (row) => {
+    const [holds, reverses] = [where(row, 'holds'), where(row, 'reverses')];
+    if (row.verdicts.every(({ stability }) => !stability))
+      return <span title="It has no clear in-domain order.">–</span>;
+    const [word, shifts] = reverses.length > 0 ? ['reverses', reverses] : ['holds', holds];
+    const tone =
+      reverses.length > 0 ? 'negative' : holds.length === row.verdicts.length ? 'positive' : undefined;
+    return (
+      <Chip tone={tone} hint={shifts.join(', ')}>
+        {word} on {shifts.length} of {row.verdicts.length}
+      </Chip>
+    );
+  },
+};
+
 export function RankingTable(props: {
   choice: SweepChoice;
   measures: readonly MeasureInfo[];
   target: TargetResult;
   /** The in-domain target, when `target` is a shift. */
   reference?: TargetResult;
+  shifts: readonly TargetResult[];
   selected: string;
   onSelect: (key: string) => void;
 }): VNode {
-  const { choice, measures, target, reference } = props;
+  const { choice, measures, target, reference, shifts } = props;
   const { answer, outdated } = useAnswer('measureScores', { ...choice, target: target.name });
   const costly = !outdated && answer?.state === 'ready' && 'measures' in answer.result ? answer.result : null;
   const all = measures.map((info, at): Row => {
     const late = costly?.measures.find(({ key }) => key === info.key);
-    return { info, score: target.measures[at], late, inDomainRank: reference?.measures[at].rank ?? null };
+    const verdicts = shifts.map(({ label, measures }) => ({
+      shift: label,
+      stability: measures[at].stability,
+    }));
+    return {
+      info,
+      score: target.measures[at],
+      late,
+      verdicts,
+      inDomainRank: reference?.measures[at].rank ?? null,
+    };
   });
   const rows = all
     .filter(({ score }) => score.rank)
@@ -153,7 +187,7 @@ export function RankingTable(props: {
           ({ score }) => why(score.psi, score),
         ),
     ...SCORE_COLUMNS,
-    ...(reference ? SHIFT_COLUMNS : []),
+    ...(reference ? SHIFT_COLUMNS : shifts.length > 0 ? [ALL_SHIFTS] : []),
   ];
   return (
     <>

@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import type { MeasureInfo, TargetResult } from '../../../src/analyses/measures/result';
 import { fixed } from '../../../src/text/numbers';
 import { Heatmap } from '../../charts/Heatmap';
@@ -13,6 +13,8 @@ export function ShiftMaps(props: {
   targets: readonly TargetResult[];
   selected: { measure?: string; target?: string };
   onSelect: (measure: string, target: string) => void;
+  /** Shown right under the map that holds the selected cell. */
+  children?: ComponentChildren;
 }): VNode {
   const { measures, targets, selected } = props;
   const rankOf = (row: number): number => targets[0].measures[row].rank ?? measures.length + 1;
@@ -23,7 +25,7 @@ export function ShiftMaps(props: {
     const rows = scored.filter((row) => measures[row].family === family);
     if (rows.length === 0) return [];
     const at = rows.findIndex((row) => measures[row].key === selected.measure);
-    return (
+    const map = (
       <Heatmap
         key={family}
         title={title}
@@ -44,6 +46,16 @@ export function ShiftMaps(props: {
         }}
       />
     );
+    const details = (
+      <div key="details" style={{ gridColumn: '1 / -1' }}>
+        {props.children}
+      </div>
+    );
+    return at >= 0 && props.children ? [map, details] : [map];
   });
-  return <div class={targets.length > 9 ? 'figures one' : 'figures'}>{maps}</div>;
+  return (
+    <div class={targets.length > 9 ? 'figures one' : 'figures'} style={{ gridAutoFlow: 'dense' }}>
+      {maps}
+    </div>
+  );
 }
