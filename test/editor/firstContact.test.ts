@@ -43,7 +43,7 @@ test('wakes when training starts, asks for the in-domain set, and shows names as
   expect(existsSync(join(editor.folder, 'ood-lens.yaml'))).toBe(false);
   await question.getByRole('button', { name: 'books' }).click();
   await side.locator('canvas').waitFor();
-  expect(readFileSync(join(editor.folder, 'ood-lens.yaml'), 'utf8')).toContain('eval_books_acc');
+  expect(readFileSync(join(editor.folder, 'ood-lens.yaml'), 'utf8')).toContain('in-domain: books');
   expect(await side.locator('.headline').innerText()).toContain(markup);
   expect(await side.locator('img').count()).toBe(0);
   expect(editor.pageErrors).toEqual([]);

@@ -1,7 +1,7 @@
 import type { Plugin, ScriptableContext } from 'chart.js';
 import type { MatrixElement } from 'chartjs-chart-matrix';
 import type { AnyConfiguration } from './chartjs';
-import { categoryAxis, shortened } from './options';
+import { categoryAxis, shortenedAll } from './options';
 import { diverging, type Theme } from './theme';
 
 export interface HeatmapCell {
@@ -68,7 +68,7 @@ const CELL_MARKS: Plugin = {
       context.font = `${uncertain ? 400 : 600} ${box.width < 40 ? 10 : 11}px ${family}`;
       context.fillStyle = ink;
       // Dropping the leading zero lets a correlation fit a narrow cell.
-      const label = box.width < 34 ? text.replace(/0\./, '.') : text;
+      const label = box.width < 40 ? text.replace(/0\./, '.') : text;
       if (box.height >= 14 && box.width >= 22) {
         context.fillText(label, box.x + box.width / 2, box.y + box.height / 2, box.width - 2);
       }
@@ -96,10 +96,13 @@ function cellsOf(grid: HeatmapGrid, theme: Theme): Datum[] {
 }
 
 export function heatmapDrawing(grid: HeatmapGrid, theme: Theme): AnyConfiguration {
-  const { rows, columns, numbered } = grid;
+  const { rows, columns, numbered = false } = grid;
   const data = cellsOf(grid, theme);
   const font = { size: Math.max(rows.length, columns.length) > 30 ? 9 : 11 };
-  const y = categoryAxis(theme, numbered ? rows.map((row, at) => `${shortened(row, 12)} ${at + 1}`) : rows);
+  const y = categoryAxis(
+    theme,
+    numbered ? shortenedAll(rows, 12).map((row, at) => `${row} ${at + 1}`) : rows,
+  );
   const x = categoryAxis(theme, numbered ? columns.map((_column, at) => String(at + 1)) : columns);
   const share =
     (side: 'width' | 'height', cells: number) =>

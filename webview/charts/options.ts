@@ -8,6 +8,18 @@ export function shortened(label: string, most = 24): string {
   return `${label.slice(0, start)}…${label.slice(start + 1 - most)}`;
 }
 
+/** Long names first lose a start that others share, such as "hendrycksTest-", since that tells none apart. */
+export function shortenedAll(labels: readonly string[], most = 24): string[] {
+  return labels.map((label) => {
+    if (label.length <= most) return label;
+    const starts = [...label.matchAll(/[-_/. ]/g)].map(({ index }) => label.slice(0, index + 1));
+    const shared = starts.findLast(
+      (start) => labels.filter((other) => other.startsWith(start)).length > labels.length / 2,
+    );
+    return shortened(shared && labels.length > 1 ? `…${label.slice(shared.length)}` : label, most);
+  });
+}
+
 export function axis(theme: Theme, title: string, logarithmic = false): ScaleOptions<'linear'> {
   return {
     type: (logarithmic ? 'logarithmic' : 'linear') as 'linear',
@@ -28,11 +40,12 @@ export function signedAxis(theme: Theme, title: string): ScaleOptions<'linear'> 
 }
 
 export function categoryAxis(theme: Theme, labels: readonly string[]): ScaleOptions<'category'> {
+  const short = shortenedAll(labels);
   return {
     type: 'category',
     labels: [...labels],
     offset: true,
-    ticks: { color: theme.text, autoSkip: false, callback: (at) => shortened(labels[Number(at)] ?? '') },
+    ticks: { color: theme.text, autoSkip: false, callback: (at) => short[Number(at)] },
     grid: { display: false },
     border: { color: theme.grid },
   };

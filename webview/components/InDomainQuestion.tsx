@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { count } from '../../src/text/phrases';
 import { send } from '../state/host';
 import { show } from '../state/navigation';
@@ -7,13 +7,14 @@ import { Button, Link } from './controls';
 
 const MOST_BUTTONS = 8;
 
-/** Asks, where the logs don't say which set is in-domain. Otherwise it draws nothing. */
-export function InDomainQuestion({ run }: { run?: string }): VNode | null {
+/** Asks, where the logs don't say which set is in-domain. Otherwise it draws its children. */
+export function InDomainQuestion({ run, children }: { run?: string; children?: ComponentChildren }): VNode {
   const question = useResult('inDomainQuestion', { run });
-  if (!question) return null;
+  if (!question) return <>{children}</>;
   const { candidates, alike, scope } = question;
-  const choose = (key: string): void =>
-    send({ kind: 'edit', run: question.run, edit: { kind: 'in-domain', keys: [key], runs: scope } });
+  // A set's name outlasts a change of metric, or of the log that a run is read from; its key does not.
+  const choose = (name: string): void =>
+    send({ kind: 'edit', run: question.run, edit: { kind: 'in-domain', keys: [name], runs: scope } });
   return (
     <div class="notice question" role="group" aria-label="Which set is in-domain?">
       <p>
@@ -22,7 +23,7 @@ export function InDomainQuestion({ run }: { run?: string }): VNode | null {
       </p>
       <p class="actions">
         {candidates.slice(0, MOST_BUTTONS).map(({ key, set }) => (
-          <Button key={key} secondary hint={key} onClick={() => choose(key)}>
+          <Button key={key} secondary hint={key} onClick={() => choose(set || key)}>
             {set || key}
           </Button>
         ))}

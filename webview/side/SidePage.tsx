@@ -27,8 +27,9 @@ function Verdict({ group }: { group: GroupResult }): VNode {
           onChange={(name) => select({ group: name })}
         />
       )}
-      <Headline provisional={group.provisional}>{group.summary}</Headline>
-      <InDomainQuestion run={group.runs[0]} />
+      <InDomainQuestion run={group.runs[0]}>
+        <Headline provisional={group.provisional}>{group.summary}</Headline>
+      </InDomainQuestion>
       <Basis group={group} />
       {group.pairs.some(({ partial }) => partial !== null) && (
         <PairHeatmap

@@ -11,7 +11,7 @@ const scoredOn = (id, sets) =>
 function answer(runs, yaml, run, set) {
   const context = { study: makeStudy(runs, { yaml }), problems: [], files: [], task: UNWATCHED };
   const { scope } = inDomainQuestion(context, { run })!;
-  return editStudyFile(yaml ?? null, { kind: 'in-domain', keys: [`eval_${set}_acc`], runs: scope });
+  return editStudyFile(yaml ?? null, { kind: 'in-domain', keys: [set], runs: scope });
 }
 
 const inDomainSets = (runs, yaml) =>

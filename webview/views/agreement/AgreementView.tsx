@@ -12,7 +12,7 @@ import { Basis } from './Basis';
 import { PairEvidence } from './PairEvidence';
 import { PairHeatmap } from './PairHeatmap';
 import { Settings } from './Settings';
-import { PairTable, StandInTable } from './tables';
+import { Cover, PairTable, StandInTable } from './tables';
 
 const SIDE_BY_SIDE_SETS = 16;
 
@@ -32,26 +32,26 @@ function Pairs({ group }: { group: GroupResult }): VNode {
   const pair = chosen ?? pairs[0];
   const selected = chosen && a && b ? { a, b } : pair;
   const onSelect = (clicked: { a: string; b: string }): void => select({ a: clicked.a, b: clicked.b });
-  const kinds =
-    group.sets.length > SIDE_BY_SIDE_SETS ? (['partial', 'raw'] as const) : (['raw', 'partial'] as const);
+  const isLarge = group.sets.length > SIDE_BY_SIDE_SETS;
+  const heatmap = (kind: 'raw' | 'partial'): VNode => (
+    <PairHeatmap key={kind} group={group} kind={kind} selected={selected} onSelect={onSelect} />
+  );
   return (
     <>
-      <div class={group.sets.length > SIDE_BY_SIDE_SETS ? 'figures one' : 'figures'}>
-        {kinds.map((kind) => (
-          <PairHeatmap key={kind} group={group} kind={kind} selected={selected} onSelect={onSelect} />
-        ))}
-      </div>
+      <Cover group={group} labelOf={labelOf} />
+      {isLarge ? heatmap('partial') : <div class="figures">{[heatmap('raw'), heatmap('partial')]}</div>}
       <Section title={`${labelOf(pair.a)} and ${labelOf(pair.b)}`}>
         <Await query="pair" params={{ group: group.name, a: pair.a, b: pair.b }}>
           {(detail) => detail && <PairEvidence detail={detail} labelOf={labelOf} />}
         </Await>
       </Section>
+      {isLarge && heatmap('raw')}
       <GroupFindings group={group} />
       <Section title="All pairs">
         <PairTable pairs={pairs} labelOf={labelOf} selected={pair} onSelect={onSelect} />
       </Section>
       <Section title="Can one set stand in for the rest?">
-        <StandInTable group={group} labelOf={labelOf} />
+        <StandInTable group={group} />
       </Section>
     </>
   );
@@ -87,8 +87,9 @@ export function AgreementView(): VNode {
               />
               <Settings {...answer} />
             </div>
-            <Headline provisional={result.provisional}>{result.summary}</Headline>
-            <InDomainQuestion run={result.runs[0]} />
+            <InDomainQuestion run={result.runs[0]}>
+              <Headline provisional={result.provisional}>{result.summary}</Headline>
+            </InDomainQuestion>
             <Basis group={result} />
             <Notes notes={result.notes} />
             {result.pairs.some(({ partial }) => partial !== null) ? (

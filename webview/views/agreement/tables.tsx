@@ -66,39 +66,41 @@ export function PairTable(props: {
   );
 }
 
-export function StandInTable({
+export function Cover({
   group,
   labelOf,
 }: {
   group: GroupResult;
   labelOf: (key: string) => string;
-}): VNode {
+}): VNode | null {
+  const { cover, sets } = group;
+  if (cover.length === 0) return null;
+  if (cover.length === sets.length)
+    return <p>No set is shown to stand in for another, so report them all.</p>;
+  const covered = sets.filter(({ key }) => !cover.includes(key)).map(({ label }) => label);
+  const needed =
+    covered.length < cover.length ? `all but ${listOf(covered, 12)}` : listOf(cover.map(labelOf), 12);
+  return <p>To cover every set, report {needed}.</p>;
+}
+
+export function StandInTable({ group }: { group: GroupResult }): VNode {
   return (
-    <>
-      {group.cover.length > 0 && (
-        <p>
-          {group.cover.length === group.sets.length
-            ? 'No set is shown to cover another, so report them all.'
-            : `The fewest sets that cover the rest: ${listOf(group.cover.map(labelOf), 20)}.`}
-        </p>
-      )}
-      <DataTable
-        label="Whether each set can stand in for the others"
-        rows={group.sets}
-        pageSize={15}
-        columns={[
-          { title: 'Set', cell: ({ label }) => label, sortBy: ({ label }) => label },
-          {
-            title: 'Explained',
-            hint: 'The share of its variance that the in-domain score accounts for.',
-            numeric: true,
-            cell: ({ explained }) => percent(explained, 1),
-            sortBy: ({ explained }) => explained,
-          },
-          { title: 'Stands in', cell: ({ standsIn }) => standsIn, sortBy: ({ standsIn }) => standsIn },
-          { title: 'Why', cell: ({ standsInReason }) => standsInReason },
-        ]}
-      />
-    </>
+    <DataTable
+      label="Whether each set can stand in for the others"
+      rows={group.sets}
+      pageSize={15}
+      columns={[
+        { title: 'Set', cell: ({ label }) => label, sortBy: ({ label }) => label },
+        {
+          title: 'Explained',
+          hint: 'The share of its variance that the in-domain score accounts for.',
+          numeric: true,
+          cell: ({ explained }) => percent(explained, 1),
+          sortBy: ({ explained }) => explained,
+        },
+        { title: 'Stands in', cell: ({ standsIn }) => standsIn, sortBy: ({ standsIn }) => standsIn },
+        { title: 'Why', cell: ({ standsInReason }) => standsInReason },
+      ]}
+    />
   );
 }
