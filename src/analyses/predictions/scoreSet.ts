@@ -5,7 +5,7 @@ import { shareNoClass } from './labelSets';
 import type { SetPredictions } from './result';
 
 /** What one file tells by itself. */
-export type SetScores = Omit<SetPredictions, 'role' | 'atc' | 'mismatch' | 'reason'>;
+type SetScores = Omit<SetPredictions, 'role' | 'atc' | 'mismatch' | 'reason'>;
 
 /** Accuracy has to exceed the mean recall by this much, and lie beyond its interval. */
 const FLATTERING_GAP = 0.05;

@@ -4,14 +4,14 @@ import { cellsOf, ledgerOf, picksOf } from './regret';
 import type { SelectionSet } from './result';
 import { amountOn } from './wording';
 
-export interface SetCost extends SelectionSet {
+interface SetCost extends SelectionSet {
   /** The mean shortfall from each run's best checkpoint on this set, on the logged scale. */
   regret: number;
   /** The regret in words, such as "2.3 points". */
   text: string;
 }
 
-export interface PickCost {
+interface PickCost {
   /** How many of the runs log the key at two checkpoints or more. */
   runs: number;
   /** Every other set, the costliest first. */

@@ -31,7 +31,7 @@ export function keptCheckpoint(run: StudyRun): Kept | null {
 }
 
 /** The key that a setting such as `metric_for_best_model` names. The Trainer adds "eval_", and its loggers "eval/". */
-export function keyNamedBy({ keys }: StudyRun, name: string): KeyInfo | undefined {
+function keyNamedBy({ keys }: StudyRun, name: string): KeyInfo | undefined {
   const bare = name.replace(/^eval[_/]/, '');
   for (const spelling of [`eval_${bare}`, `eval/${bare}`, name]) {
     const info = keys.find(({ key }) => key === spelling);

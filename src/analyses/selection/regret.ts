@@ -15,7 +15,7 @@ interface Track {
 }
 
 /** The sets of some runs, ready to price any pick. */
-export interface Ledger {
+interface Ledger {
   sets: SelectionSet[];
   /** For each set, a track for each run that has it. */
   tracks: Map<Candidates, Track>[];

@@ -2,14 +2,14 @@ import { ALPHA, normalQuantile } from '../distributions';
 import { clamp, mean, sum } from '../vectors';
 
 /** The filled cells of a confusion matrix: `counts[i]` examples of class `labels[i]` were called `predicted[i]`. */
-export interface ConfusionCells {
+interface ConfusionCells {
   labels: ArrayLike<number>;
   predicted: ArrayLike<number>;
   counts: ArrayLike<number>;
 }
 
 /** A ratio with nothing to divide by is 0, as in scikit-learn. */
-export interface ClassScore {
+interface ClassScore {
   /** The class's number in the matrix. */
   index: number;
   support: number;
@@ -19,7 +19,7 @@ export interface ClassScore {
   f1: number;
 }
 
-export interface ClassScores {
+interface ClassScores {
   labelled: number;
   accuracy: number;
   /** Wilson's 95% interval. */

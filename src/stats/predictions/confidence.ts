@@ -1,7 +1,7 @@
 import { sum } from '../vectors';
 
 /** Examples whose confidence falls in one range: how many, how many were right, and their confidences' sum. */
-export interface ConfidenceBin {
+interface ConfidenceBin {
   examples: number;
   correct: number;
   confidence: number;
