@@ -8,13 +8,25 @@ import { cohortOfRun, cohortsOf } from './cohorts';
 import { agreementFindings } from './findings';
 import type { GroupResult } from './result';
 
+interface Agreement {
+  groups: GroupResult[];
+  findings: Finding[];
+}
+
+const known = new WeakMap<Study, Agreement>();
+
 /** Do the OOD sets tell one story once in-domain performance is taken out? Unchanged groups keep their result. */
-export function analyseAgreement(study: Study, task: Task): { groups: GroupResult[]; findings: Finding[] } {
-  const analyses = analyseCohorts(cohortsOf(study), task);
-  return {
-    groups: analyses.map(({ result }) => result),
-    findings: rankFindings([...agreementFindings(analyses), ...signFlipsAcrossGroups(analyses)]),
-  };
+export function analyseAgreement(study: Study, task: Task): Agreement {
+  let agreement = known.get(study);
+  if (!agreement) {
+    const analyses = analyseCohorts(cohortsOf(study), task);
+    agreement = {
+      groups: analyses.map(({ result }) => result),
+      findings: rankFindings([...agreementFindings(analyses), ...signFlipsAcrossGroups(analyses)]),
+    };
+    known.set(study, agreement);
+  }
+  return agreement;
 }
 
 /** One run alone, across its checkpoints. The result bears the run's id. */

@@ -1,6 +1,7 @@
 import { ALPHA } from '../../stats/distributions';
 import { benjaminiHochberg } from '../../stats/multiplicity';
 import { bucketsOf } from '../../study/buckets';
+import type { StudyRun } from '../../study/study';
 import { count } from '../../text/phrases';
 import { mainLogsOf } from '../evidence';
 import type { Finding } from '../finding';
@@ -42,6 +43,8 @@ function fold(seen: Sighting[], judgedGroups: number, named: boolean): Finding {
       ? ` ${count(seen.length - 1, 'other group has', 'other groups have')} a finding of this kind.`
       : '';
   const doubt = doubtful ? ` Among ${count(judgedGroups, 'group')}, chance alone could do this.` : '';
+  const keys = new Set<string>();
+  for (const each of seen) for (const key of each.observation.keys) keys.add(key);
   return {
     code,
     severity: doubtful ? 'info' : severity,
@@ -50,11 +53,15 @@ function fold(seen: Sighting[], judgedGroups: number, named: boolean): Finding {
     provisional: analysis.result.provisional,
     evidence: {
       groups: seen.map((each) => each.analysis.result.name),
-      keys: [...new Set(seen.flatMap((each) => each.observation.keys))],
-      files: mainLogsOf(seen.flatMap((each) => each.analysis.cohort.runs)),
+      keys: [...keys],
+      files: mainLogsOf(runsOf(seen)),
       destination,
     },
   };
+}
+
+function* runsOf(seen: readonly Sighting[]): Generator<StudyRun> {
+  for (const { analysis } of seen) yield* analysis.cohort.runs;
 }
 
 /** Verdicts allow for the pairs of their own group. A warning must also allow for the number of groups. */

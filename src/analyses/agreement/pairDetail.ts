@@ -1,14 +1,18 @@
-import type { Study } from '../../study/study';
+import type { AnalysisSettings, Study } from '../../study/study';
 import { rowsWith, signOf, type Column } from '../scores';
 import { UNWATCHED } from '../task';
 import { thinned } from '../thinning';
 import { analyseCohort } from './analyseCohort';
-import { cohortOfRun, cohortsOf } from './cohorts';
+import { cohortOfRun, cohortsOf, type Cohort } from './cohorts';
+import type { Fit } from './fit';
 import type { PairDetail } from './result';
 import { RowFit } from './rowFit';
 import { pairSummary } from './summary';
 
-type DrawnSet = PairDetail['fits'][number]['a'];
+type DrawnFit = PairDetail['fits'][number];
+
+/** The pair last drawn of each run, so that an append refits only the run that grew. */
+const lastDrawn = new WeakMap<Fit, { choice: string; drawn: DrawnFit[] }>();
 
 /** `name` is a group's, or a run's id for that run alone. Null when there is no such pair. */
 export function pairDetail(study: Study, name: string, a: string, b: string): PairDetail | null {
@@ -19,24 +23,14 @@ export function pairDetail(study: Study, name: string, a: string, b: string): Pa
   const pair = result.pairs.find((each) => (each.a === a && each.b === b) || (each.a === b && each.b === a));
   if (!pair) return null;
 
-  const drawn = fits.flatMap(({ name: fitName, scores }, index): PairDetail['fits'] => {
-    const [inDomain, first, second] = [scores.inDomain, scores.sets.get(a), scores.sets.get(b)];
-    if (!inDomain || !first || !second) return [];
-    const rows = rowsWith(inDomain, first, second);
-    if (rows.length === 0) return [];
-    const fit = new RowFit(inDomain, rows, cohort.runs[index].settings, cohort.across);
-    const shown = thinned([...rows.keys()], fits.length);
-    const draw = (column: Column): DrawnSet => {
-      const { fitted, residuals } = fit.set(column);
-      return {
-        values: shown.map((i) => column.values[rows[i]]),
-        fitted: shown.map((i) => signOf(column) * fitted[i]),
-        residuals: shown.map((i) => residuals[i]),
-      };
-    };
-    const points = shown.map((i) => scores.rowName(rows[i]));
-    const scored = shown.map((i) => inDomain.values[rows[i]]);
-    return [{ run: fitName, points, inDomain: scored, a: draw(first), b: draw(second) }];
+  const choice = JSON.stringify([a, b, fits.length]);
+  const drawn = fits.flatMap((fit, index) => {
+    let last = lastDrawn.get(fit);
+    if (last?.choice !== choice) {
+      last = { choice, drawn: drawFit(fit, [a, b], cohort.runs[index].settings, cohort.across, fits.length) };
+      lastDrawn.set(fit, last);
+    }
+    return last.drawn;
   });
   return {
     pair: { ...pair, a, b },
@@ -44,4 +38,32 @@ export function pairDetail(study: Study, name: string, a: string, b: string): Pa
     inDomainLabel: terms.inDomain,
     fits: drawn,
   };
+}
+
+/** Empty when no row has all three scores. */
+function drawFit(
+  { name, scores }: Fit,
+  keys: readonly [string, string],
+  settings: AnalysisSettings,
+  across: Cohort['across'],
+  fitsInPlot: number,
+): DrawnFit[] {
+  const { inDomain } = scores;
+  const [first, second] = keys.map((key) => scores.sets.get(key));
+  if (!inDomain || !first || !second) return [];
+  const rows = rowsWith(inDomain, first, second);
+  if (rows.length === 0) return [];
+  const fit = new RowFit(inDomain, rows, settings, across);
+  const shown = thinned([...rows.keys()], fitsInPlot);
+  const draw = (column: Column): DrawnFit['a'] => {
+    const { fitted, residuals } = fit.set(column);
+    return {
+      values: shown.map((i) => column.values[rows[i]]),
+      fitted: shown.map((i) => signOf(column) * fitted[i]),
+      residuals: shown.map((i) => residuals[i]),
+    };
+  };
+  const points = shown.map((i) => scores.rowName(rows[i]));
+  const scored = shown.map((i) => inDomain.values[rows[i]]);
+  return [{ run: name, points, inDomain: scored, a: draw(first), b: draw(second) }];
 }

@@ -7,7 +7,7 @@ import type { Task } from '../task';
 import { meanBySize } from './bySize';
 import { choicesOf, levelsOf, type AnalysedLevel } from './levels';
 import type { ComparisonChoice, ComparisonResult, PairComparison } from './result';
-import { sideBySide } from './sideBySide';
+import { PairGrid } from './sideBySide';
 import { describeFlip, signFlipFindings } from './signFlips';
 
 /** Does a pair of OOD sets relate in the same way for every model? `by` is "group", "size" or a hyperparameter. */
@@ -17,7 +17,7 @@ export function compareModels(study: Study, by: string | null, task: Task): Comp
   const chosen = by ?? defaultChoice(choices);
   const levels = levelsOf(analyses, chosen, task);
   const pooled = levels.map(({ analysis }) => analysis);
-  const pairs = sideBySide(pooled);
+  const pairs = new PairGrid().compare(pooled);
   const groupsOf = new Map(levels.map(({ name, groups }) => [name, groups]));
   return {
     by: chosen,

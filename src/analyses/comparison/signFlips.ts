@@ -5,7 +5,7 @@ import { pairId } from '../agreement/fit';
 import { mainLogsOf } from '../evidence';
 import type { Finding } from '../finding';
 import type { PairComparison } from './result';
-import { comparable, sideBySide } from './sideBySide';
+import { comparable, PairGrid } from './sideBySide';
 
 /** "a and b agree for X (+0.61) but conflict for Y (−0.48)", with the clearest levels first. */
 export function describeFlip(pair: PairComparison, levels: readonly CohortAnalysis[]): string {
@@ -68,11 +68,14 @@ function verdictsOf(analysis: CohortAnalysis): { agree: Set<string>; conflict: s
   return lists;
 }
 
+const acrossGroups = new PairGrid();
+
 /** This runs at every append, so the full comparison waits until some pair has verdicts of both signs. */
 export function signFlipsAcrossGroups(analyses: readonly CohortAnalysis[]): Finding[] {
   const groups = comparable(analyses);
   const verdicts = groups.map(verdictsOf);
-  const conflicts = [...new Set(verdicts.flatMap(({ conflict }) => conflict))];
-  const possible = conflicts.some((id) => verdicts.some(({ agree }) => agree.has(id)));
-  return possible ? signFlipFindings(sideBySide(groups), groups) : [];
+  const conflicts = new Set<string>();
+  for (const { conflict } of verdicts) for (const id of conflict) conflicts.add(id);
+  const possible = [...conflicts].some((id) => verdicts.some(({ agree }) => agree.has(id)));
+  return possible ? signFlipFindings(acrossGroups.compare(groups), groups) : [];
 }

@@ -20,11 +20,10 @@ function hasVerdict(group: GroupResult): boolean {
 
 /** With nothing chosen, show what is training now, else the first group that has something to say. */
 export function leadingGroup(groups: readonly GroupResult[]): GroupResult | undefined {
-  const telling = groups.filter(hasVerdict);
   return (
-    telling.find((group) => group.provisional) ??
-    telling.find((group) => group.across === 'checkpoints') ??
-    telling[0] ??
+    groups.find((group) => group.provisional && hasVerdict(group)) ??
+    groups.find((group) => group.across === 'checkpoints' && hasVerdict(group)) ??
+    groups.find(hasVerdict) ??
     groups[0]
   );
 }
