@@ -4,6 +4,7 @@ import { cpus, loadavg, tmpdir, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { errorMessage } from '../../../src/text/phrases';
+import { busy } from './busy';
 import { correlate, events, growth, measures, rust } from './commands';
 import { appends } from './following';
 import { panel } from './panel';
@@ -18,6 +19,7 @@ const PARTS: Record<string, [title: string, run: (bench: Bench) => unknown]> = {
   rust: ['2 million scalars in 20 event files, each side held to one core', rust],
   growth: ['Ten times the size', growth],
   appends: ['The server beside 10 runs and beside 2,000', appends],
+  busy: ['The server during its longest analysis', busy],
   panel: ['From an append to the panel, in VS Code', panel],
 };
 
