@@ -52,7 +52,8 @@ export function linkedRunsOf({ runs, linkedBy }: LoggedRuns): string {
   const places = {
     'output folder': "in this config's output folder",
     'run name': "with this config's run name",
-    parameters: "with this config's parameters",
+    parameters: "with this sweep's parameters",
+    'model class': "with this config's model class",
     place: 'beside this file',
     nearby: 'near this config',
   };

@@ -69,7 +69,9 @@ test('follows new logs: the conflict comes with its evidence, and a lens opens t
   const lens = editor.page.locator('.codelens-decoration a', { hasText: 'ood-conflict' });
   await lens.waitFor();
   await hoverAt(6, 22);
-  await expect.poll(() => hover().innerText(), PATIENCE).toMatch(/picking by it costs[^]*80 values/);
+  await expect
+    .poll(() => hover().innerText(), PATIENCE)
+    .toMatch(/picking by it costs[^]*OOD, higher is better[^]*80 values/);
   await editor.screenshot('config-conflict');
   await editor.page.keyboard.press('Escape');
   await editor.page.keyboard.press('Escape');

@@ -38,7 +38,7 @@ export interface LoggedKey extends Pick<KeyInfo, 'key' | 'set' | 'metric' | 'dir
 export interface LoggedRuns {
   runs: number;
   /** "nearby" is the weakest: the runs only share the config's project. */
-  linkedBy: 'output folder' | 'run name' | 'parameters' | 'place' | 'nearby' | null;
+  linkedBy: 'output folder' | 'run name' | 'parameters' | 'place' | 'model class' | 'nearby' | null;
   growing: boolean;
   keys: LoggedKey[];
   /** False when there were too many keys to list. */

@@ -41,10 +41,10 @@ export function linkedRuns(study: Study, link: RunLink): Linked {
     // The copy that a run keeps of its config names a folder that other runs share.
     ['place', () => (sidecarPlace(config) ? beside() : [])],
     ['output folder', () => link.folders.flatMap((folder) => inOutputFolder(possible, home, folder))],
-    ['run name', () => nearest(home, (base) => within(possible, base).filter(isNamed(link.names)))],
-    ['parameters', () => nearest(home, (base) => within(possible, base).filter(hasAll(link.parameters)))],
+    ['run name', () => nearest(home, possible.filter(isNamed(link.names)))],
+    ['parameters', () => nearest(home, possible.filter(hasAll(link.parameters)))],
     ['place', beside],
-    ['parameters', () => nearby().filter(hasAll(link.identity.map(([name]) => name)))],
+    ['model class', () => nearby().filter(hasAll(link.identity.map(([name]) => name)))],
     ['nearby', nearby],
   ];
   for (const [by, search] of searches) {
@@ -58,10 +58,11 @@ function within(runs: readonly StudyRun[], folder: string): StudyRun[] {
   return runs.filter(({ run }) => isWithin(comparable(run.folder), folder));
 }
 
-function nearest(home: string, search: (base: string) => StudyRun[]): StudyRun[] {
+/** The runs in `folder`, taken from the first place at or above `home` that has any. */
+function nearest(home: string, runs: readonly StudyRun[], folder = '.'): StudyRun[] {
   for (let [base, level] = [home, 0]; level <= MOST_LEVELS_UP; [base, level] = [parentOf(base), level + 1]) {
-    const runs = search(base);
-    if (runs.length > 0) return runs;
+    const found = within(runs, resolveFolder(base, folder));
+    if (found.length > 0) return found;
   }
   return [];
 }
@@ -77,7 +78,7 @@ function inOutputFolder(runs: readonly StudyRun[], home: string, written: string
     const ending = `/${names.slice(-2).join('/')}/`;
     return runs.filter(({ run }) => `${run.folder}/`.includes(ending));
   }
-  return nearest(home, (base) => within(runs, resolveFolder(base, folder)));
+  return nearest(home, runs, folder);
 }
 
 function isNamed(names: readonly string[]): (run: StudyRun) => boolean {

@@ -1,7 +1,9 @@
 import { isWithin, parentOf } from '../../logs/assembly/folders';
+import type { Problem } from '../../logs/run';
 import { seriesOf } from '../../logs/seriesTable';
+import { readStudyFile } from '../../study/file/readStudyFile';
 import { parseKey } from '../../study/keys/parseKey';
-import type { KeyInfo, Study, StudyRun } from '../../study/study';
+import type { KeyInfo, Study, StudyFile, StudyRun } from '../../study/study';
 import type { LoggedKey, LoggedRuns, RunLink } from './evidence';
 import { comparable, linkedRuns } from './linkedRuns';
 
@@ -32,8 +34,19 @@ export function loggedRuns(study: Study, link: RunLink): LoggedRuns {
     hasAllKeys: sources.size <= MOST_KEYS,
     steps: stepsOf(newestFirst.find(({ run }) => run.hints.finished && run.format === 'hf-trainer')),
     severities: governing?.content.diagnostics ?? {},
-    unmatched: study.problems.filter(({ file }) => comparable(file) === config),
+    unmatched: governing && comparable(governing.path) === config ? unmatchedIn(study, governing) : [],
   };
+}
+
+const faultsOfText = new WeakMap<StudyFile, Set<string>>();
+
+/** The editor finds the faults of the text by itself, without waiting for the worker. */
+function unmatchedIn({ problems }: Study, studyFile: StudyFile): Problem[] {
+  const { path, text } = studyFile;
+  const faults =
+    faultsOfText.get(studyFile) ?? new Set(readStudyFile(path, text).problems.map(({ message }) => message));
+  faultsOfText.set(studyFile, faults);
+  return problems.filter(({ file, message }) => file === path && !faults.has(message));
 }
 
 /** Only the Trainer's own log is sure to count optimizer steps. */

@@ -28,7 +28,8 @@ function oneSeed(scope: ConfigNode): OneSeed | undefined {
 
 export const HYDRA: Framework = {
   name: 'Hydra',
-  source: 'hydra: plugins/hydra_optuna_sweeper/config.py; lightning-hydra-template: configs/hparams_search',
+  source:
+    'hydra: the basic sweep tutorial, plugins/hydra_optuna_sweeper/config.py; lightning-hydra-template: configs/hparams_search',
   scopes: rootWith('hydra'),
   outputFolders: ['hydra.run.dir', 'hydra.sweep.dir'],
   oneSeed,

@@ -19,7 +19,7 @@ function timeOf(node: ConfigNode | undefined): { amount: number; suffix: string 
 /** A training config. A file of tasks alone is only a part of one, and says nothing of the rest. */
 export const LLM_FOUNDRY: Framework = {
   name: 'llm-foundry',
-  source: 'llm-foundry: llmfoundry/utils/builders.py',
+  source: 'llm-foundry: llmfoundry/utils/builders.py; Composer: the docs of Trainer',
   scopes: rootWith('train_loader', 'max_duration'),
   outputFolders: ['save_folder'],
   runNames: ['run_name'],

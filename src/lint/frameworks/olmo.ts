@@ -15,7 +15,7 @@ function stepsOf(scope: ConfigNode): number | undefined {
 
 export const OLMO: Framework = {
   name: 'OLMo',
-  source: 'OLMo: olmo/train.py, olmo/eval/evaluator.py',
+  source: 'OLMo: olmo/config.py, olmo/train.py, olmo/eval/evaluator.py',
   scopes: rootWith('evaluators', 'max_duration'),
   outputFolders: ['save_folder'],
   runNames: ['run_name', 'wandb.name'],

@@ -91,14 +91,13 @@ function unmatchedNames(document: ConfigDocument, logged: LoggedRuns): Diagnosti
     const message = located.replace(PLACE, '');
     const distance = ({ span }: { span: Span }): number =>
       Math.abs(positionOf(document.text, span.start).line - line);
-    const [{ name = '', span } = { span: undefined }] = written
-      .filter(({ name }) =>
-        ['matches no', 'is not a metric'].some((verb) => message.startsWith(`"${name}" ${verb}`)),
-      )
+    const named = written
+      .filter(({ name }) => message.startsWith(`"${name}" `))
       .sort((a, b) => distance(a) - distance(b));
-    if (!span) return [];
+    if (named.length === 0 && message.startsWith('"')) return [];
+    const { name = '', span = spanOfLine(document.text, line) } = named.at(0) ?? {};
     const isKey = message.startsWith(`"${name}" matches no key`);
-    const isMetric = message.startsWith(`"${name}" is not`);
+    const isMetric = message.startsWith(`"${name}" is not a metric`);
     const tested = logged.keys.filter(({ role }) => ['in-domain', 'ood', 'undecided'].includes(role));
     const options = isKey
       ? logged.keys.map(({ key }) => key)

@@ -77,8 +77,8 @@ function neverLogged({ document }: Config, pick: Pick, wanted: string, logged: L
     (kindOf(wanted) !== null && kindOf(name) === kindOf(wanted)) || distance(name, wanted) <= MOST_TYPOS;
   const offered = [...usable].filter(([name]) => parseKey(name).nonScore?.kind !== 'other' || isAlike(name));
   const alike = offered.filter(([name]) => isAlike(name));
-  // Runs that are merely nearby may be of another task, so only a near miss counts.
-  if (logged.linkedBy === 'nearby' && alike.length === 0) return [];
+  // Runs that are merely nearby, or have like parameters, may be of another task, so only a near miss counts.
+  if ((logged.linkedBy === 'nearby' || logged.linkedBy === 'parameters') && alike.length === 0) return [];
   const nearest = rank(wanted, alike.length > 0 ? alike : offered);
   const names = nearest.map(([name]) => name);
   return [

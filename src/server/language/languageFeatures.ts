@@ -12,7 +12,7 @@ import { completionsAt } from '../../lint/completion';
 import type { ServerSettings } from '../../protocol';
 import type { Analyst } from '../analyst';
 import { OpenConfigs } from './openConfigs';
-import { actionsOf, completionOf, diagnosticOf, plainText, rangeOf } from './toProtocol';
+import { actionsOf, asText, completionOf, diagnosticOf, rangeOf } from './toProtocol';
 
 export const LANGUAGE_CAPABILITIES: ServerCapabilities = {
   hoverProvider: true,
@@ -69,9 +69,7 @@ export function serveLanguageFeatures(host: {
   connection.onHover(({ textDocument, position }) =>
     withConfig(textDocument, (document, { config, evidence, diagnostics }) => {
       const hover = hoverAt(config, evidence, diagnostics, document.offsetAt(position));
-      return (
-        hover && { range: rangeOf(document, hover.span), contents: plainText(hover.paragraphs.join('\n\n')) }
-      );
+      return hover && { range: rangeOf(document, hover.span), contents: asText(hover.paragraphs) };
     }),
   );
   connection.onCodeAction(({ textDocument, range }) =>

@@ -20,9 +20,13 @@ function editOf(document: TextDocument, edit: TextEdit): lsp.TextEdit {
   return { range: rangeOf(document, edit), newText: edit.text };
 }
 
-/** Never Markdown, so that text from a log can't become a link or an image. */
-export function plainText(value: string): lsp.MarkupContent {
-  return { kind: lsp.MarkupKind.PlainText, value };
+/**
+ * The editor's plain-text hovers break lines in the middle of words, so this is Markdown. Every mark is escaped,
+ * so that text from a log can't become a link or an image.
+ */
+export function asText(paragraphs: readonly string[]): lsp.MarkupContent {
+  const escaped = paragraphs.map((text) => text.replace(/[!-/:-@[-`{-~]/g, '\\$&').replaceAll('\n', '  \n'));
+  return { kind: lsp.MarkupKind.Markdown, value: escaped.join('\n\n') };
 }
 
 export function diagnosticOf(
@@ -71,7 +75,7 @@ export function completionOf(
     label,
     detail,
     kind: lsp.CompletionItemKind.Value,
-    documentation: plainText(documentation),
+    documentation,
     filterText: quote + label + quote,
     sortText: String(rank).padStart(4, '0'),
     insertTextFormat: lsp.InsertTextFormat.PlainText,

@@ -17,7 +17,7 @@ test.each([
   ['p/x.yaml', { folders: ['elsewhere'], names: ['named'] }, 'run name', ['p/out/a2']],
   ['p/x.yaml', { parameters: ['lr', 'depth'] }, 'parameters', ['p/out/a2']],
   ['p/out/a/config.yaml', { folders: ['out'] }, 'place', ['p/out/a']],
-  ['p/x.yaml', { identity: [['model.class_path', 'Vit']] }, 'parameters', ['p/out/a']],
+  ['p/x.yaml', { identity: [['model.class_path', 'Vit']] }, 'model class', ['p/out/a']],
   ['q/out/a/train.yaml', { folders: ['elsewhere'] }, 'place', ['q/out/a']],
   ['q/out/a/.hydra/config.yaml', {}, 'place', ['q/out/a']],
   ['p/conf/callbacks/x.yaml', {}, 'nearby', ['p/out/a', 'p/out/a2']],

@@ -16,6 +16,18 @@ test('finds a single OOD set before any run, unless a glob may match more', () =
   expect(marks(`ood: [a, b]\n${CLAIM}`, { path })).toEqual([]);
 });
 
+test('finds an empty in-domain list before any run', () => {
+  expect(marks('in-domain: []\nood: [a, b]', { path })).toEqual(['no-in-domain: in-domain']);
+});
+
+test('marks a block that matches no run, and a fault of the text only once', () => {
+  const text = 'runs:\n  - match: nothing\n    ignore: x\ntypo: 1';
+  expect(marks(text, ONE).filter((mark) => mark.startsWith('study-file'))).toEqual([
+    'study-file: nothing',
+    'study-file: typo: 1',
+  ]);
+});
+
 test('puts a finding on the name of its set, or else on the setting behind it', () => {
   expect(marks('in-domain: val_acc\nood: sketch', ONE)).toEqual(['single-ood: sketch']);
   expect(diagnostics('version: 1\nignore: noise_acc', ONE)).toMatchObject([

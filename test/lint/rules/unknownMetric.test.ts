@@ -52,7 +52,7 @@ test("checks a sweep's metric, unless only the summary may hold it", () => {
   const setting = { runs: [runWith('wandb/a', ['val/loss'], { hparams: { lr: 0.1 } })] };
   const sweep = (name) => `method: bayes\nmetric: {name: ${name}}\nparameters: {lr: {min: 0, max: 1}}`;
   expect(fixed(sweep('val_loss'), 'unknown-metric', setting)).toBe(sweep('val/loss'));
-  expect(marks(sweep('best_val_loss'), setting)).toEqual([]);
+  for (const name of ['best_val_loss', 'val/wer']) expect(marks(sweep(name), setting)).toEqual([]);
 });
 
 test('waits for the first evaluation to end', () => {
