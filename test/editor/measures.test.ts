@@ -65,28 +65,31 @@ test('recommends a model', async () => {
 
 /** 10,000 simulated models, 40 measures and 20 gaps. Measure 0 follows the first gap and runs against the rest. */
 function largeSweep() {
-  const { normal } = seededRandom('large sweep');
+  const { normal, uniform } = seededRandom('large sweep');
   const names = (prefix, count) => Array.from({ length: count }, (_, at) => `${prefix}${at}`);
   const [measures, gaps] = [names('measure.m', 40), ['gap.iid', ...names('gap.shift', 19)]];
-  const rows = Array.from({ length: 10_000 }, (_, row) => {
+  const hparams = names('hp.h', 6);
+  const rows = Array.from({ length: 10_000 }, () => {
     const trait = normal();
     const values = [
       ...measures.map((_, at) => (at === 0 ? trait : normal())),
       ...gaps.map((_, at) => 0.2 + 0.02 * (at === 0 ? trait : -trait) + 0.01 * normal()),
     ];
-    return [...String(row).padStart(4, '0'), ...values.map((value) => value.toFixed(5))];
+    return [...hparams.map(() => Math.floor(12 * uniform())), ...values.map((value) => value.toFixed(5))];
   });
-  return [['hp.a', 'hp.b', 'hp.c', 'hp.d', ...measures, ...gaps], ...rows].map((row) => `${row}\n`).join('');
+  return [[...hparams, ...measures, ...gaps], ...rows].map((row) => `${row}\n`).join('');
 }
 
 test('shows tau and psi for 10,000 models before the costlier scores, which can be cancelled', async () => {
   editor.write('large.csv', largeSweep());
   await editor.command('OOD Lens: Rank Generalization Measures');
   await panel.getByRole('button', { name: 'Ranking' }).click();
+  await panel.locator('vscode-option', { hasText: 'large.csv' }).waitFor({ state: 'attached' });
   await choose(panel, 'Sweep', 'large.csv');
   await expect.poll(headline, PATIENCE).toMatch(/m0 best tracks gap.iid over 10,000 models.* 1 reverses/);
   const psiAndCmi = async () =>
     (await ranking().locator('tbody tr').first().locator('td').allInnerTexts()).slice(5, 7);
+  await panel.getByRole('progressbar', { name: 'Working out CMI' }).waitFor();
   await panel.getByRole('button', { name: 'Cancel' }).click();
   await panel.getByText('CMI and sign error were cancelled').waitFor();
   expect(await psiAndCmi()).toEqual([expect.stringMatching(/^\+0\.\d\d$/), '…']);

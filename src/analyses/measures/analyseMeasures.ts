@@ -13,7 +13,7 @@ import { selectModel } from './selection';
 import { FEWEST_MODELS, sweepsOf, type Sweep } from './sweeps';
 import { summarise } from './wording';
 
-export interface MeasureOptions extends SweepOptions {
+interface MeasureOptions extends SweepOptions {
   /** The default is all. Tau is always worked out, since the ranking goes by it. */
   scores?: readonly ScoreName[];
   /** A hyperparameter to split the ranking by. */
@@ -40,14 +40,18 @@ export function analyseMeasures(
     const { scores = SCORE_NAMES, by } = options;
     const measures = models.measures.map(({ info }) => info);
     const targets = scoreTargets(models, scores, task);
+    const strays = sweeps.reduce((rest, { models }) => rest - models, study.runs.length);
     const dropped = leftOut.map(({ reason, models }) => `${count(models, 'model')} ${reason}`);
     return {
       sweep: sweep.name,
       summary: summarise(models.runs.length, measures, targets),
       notes: [
         ...(dropped.length > 0 ? [`Left out: ${listOf(dropped, Infinity)}.`] : []),
-        ...models.notes,
         ...cautionsFor(models, targets),
+        ...models.notes,
+        ...(strays > 0
+          ? [`${count(strays, 'run is', 'runs are')} in no sweep, for lack of others that log like keys.`]
+          : []),
         ...(scores.includes('cmi') ? cmiNotes(models) : []),
       ],
       provisional: models.runs.some(({ growing }) => growing),

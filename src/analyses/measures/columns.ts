@@ -23,7 +23,7 @@ export function finalStep(studyRun: StudyRun): number {
 /** A value logged further than this share of the run from its final step describes some other model. */
 const FARTHEST = 0.1;
 
-export interface FinalColumn {
+interface FinalColumn {
   /** NaN where a run has none. */
   values: Float64Array;
   /** How many runs log it only far from their final step. */

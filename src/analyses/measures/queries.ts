@@ -1,10 +1,10 @@
 import { bucketsOf } from '../../study/buckets';
 import type { QueryContext } from '../queries/context';
 import { thinned } from '../thinning';
-import { analyseMeasures, withModels } from './analyseMeasures';
+import { analyseMeasures, withModels, type Refusal } from './analyseMeasures';
 import { cmiNotes } from './pairScores';
 import { regimesOf } from './regimes';
-import type { SweepOptions } from './result';
+import type { MeasureScore, MeasuresResult, Regime, SelectionResult, SweepOptions } from './result';
 import { scoreTargets } from './scoreTargets';
 import { selectModel } from './selection';
 import { sweepsOf } from './sweeps';
@@ -17,6 +17,11 @@ interface Choice {
   where?: string;
 }
 
+interface PointSeries {
+  name: string;
+  points: { x: number; y: number; label: string }[];
+}
+
 /** A sweep that the panel remembers may be gone, and the default then takes its place. */
 function optionsOf({ study }: QueryContext, { sweep, where = '' }: Choice): SweepOptions {
   return {
@@ -26,28 +31,37 @@ function optionsOf({ study }: QueryContext, { sweep, where = '' }: Choice): Swee
 }
 
 export const MEASURE_QUERIES = {
-  measureRanking: (context: QueryContext, choice: Choice) =>
+  measureRanking: (context: QueryContext, choice: Choice): MeasuresResult =>
     analyseMeasures(context.study, { ...optionsOf(context, choice), scores: ['psi'] }, context.task),
 
   /** The costlier scores, for the one target on show. */
-  measureScores: (context: QueryContext, { target, ...choice }: Choice & { target: string }) =>
+  measureScores: (
+    context: QueryContext,
+    { target, ...choice }: Choice & { target: string },
+  ): Refusal | { measures: MeasureScore[]; notes: string[] } =>
     withModels(context.study, optionsOf(context, choice), (models) => {
       const only = models.targets.filter(({ info }) => info.name === target);
       const [scored] = scoreTargets(models, ['controlled', 'sign-error', 'cmi'], context.task, only);
-      return { target, measures: scored?.measures ?? [], notes: cmiNotes(models) };
+      return { measures: scored?.measures ?? [], notes: cmiNotes(models) };
     }),
 
-  measureSelection: (context: QueryContext, choice: Choice) =>
+  measureSelection: (context: QueryContext, choice: Choice): Refusal | SelectionResult =>
     withModels(context.study, optionsOf(context, choice), (models) => selectModel(models, context.task)),
 
-  measureRegimes: (context: QueryContext, { by, ...choice }: Choice & { by: string }) => {
+  measureRegimes: (
+    context: QueryContext,
+    { by, ...choice }: Choice & { by: string },
+  ): Refusal | { regimes: Regime[] } => {
     const options = optionsOf(context, choice);
     return withModels(context.study, options, (models, sweep) => ({
       regimes: regimesOf(sweep, models, by, options, context.task),
     }));
   },
 
-  measurePoints: (context: QueryContext, params: Choice & { measure: string; target: string; by?: string }) =>
+  measurePoints: (
+    context: QueryContext,
+    params: Choice & { measure: string; target: string; by?: string },
+  ): Refusal | { series: PointSeries[] } =>
     withModels(context.study, optionsOf(context, params), ({ runs, measures, targets, axes }) => {
       const x = measures.find(({ info }) => info.key === params.measure)?.values ?? [];
       const y = targets.find(({ info }) => info.name === params.target)?.values ?? [];
@@ -62,6 +76,6 @@ export const MEASURE_QUERIES = {
           label: runs[row].run.id,
         })),
       }));
-      return { series, models: rows.length };
+      return { series };
     }),
 };

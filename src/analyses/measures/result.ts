@@ -44,7 +44,7 @@ export interface TargetInfo {
   definition: string;
 }
 
-export type SignError =
+type SignError =
   | (LossSummary & { environments: number; negated: LossSummary })
   | { environments: 0; mean: null; p90: null; max: null; reason: string };
 

@@ -113,7 +113,7 @@ function byData(runs: StudyRun[]): { runs: StudyRun[]; data: string }[] {
   const names = [...runs[0].hparams.keys()].filter((name) => NAMES_THE_DATA.test(name) && differs(name));
   if (names.length === 0) return [{ runs, data: '' }];
   const parts = bucketsOf(runs, ({ hparams }) =>
-    names.map((name) => `${name}=${hparams.get(name)}`).join(', '),
+    names.flatMap((name) => (hparams.has(name) ? `${name}=${hparams.get(name)}` : [])).join(', '),
   );
   return [...parts].map(([data, some]) => ({ runs: some, data }));
 }

@@ -22,7 +22,7 @@ export interface Target {
   testSize: number | null;
 }
 
-export interface Targets {
+interface Targets {
   targets: Target[];
   /** The in-domain score, turned so that higher is better. */
   validation: Float64Array | null;

@@ -4,7 +4,7 @@ import { extent, mean, squaresAboutMean } from '../vectors';
 const TOP_SHARE = 0.2;
 const FEWEST_SHIFTS = 3;
 
-export interface PickOutcome {
+interface PickOutcome {
   /** (best − picked) / (best − worst). */
   regret: number;
   /** The share of the tied picks that are among the best fifth. */

@@ -14,7 +14,7 @@ interface SignBlock {
 }
 
 /** A column of seed means, prepared once for all its partners. */
-export interface Granulated {
+interface Granulated {
   means: Float64Array;
   /** By axis. Null when a mean is missing, since the cells then depend on the partner. */
   axes: { blocks: SignBlock[]; large: KendallSeries[] }[] | null;

@@ -4,7 +4,7 @@ import { concordanceByClass, totalsOf } from './concordance';
 import type { Partition } from './grid';
 import { sharedWith, type Ranked } from './ranked';
 
-export interface TauEstimate {
+interface TauEstimate {
   tau: number;
   n: number;
   /** Null with fewer than FEWEST_CONFIGURATIONS. */

@@ -189,6 +189,11 @@ describe('filters', () => {
     ]);
   });
 
+  it('counts a run that logs no measure, and does not mix it in', () => {
+    const { models, notes } = analyse([...runs.slice(0, 6), makeRun('plain', { val_acc: [0.5, 0.9] })]);
+    expect([models, notes.at(-1)]).toEqual([6, expect.stringMatching(/^1 run is in no sweep/)]);
+  });
+
   it('keeps unconverged runs when asked, and takes conditions on scores', () => {
     expect(analyse(runs, { keepUnconverged: true }, yaml).models).toBe(9);
     expect(analyse(runs, { where: ['val_acc >= 0.715'] }).models).toBe(5);

@@ -5,6 +5,7 @@ import { granulate, psiByAxis } from '../../../src/stats/measures/psi';
 import { rankColumn } from '../../../src/stats/measures/ranked';
 import { environmentsOf, signErrorOf } from '../../../src/stats/measures/signError';
 import { clusteredTau } from '../../../src/stats/measures/tau';
+import { bucketsOf } from '../../../src/study/buckets';
 import { seededRandom } from '../../bench/calibration/simulate';
 
 // Expected values come from the definitions, written out below over every pair.
@@ -14,11 +15,7 @@ const pairsOf = (items) => items.flatMap((a, at) => items.slice(at + 1).map((b) 
 const agreement = ([a, b]) => Math.sign(a.mu - b.mu) * Math.sign(a.gap - b.gap);
 const isWhole = ({ mu, gap }) => Number.isFinite(mu) && Number.isFinite(gap);
 
-function groupsOf(items, keyOf): any[][] {
-  const groups = new Map();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return [...groups.values()];
-}
+const groupsOf = (items, keyOf): any[][] => [...bucketsOf(items, keyOf).values()];
 
 function plainTau(models) {
   const pairs = pairsOf(models.filter(isWhole));
