@@ -1,6 +1,5 @@
 import { version } from '../../package.json';
 import { allFindings } from '../analyses/allFindings';
-import { analyseMeasures } from '../analyses/measures/analyseMeasures';
 import type { Task } from '../analyses/task';
 import type { Study } from '../study/study';
 import { count } from '../text/phrases';
@@ -10,9 +9,8 @@ import { checkpointsSection } from './sections/checkpoints';
 import { claimsSection } from './sections/claims';
 import { comparisonSection } from './sections/comparison';
 import { domainsSection } from './sections/domains';
-import { measuresSection } from './sections/measures';
+import { sweepSections } from './sections/measures';
 import { methodsSection } from './sections/methods';
-import { modelChoiceSection } from './sections/modelChoice';
 import { predictionsSection } from './sections/predictions';
 import { summarySection } from './sections/summary';
 import { StudyPaths } from './studyPaths';
@@ -20,13 +18,12 @@ import { StudyPaths } from './studyPaths';
 /** It bears no date, so the same logs always give the same report. The study's problems must include the logs'. */
 export function buildReport(study: Study, task: Task, compareBy?: string): Report {
   const paths = new StudyPaths(study);
-  const measures = analyseMeasures(study, {}, task);
+
   const analyses = [
     claimsSection(study, task),
     agreementSection(study, task),
     comparisonSection(study, task, compareBy),
-    modelChoiceSection(measures),
-    measuresSection(measures),
+    ...sweepSections(study, task),
     checkpointsSection(study, task),
     domainsSection(study, task),
     predictionsSection(study, task),

@@ -55,6 +55,10 @@ describe('the LaTeX report compiles', () => {
       }),
     ],
     [
+      '150 sets, nearly all uncertain',
+      () => ({ 'log.csv': simulatedLog(['a'], numbered('s', 150), () => 0, 20) }),
+    ],
+    [
       '200 groups',
       () => ({ 'log.csv': simulatedLog(numbered('method-', 200), numbered('set', 3), () => 0.8) }),
     ],
@@ -77,6 +81,11 @@ describe('the LaTeX report compiles', () => {
   it.each<any>(CASES)('for $path', async (reference) => {
     expectToCompile(await reportText('tex', sharedPath('corpus', reference.path), ...flagsOf(reference)));
   });
+
+  it.each(['tables/modestyachts+imagenet-testbed', 'lm-eval/EleutherAI+pythia', 'domainbed'])(
+    'for all of %s',
+    async (path) => expectToCompile(await reportText('tex', sharedPath('corpus', path))),
+  );
 
   it('in parts, pasted into a paper that has only the packages named', async () => {
     const source = await reportText('tex', join(EXAMPLE, 'sweep'));

@@ -74,7 +74,7 @@ export function drawHeatmap({ rows, columns, cell, scale }: Heatmap, panel: Pane
   const { top, measure } = panel;
   const roughCell = Math.min((panel.width * 0.8) / columns.length, TALLEST / rows.length);
   const size = Math.min(TYPE_SIZE, roughCell * 0.9);
-  const share = columns.length > 20 ? 0.2 : 0.36;
+  const share = columns.length > 20 ? 0.25 : 0.36;
   const rowNames = fittedApart(rows, (panel.width * share) / size, measure);
   const margin = widest(rowNames, measure) * size + 4;
   const width = Math.min(76, (panel.width - margin) / columns.length);

@@ -45,13 +45,15 @@ export function figureLatex({ charts, caption }: Figure, number: number): string
   const { height, shapes } = layOut(charts, typesetWidth);
   return [
     '\\begin{figure}',
-    '\\resizebox{\\linewidth}{!}{\\setlength{\\unitlength}{1bp}\\sffamily\\fontsize{8}{9}\\selectfont',
-    `\\begin{picture}(${FIGURE_WIDTH},${height})`,
-    '\\put(0,0){\\pdfliteral{q 1 J 1 j',
+    // As the argument of \resizebox, a large drawing would be copied until TeX ran out of memory.
+    '\\setbox2=\\hbox{\\setlength{\\unitlength}{1bp}\\sffamily\\fontsize{8}{9}\\selectfont',
+    `\\begin{picture}(${FIGURE_WIDTH},${height})%`,
+    '\\pdfliteral{q 1 J 1 j',
     ...shapes.flatMap((shape) => (shape.kind === 'label' ? [] : operators(shape, height))),
-    'Q}}',
+    'Q}%',
     ...shapes.flatMap((shape) => (shape.kind === 'label' ? labelLatex(shape, height) : [])),
-    '\\end{picture}}',
+    '\\end{picture}}%',
+    '\\resizebox{\\linewidth}{!}{\\box2}',
     `\\caption{${prose(caption)}}\\label{fig:ood-lens-${number}}`,
     '\\end{figure}',
   ].join('\n');

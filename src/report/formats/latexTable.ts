@@ -5,9 +5,9 @@ import { asTypeset, escapeLatex, piecesOf, prose, typesetWidth } from './latexTe
 /** Lengths are in points, as they would be in `\small` type. Smaller type makes the page's line seem longer. */
 const TYPE_SIZE = 9;
 const TYPES = [
-  { command: '\\small', line: 450 },
-  { command: '\\footnotesize', line: 490 },
-  { command: '\\scriptsize', line: 530 },
+  { command: '\\small', line: 446 },
+  { command: '\\footnotesize', line: 486 },
+  { command: '\\scriptsize', line: 526 },
 ];
 type Type = (typeof TYPES)[number];
 const PADDING = 8;
@@ -114,7 +114,11 @@ function partLatex(table: Table, part: readonly Extent[], type: Type, label: str
 export function tableLatex(table: Table, number: number): string {
   const label = `tab:ood-lens-${number}`;
   const extents = extentsOf(table);
-  const type = TYPES.find((each) => splitColumns(table, extents, each).length === 1) ?? TYPES[1];
+  // Smaller type reads better than wrapped cells, and those better than a split table.
+  const type =
+    TYPES.slice(0, 2).find(({ line }) => total(extents.map(({ natural }) => natural)) <= line) ??
+    TYPES.slice(1).find((each) => splitColumns(table, extents, each).length === 1) ??
+    TYPES[1];
   const continued = { ...table, caption: 'More columns of the table above.' };
   return splitColumns(table, extents, type)
     .map((part, at) =>

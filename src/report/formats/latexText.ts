@@ -71,7 +71,9 @@ const LONGEST_WHOLE_WORD = 14;
 /** The pieces between which a line may break: after a separator, or else every few letters. */
 export function piecesOf(word: string): string[] {
   if (word.length <= LONGEST_WHOLE_WORD) return [word];
-  return word.match(/[^_/.,=\]-]{1,8}[_/.,=\]-]?|./gu) ?? [];
+  return word
+    .split(/(?<=[_/,=\]-])/)
+    .flatMap((piece) => (piece.length <= LONGEST_WHOLE_WORD ? piece : (piece.match(/.{1,8}/gu) ?? [])));
 }
 
 function escapePiece(piece: string): string {

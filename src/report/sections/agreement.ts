@@ -12,7 +12,9 @@ import type { Analysis, Block, Estimate, Item } from '../document';
 import { agreementMethod } from './agreementMethod';
 import { correlationFigure, labeller, pairTable, residualFigure, VERDICTS, weightiestPairs } from './pairs';
 
-const MOST_IN_DETAIL = 6;
+/** A group of many sets takes several pages. */
+const MOST_IN_DETAIL = { fewSets: 6, manySets: 2 };
+const MANY_SETS = 20;
 const MOST_ANSWERED_APART = 2;
 const MOST_IN_OVERVIEW = 200;
 
@@ -42,7 +44,7 @@ function overallAnswer(groups: readonly GroupResult[]): string {
     return tally(group, 'agree') > 0 ? 'only some pairs shown to agree' : 'no clear verdict';
   };
   const parts = [...bucketsOf(groups, kindOf)].map(
-    ([kind, { length }]) => `${count(length, 'has', 'have')} ${kind}`,
+    ([kind, { length }]) => `${length === groups.length ? 'all have' : count(length, 'has', 'have')} ${kind}`,
   );
   const chance = groups.some((group) => tally(group, 'conflict') > 0)
     ? ' Verdicts allow for the number of pairs but not of groups, so a rare one may be chance.'
@@ -134,7 +136,10 @@ export function agreementSection(study: Study, task: Task): Analysis | null {
     };
   });
   const overall = many ? overallAnswer(judged) : (obstacles[0] ?? '');
-  const detailed = judged.slice(0, MOST_IN_DETAIL);
+  const detailed = judged.slice(
+    0,
+    MOST_IN_DETAIL[judged.some(({ sets }) => sets.length > MANY_SETS) ? 'manySets' : 'fewSets'],
+  );
   return {
     title: 'Agreement between OOD sets',
     answers: many || judged.length === 0 ? [{ lead: 'Agreement', text: overall }] : apart,

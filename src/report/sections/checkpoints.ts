@@ -30,7 +30,7 @@ function groupBlocks(group: GroupSelection): Block[] {
   const ruleColumn: Column<RuleResult> = [
     'Rule',
     'text',
-    ({ label, usesOod }) => (usesOod ? `${label} †` : label),
+    ({ label, usesOod }) => (usesOod ? `${label}\u00a0†` : label),
   ];
   const setColumns = (value: 'mean' | 'regret'): Column<RuleResult>[] =>
     sets.map(({ label, role, toPoints }, at) => [

@@ -1,9 +1,13 @@
+import { analyseMeasures } from '../../analyses/measures/analyseMeasures';
 import type { MeasureScore, MeasuresResult, TargetResult } from '../../analyses/measures/result';
 import { leadingTargets, nameOf } from '../../analyses/measures/wording';
+import type { Task } from '../../analyses/task';
+import type { Study } from '../../study/study';
 import { fixed, interval, signed } from '../../text/numbers';
 import { count, listOf } from '../../text/phrases';
 import { qualified, remarks, table, type Column } from '../blocks';
 import type { Analysis, Block, Estimate, Figure } from '../document';
+import { modelChoiceSection } from './modelChoice';
 
 const MOST_MEASURES = 25;
 const MOST_TARGETS = 24;
@@ -123,13 +127,11 @@ function estimatesOf({ targets }: MeasuresResult, group: string): Estimate[] {
   );
 }
 
-/** A sweep with no shift and no logged measure is an ordinary project, which is left in peace. */
-export function measuresSection(result: MeasuresResult): Analysis | null {
-  const { sweep, sweeps, models, configurations, hparams, measures, targets } = result;
-  const applies = measures.some(({ derived }) => !derived) || targets.some(({ inDomain }) => !inDomain);
-  if (!applies && !result.badChoice) return null;
+function measuresSection(result: MeasuresResult): Analysis {
+  const { sweep, sweeps, models, configurations, hparams } = result;
   const text = qualified(result.summary, result.provisional);
-  const answer = { title: 'Generalization measures', answers: [{ lead: 'Measures', text }] };
+  const lead = sweep !== null && sweeps.length > 1 ? `Measures (${sweep})` : 'Measures';
+  const answer = { title: 'Generalization measures', answers: [{ lead, text }] };
   if (sweep === null)
     return { ...answer, method: '', blocks: [{ kind: 'answer', text }], estimates: () => [] };
   const over = hparams.length > 0 ? ` of ${listOf(hparams, 8)}` : '';
@@ -150,4 +152,18 @@ export function measuresSection(result: MeasuresResult): Analysis | null {
     ],
     estimates: () => estimatesOf(result, sweep),
   };
+}
+
+/** Measures derived from ordinary logs were not asked for, so they appear only where they can be put to the test. */
+function applies({ measures, targets, badChoice }: MeasuresResult): boolean {
+  const ranks = (inDomain: boolean): boolean =>
+    targets.some(
+      (target) => target.inDomain === inDomain && target.measures.some(({ rank }) => rank !== null),
+    );
+  return badChoice === true || measures.some(({ derived }) => !derived) || (ranks(true) && ranks(false));
+}
+
+export function sweepSections(study: Study, task: Task): (Analysis | null)[] {
+  const result = analyseMeasures(study, {}, task);
+  return applies(result) ? [modelChoiceSection(result), measuresSection(result)] : [];
 }

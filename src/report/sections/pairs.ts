@@ -12,6 +12,8 @@ export const PARTIAL_SCALE = { low: '−1', high: '+1', uncertain: 'inconclusive
 
 /** With more sets, two maps side by side have no room for their numbers. */
 const MOST_SIDE_BY_SIDE = 8;
+/** With more, the labels are too small to print. */
+const MOST_DRAWN = 100;
 const MOST_PAIRS = 28;
 
 export function isUncertain(verdict: Verdict): boolean {
@@ -31,13 +33,20 @@ export function weightiestPairs({ pairs }: GroupResult): PairResult[] {
   );
 }
 
+/** Like sets lie side by side, so an even sample keeps the pattern. */
+function drawnSets({ sets }: GroupResult): GroupResult['sets'] {
+  const length = Math.min(sets.length, MOST_DRAWN);
+  return Array.from({ length }, (_, at) => sets[Math.floor((at * sets.length) / length)]);
+}
+
 /** The lower triangle. */
-function pairMap({ sets, pairs }: GroupResult, kind: 'raw' | 'partial'): Heatmap {
+function pairMap(group: GroupResult, kind: 'raw' | 'partial'): Heatmap {
+  const sets = drawnSets(group);
   const places = new Map(sets.map(({ key }, at) => [key, at]));
   const grid = sets.map((): (PairResult | undefined)[] => []);
-  for (const pair of pairs) {
-    const ends = [pair.a, pair.b].map((key) => places.get(key) ?? 0);
-    grid[Math.max(...ends)][Math.min(...ends)] = pair;
+  for (const pair of group.pairs) {
+    const ends = [pair.a, pair.b].flatMap((key) => places.get(key) ?? []);
+    if (ends.length === 2) grid[Math.max(...ends)][Math.min(...ends)] = pair;
   }
   const labels = sets.map(({ label }) => label);
   return {
@@ -59,10 +68,14 @@ export function correlationFigure(group: GroupResult): Figure {
   const kinds =
     group.sets.length > MOST_SIDE_BY_SIDE ? (['partial'] as const) : (['raw', 'partial'] as const);
   const crossed = group.pairs.some(({ partial }) => partial === null) ? ' Crossed cells are undefined.' : '';
+  const sampled =
+    group.sets.length > MOST_DRAWN
+      ? ` ${MOST_DRAWN} of the ${group.sets.length} sets are drawn, taken evenly from their clustered order.`
+      : '';
   return {
     kind: 'figure',
     name: 'correlations',
-    caption: `Correlations between the OOD sets for ${group.name}. The partial correlation controls for in-domain performance. Pale, hatched cells are inconclusive.${crossed}`,
+    caption: `Correlations between the OOD sets for ${group.name}. The partial correlation controls for in-domain performance. Pale, hatched cells are inconclusive.${crossed}${sampled}`,
     charts: kinds.map((kind) => pairMap(group, kind)),
   };
 }
@@ -91,6 +104,7 @@ export function residualFigure(group: GroupResult, { pair, fits, inDomainLabel }
   const caption = [
     `${names.a} and ${names.b} against the in-domain score for ${group.name}, with the fitted curves, and what the curves leave over (positive is better than predicted).`,
     `Partial correlation ${signed(pair.partial)}, 95% interval ${interval(pair.ci)}: ${pair.verdict}.`,
+    ...(group.pairs.length > 1 ? [`It is the strongest pair with that verdict, not a typical one.`] : []),
     ...(fits.length > 1 ? ['Colours tell the runs apart.'] : []),
     ...(drawn < pair.n ? [`${drawn} of the ${pair.n} points are drawn.`] : []),
   ];
