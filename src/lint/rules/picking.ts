@@ -13,6 +13,10 @@ import { judgeSets } from './setRoles';
 
 const ADVICE = 'Pick by an in-domain validation score.';
 
+const CODE_TESTS = /unit[\W_]?test|test[\W_]?(cases?|pass|suite)/i;
+/** In a metric's name these are as likely to mean an output of the model as a domain. */
+const VAGUE_MARKER = /^(target|tgt|out)$/;
+
 /** A validation split of OOD data is there to be picked by. */
 function isTestSet({ split }: SetName, isOod: boolean): boolean {
   return split === 'test' || (isOod && split !== 'val' && split !== 'train');
@@ -42,7 +46,7 @@ export function selectionOnTest(config: Config, { logged }: Evidence): Diagnosti
   const sets = judgeSets(evaluation, logged);
   const common = { code: 'selection-on-test', severity: 'warning' } as const;
   const onPicks = config.picks.flatMap((pick): Diagnostic[] => {
-    if (pick.name === undefined) return [];
+    if (pick.name === undefined || CODE_TESTS.test(pick.name)) return [];
     const span = placeOf(pick.node);
     const { name, nonScore } = parseKey(pick.name);
     if (evaluation?.pooled && name.words.length === 0) {
@@ -52,7 +56,8 @@ export function selectionOnTest(config: Config, { logged }: Evidence): Diagnosti
     }
     const key = loggedKeyOf(pick, logged);
     const declared = sets.find(({ parsed }) => identityOf(parsed) === identityOf(name));
-    const isOod = key ? key.role === 'ood' : name.marker === 'ood' || declared?.role === 'ood';
+    const isMarked = name.marker === 'ood' && !VAGUE_MARKER.test(name.words.join(''));
+    const isOod = key ? key.role === 'ood' : isMarked || declared?.role === 'ood';
     if (nonScore?.kind === 'measure' || key?.role === 'measure' || !isTestSet(name, isOod)) return [];
     return [
       {

@@ -1,5 +1,5 @@
 import type { LoggedKey, LoggedRuns } from '../../analyses/configEvidence/evidence';
-import { isShiftOf } from '../../study/keys/knownSets';
+import { isShift, isShiftOf } from '../../study/keys/knownSets';
 import { givenSetName, type SetName } from '../../study/keys/setNames';
 import type { DeclaredSet, Evaluation } from '../frameworks/framework';
 import { identityOf, loggedSetOf } from '../keyFacts';
@@ -32,6 +32,8 @@ export function judgeSets(evaluation: Evaluation | undefined, logged: LoggedRuns
       if (parsed.marker === 'ood') return 'ood';
       if (parsed.marker === 'in-domain' || parsed.words.length === 0) return 'in-domain';
       if (trained.some((source) => identityOf(source) === identityOf(parsed))) return 'in-domain';
+      // Outside the known benchmarks, a second version is a revision.
+      if (parsed.words.at(-1) === 'v2' && !isShift(parsed.words)) return undefined;
       return sources.some(({ words }) => isShiftOf(parsed.words, words)) ? 'ood' : undefined;
     };
     const role = key?.role === 'in-domain' ? key.role : (set.role ?? roleByName());

@@ -28,6 +28,8 @@ describe('selection-on-test', () => {
     trainer('eval_accuracy'),
     trainer('ood_val_accuracy'),
     trainer('latest_accuracy'),
+    trainer('unit_test_pass_rate'),
+    trainer('target_accuracy'),
     'saver: {class_path: ModelCheckpoint, init_args: {monitor: test_loss, save_top_k: 0}}',
     'base_model: m\ndatasets: []\ntest_datasets: [{path: a/b, split: test}]',
     openOod('val.txt'),

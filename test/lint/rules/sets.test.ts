@@ -30,6 +30,7 @@ describe('single-ood', () => {
   test.each([
     ['two OOD sets', `${EACH}eval_dataset: mnli_dev,hans,anli`],
     ['a set that may be OOD', 'eval_datasets: [mnli, hans, sick]'],
+    ['a revised set', 'dataset: alpaca\neval_datasets: [alpaca_v2]'],
     ['no OOD set', `${EACH}eval_dataset: mnli_dev`],
     ['a name that only sounds shifted', 'group: g\ntask: [gsm8k, math_hard]'],
     ['an entry known only at run time', 'ood_datasets:\n  - svhn\n  - ${oc.env:EXTRA}'],
