@@ -7,7 +7,8 @@ const CORRELATIONS = { pearson: "Pearson's r", spearman: "Spearman's ρ", kendal
 
 const CHECKPOINTS =
   'Across checkpoints, each run was fitted alone, the runs of a group were pooled on Fisher’s z scale, and the test allows for serial correlation, training progress and noise in the in-domain score.';
-const MODELS = 'Across models, the models were taken as independent.';
+const MODELS =
+  'Across models, the models were taken as independent, unless a note says that seeds of one configuration were allowed for.';
 const VERDICT_RULE =
   'Sets agree or conflict when q < 0.05 (Benjamini–Hochberg over a group’s pairs), and are unrelated when the whole interval lies within ±0.3. The idea follows Boglioni et al. (arXiv:2512.07832); the settings and the inference are OOD Lens’s own, and make no claim to reproduce that paper’s numbers.';
 

@@ -127,7 +127,7 @@ export function pairTable(group: GroupResult): Block[] {
   );
   const folded = [...bucketsOf(explained, ({ note }) => note)].map(([note, like]) => {
     const names = like.map(({ name }) => name);
-    return `${listOf(names, MOST_PAIRS)}: ${note}`;
+    return `${listOf(names)}: ${note}`;
   });
   const caption = `Pairs of OOD sets for ${group.name}, conflicts first. The interval, p and q belong to the partial correlation; q allows for the number of pairs.`;
   const columns: Column<PairResult>[] = [
