@@ -3,7 +3,7 @@ import type { SnapshotChange } from './workerMessages';
 
 export const EMPTY_SNAPSHOT: LogSnapshot = { runs: [], studyFiles: [], problems: [], files: [] };
 
-function sameItems<Item>(before: readonly Item[], after: readonly Item[]): boolean {
+function sameContent<Item>(before: readonly Item[], after: readonly Item[]): boolean {
   return (
     before === after ||
     (before.length === after.length &&
@@ -19,9 +19,9 @@ export function changeBetween(before: LogSnapshot, after: LogSnapshot): Snapshot
   return {
     changedRuns: after.runs.filter((run, at) => (known ? !known.has(run) : run !== before.runs[at])),
     runIds: sameIds ? undefined : after.runs.map((run) => run.id),
-    studyFiles: sameItems(before.studyFiles, after.studyFiles) ? undefined : after.studyFiles,
-    problems: sameItems(before.problems, after.problems) ? undefined : after.problems,
-    files: sameItems(before.files, after.files) ? undefined : after.files,
+    studyFiles: sameContent(before.studyFiles, after.studyFiles) ? undefined : after.studyFiles,
+    problems: sameContent(before.problems, after.problems) ? undefined : after.problems,
+    files: sameContent(before.files, after.files) ? undefined : after.files,
   };
 }
 

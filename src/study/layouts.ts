@@ -1,6 +1,7 @@
 import type { KeyHint, Run, RunHints, SetFacts } from '../logs/run';
 import { bucketsOf } from './buckets';
 import type { Layout } from './roles/resolveRoles';
+import { sameItems } from './sameItems';
 
 /** Finds the runs whose keys are laid out alike, so that their roles are worked out once. */
 export class Layouts {
@@ -17,8 +18,7 @@ export class Layouts {
     this.tables = new Map(
       [...bucketsOf(rows, tableOf)].map(([file, rows]) => {
         const last = this.tables.get(file);
-        const isSame =
-          last?.rows.length === rows.length && rows.every((row, index) => row === last.rows[index]);
+        const isSame = last && sameItems(last.rows, rows);
         return [file, isSame ? last : { rows, layout: this.tableLayout(rows) }];
       }),
     );

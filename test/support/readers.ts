@@ -16,7 +16,7 @@ export function formatOf(path: string, source: string | Uint8Array): LogFormat |
 }
 
 /** Feeds a reader as the workspace does while the file grows to each length, and looks at it in between. */
-export function follow(reader: LogReader, bytes: Uint8Array, lengths: readonly number[]): LogContent {
+function follow(reader: LogReader, bytes: Uint8Array, lengths: readonly number[]): LogContent {
   let consumed = 0;
   for (const length of [...lengths.toSorted((a, b) => a - b), bytes.length]) {
     if (consumed < length) {

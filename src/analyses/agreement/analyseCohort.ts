@@ -1,5 +1,6 @@
 import type { PairEstimate } from '../../stats/estimate';
 import { mean, sum } from '../../stats/vectors';
+import { sameItems } from '../../study/sameItems';
 import type { StudyRun } from '../../study/study';
 import { inDomainLabelOf, keysOf, labelsOf } from '../setLabels';
 import type { Task } from '../task';
@@ -31,9 +32,7 @@ export function analyseCohort(cohort: Cohort, task: Task): CohortAnalysis {
   const { name, across, runs } = cohort;
   const byName = analyses.get(runs[0]) ?? new Map<string, CohortAnalysis>();
   const known = byName.get(`${across} ${name}`);
-  const knownRuns = known?.cohort.runs;
-  if (known && knownRuns?.length === runs.length && runs.every((run, i) => run === knownRuns[i]))
-    return known;
+  if (known && sameItems(known.cohort.runs, runs)) return known;
   const analysis = analyse(cohort, task);
   analyses.set(runs[0], byName.set(`${across} ${name}`, analysis));
   return analysis;

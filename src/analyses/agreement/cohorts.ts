@@ -3,7 +3,9 @@ import { pointCount } from '../../logs/seriesTable';
 import { MIN_POINTS } from '../../stats/control';
 import { bucketsOf } from '../../study/buckets';
 import type { Comparison, Group, Study, StudyRun } from '../../study/study';
+import { uniqueNames } from '../../text/uniqueNames';
 import { placementOf } from '../domains/placement';
+import { byData, toldApart } from '../sweepParts';
 
 /** Runs that are analysed together. */
 export interface Cohort {
@@ -11,9 +13,6 @@ export interface Cohort {
   across: 'checkpoints' | 'models';
   runs: readonly StudyRun[];
 }
-
-/** Sweeps on different data often log the same keys, as DomainBed's do. */
-const NAMES_THE_DATA = /(^|[._/])(dataset|task|benchmark)(_name)?$/i;
 
 const STOCK_NAME = /^(metrics|log|history)\.\w+$/i;
 
@@ -42,26 +41,36 @@ export function cohortsOf(study: Study): readonly Cohort[] {
   return cohorts;
 }
 
-function arrange(study: Study): Cohort[] {
-  const groupOf = new Map<StudyRun, Group>();
-  for (const group of study.groups) {
+const members = new WeakMap<Group, { runs: StudyRun[]; models: StudyRun[] }>();
+
+/** The runs that have OOD sets, and those among them that count as one model each. */
+function membersOf(group: Group): { runs: StudyRun[]; models: StudyRun[] } {
+  let found = members.get(group);
+  if (!found) {
     const runs = group.runs.filter(hasOodSets);
     // A seed that has only just started stays with the seeds that are further on.
     const anyLong = runs.some(isLong);
-    for (const run of runs) {
-      const { across, perRun } = run.settings;
-      const isModel = across ? across === 'models' : run.run.stepName === null || !(anyLong || perRun);
-      if (isModel) groupOf.set(run, group);
-    }
+    const models = runs.filter(({ run, settings: { across, perRun } }) =>
+      across ? across === 'models' : run.stepName === null || !(anyLong || perRun),
+    );
+    members.set(group, (found = { runs, models }));
   }
+  return found;
+}
+
+function arrange(study: Study): Cohort[] {
+  const groupOf = new Map<StudyRun, Group>();
+  for (const group of study.groups) for (const run of membersOf(group).models) groupOf.set(run, group);
   const sweeps = sweepsOf(groupOf).filter(({ runs }) => isWorthASweep(runs));
   const swept = new Set(sweeps.flatMap(({ runs }) => runs));
   const pooled = study.groups
-    .map(({ name, runs }): Cohort => {
-      return { name, across: 'checkpoints', runs: runs.filter((run) => hasOodSets(run) && !swept.has(run)) };
+    .map((group): Cohort => {
+      const runs = membersOf(group).runs.filter((run) => !swept.has(run));
+      return { name: group.name, across: 'checkpoints', runs };
     })
     .filter(({ runs }) => runs.length > 0);
-  return withUniqueNames([...pooled, ...sweeps]);
+  const unique = uniqueNames();
+  return [...pooled, ...sweeps].map((cohort) => ({ ...cohort, name: unique(cohort.name) }));
 }
 
 /** A few short runs are more likely young than a sweep, and more checkpoints are what they need. */
@@ -81,8 +90,14 @@ function sweepsOf(groupOf: ReadonlyMap<StudyRun, Group>): Cohort[] {
     ...tables.flatMap(([file, runs]) => byInDomain(runs).map((rows) => [file, rows] as const)),
     ...[...alike.values()].flatMap((runs) => [...bySweepFolder(runs, groupOf)]),
   ];
-  const cohorts = places.flatMap(([place, runs]) => byHparams(nameOf(place), runs));
-  return [...bucketsOf(cohorts, ({ name }) => name).values()].flatMap(toldApart);
+  const cohorts = places.flatMap(([place, runs]) =>
+    [...byData(runs, runs[0].settings.groupBy)].map(([values, part]): Cohort => ({
+      name: values || nameOf(place),
+      across: 'models',
+      runs: part,
+    })),
+  );
+  return toldApart(cohorts);
 }
 
 /** A file with a stock name, such as `metrics.jsonl`, goes by its folder. */
@@ -162,37 +177,4 @@ function foldersAbove(run: StudyRun): string[] {
     ancestries.set(run, folders);
   }
   return folders;
-}
-
-function byHparams(place: string, runs: readonly StudyRun[]): Cohort[] {
-  const { groupBy } = runs[0].settings;
-  const differs = (name: string): boolean =>
-    runs.some(({ hparams }) => hparams.get(name) !== runs[0].hparams.get(name));
-  const data = [...runs[0].hparams.keys()].filter((name) => NAMES_THE_DATA.test(name) && differs(name));
-  const names = [...new Set([...groupBy, ...data])];
-  const parts = bucketsOf(runs, ({ hparams }) =>
-    names.flatMap((name) => (hparams.has(name) ? `${name}=${hparams.get(name)}` : [])).join(', '),
-  );
-  return [...parts].map(([values, part]) => ({ name: values || place, across: 'models', runs: part }));
-}
-
-/** Adds the in-domain keys to like names if those differ, and else a run's id. */
-function toldApart(namesakes: Cohort[]): Cohort[] {
-  if (namesakes.length === 1) return namesakes;
-  const inDomain = namesakes.map(({ runs }) => rolesOf(runs[0].comparison)[0].replaceAll('\n', ', '));
-  const enough = new Set(inDomain).size === namesakes.length;
-  return namesakes.map((cohort, index) => {
-    const mark = enough ? `in-domain ${inDomain[index] || 'unknown'}` : `with ${cohort.runs[0].run.id}`;
-    return { ...cohort, name: `${cohort.name} (${mark})` };
-  });
-}
-
-function withUniqueNames(cohorts: readonly Cohort[]): Cohort[] {
-  const taken = new Set<string>();
-  return cohorts.map((cohort) => {
-    let name = cohort.name;
-    for (let copy = 2; taken.has(name); copy++) name = `${cohort.name} (${copy})`;
-    taken.add(name);
-    return { ...cohort, name };
-  });
 }

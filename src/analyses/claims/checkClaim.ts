@@ -1,4 +1,5 @@
 import { dirname, sep } from 'node:path';
+import { sameItems } from '../../study/sameItems';
 import type { Group, SavedClaim, Study, StudyRun } from '../../study/study';
 import { cohortsOf } from '../agreement/cohorts';
 import { mainLogsOf } from '../evidence';
@@ -64,8 +65,7 @@ function check(
   ]);
   const byClaim = results.get(runs[0]) ?? new Map();
   const known = byClaim.get(id);
-  if (known?.runs.length === runs.length && runs.every((run, i) => run === known.runs[i]))
-    return known.result;
+  if (known && sameItems(known.runs, runs)) return known.result;
   const judgement = judge(lineup, { better: better.name, than: than.name }, on, task);
   const result = resultOf(claim, savedIn, judgement, [better, than]);
   results.set(runs[0], byClaim.set(id, { runs, result }));

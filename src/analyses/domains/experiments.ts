@@ -1,10 +1,11 @@
 import { bucketsOf } from '../../study/buckets';
 import { metricTraits } from '../../study/keys/metrics';
+import { sameItems } from '../../study/sameItems';
 import type { Group, Study, StudyRun } from '../../study/study';
 import { listOf } from '../../text/phrases';
+import { uniqueNames } from '../../text/uniqueNames';
 import type { BaselineKind } from './origin';
 import { isAnonymous, placementOf, type Placement, type TestedSet } from './placement';
-import { uniqueNames } from './uniqueNames';
 
 /** The seeds behind one row of a matrix. */
 export interface SeedGroup {
@@ -121,12 +122,7 @@ function materialOf(groups: readonly SeedGroup[], unique: (name: string) => stri
   const [data] = groups[0].placement.data;
   const name = unique(`${data ? `${data}: ` : ''}${listOf(sets)}`);
   const last = materials.get(groups[0]);
-  if (
-    last?.name === name &&
-    last.groups.length === groups.length &&
-    groups.every((group, at) => group === last.groups[at])
-  )
-    return last;
+  if (last?.name === name && sameItems(last.groups, groups)) return last;
   const material = { name, sets, groups, crossDomain: groups.some(({ placement }) => placement.isNamed) };
   materials.set(groups[0], material);
   return material;

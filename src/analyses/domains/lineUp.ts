@@ -2,6 +2,7 @@ import type { Scalar } from '../../logs/run';
 import { bucketsOf } from '../../study/buckets';
 import { sizeLabel, significant } from '../../text/numbers';
 import { count } from '../../text/phrases';
+import { uniqueNames } from '../../text/uniqueNames';
 import type { Material, SeedGroup } from './experiments';
 import {
   GIVEN_MODEL,
@@ -13,7 +14,6 @@ import {
   valuesOf,
   type Traits,
 } from './traits';
-import { uniqueNames } from './uniqueNames';
 
 /** The groups of one matrix: at most one for each training domain. */
 export interface Model {

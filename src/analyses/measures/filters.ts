@@ -1,9 +1,9 @@
 import type { Scalar } from '../../logs/run';
 import { lastValue } from '../../logs/seriesTable';
 import { hparamNamed } from '../../study/groups/hparamNames';
-import { metricTraits } from '../../study/keys/metrics';
 import type { StudyRun } from '../../study/study';
 import { checksFor } from '../../study/unmatchedChoices';
+import { chanceOf, isTopOne, leewayAround } from '../chance';
 import { fullScaleOf } from '../scales';
 import { finalColumns, finalStep } from './columns';
 import { trainingLossKey } from './derived';
@@ -13,7 +13,6 @@ import type { Sweep } from './sweeps';
 const CONDITION = /^(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.*)$/s;
 /** A growing run is left out until it is this far along, beside the median run that is not growing. */
 const FAR_ENOUGH = 0.9;
-const ASSUMED_SIZE = 2_000;
 
 /** `reason` follows a count, as in "3 models diverged". */
 interface Filter {
@@ -95,13 +94,12 @@ function unfinished(runs: readonly StudyRun[]): Filter {
 /** An untrained model has the smallest gap of all, and would flatter any measure that can spot it. */
 function atChance(runs: readonly StudyRun[]): Filter[] {
   const [info] = runs[0].comparison.inDomain;
-  const facts = info && runs[0].sets.get(info.set);
-  const chance = facts?.chance ?? (facts?.classes ? 1 / facts.classes : undefined);
-  if (chance === undefined || metricTraits(info.metric).kind !== 'acc') return [];
+  const chance = info ? chanceOf(runs[0], info.set) : null;
+  if (chance === null || !isTopOne(info)) return [];
   const [{ values }] = finalColumns(runs, [info.key]);
   const full = fullScaleOf(info, values);
   if (full === null) return [];
-  const ceiling = chance + 2 * Math.sqrt((chance * (1 - chance)) / (facts?.size ?? ASSUMED_SIZE));
+  const ceiling = chance + leewayAround(chance, runs[0], info.set);
   const accuracy = (row: number): number =>
     (info.direction === 'higher' ? values[row] : full - values[row]) / full;
   return [{ reason: 'at chance in domain', drops: (row) => accuracy(row) <= ceiling }];

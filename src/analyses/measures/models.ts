@@ -1,5 +1,6 @@
 import type { Grid } from '../../stats/measures/grid';
 import { namesOf } from '../../study/file/content';
+import { sameItems } from '../../study/sameItems';
 import type { StudyRun } from '../../study/study';
 import { layOutGrid, type Axis } from './axes';
 import { keptRuns } from './filters';
@@ -45,7 +46,7 @@ export function modelsOf(
   known.set(runs[0], remembered);
   const choices = JSON.stringify([measures, hparams, targets, where, testSize, options.keepUnconverged]);
   const last = remembered.get(choices);
-  if (last?.runs.length === runs.length && last.runs.every((run, row) => run === runs[row])) {
+  if (last && sameItems(last.runs, runs)) {
     return { models: last, leftOut };
   }
   const layout = layOutGrid(runs, hparams);

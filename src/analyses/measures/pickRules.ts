@@ -11,7 +11,7 @@ const MOST_COMBINED = 3;
 /** Measures whose ranks correlate more than this carry one signal. */
 const SAME_SIGNAL = 0.8;
 
-export const VALIDATION = 'in-domain validation';
+const VALIDATION = 'in-domain validation';
 export const RANDOM = 'a random pick';
 
 /** A way to pick a model: the one with the highest preference. */

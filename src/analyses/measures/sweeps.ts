@@ -4,7 +4,7 @@ import { namesOf } from '../../study/file/content';
 import type { MeasuresSection } from '../../study/file/measuresSection';
 import { selectKeys } from '../../study/selectKeys';
 import type { KeyInfo, Study, StudyRun } from '../../study/study';
-import { inDomainLabelOf } from '../setLabels';
+import { byData, toldApart } from '../sweepParts';
 import { isLoggedGap, isMeasure } from './keyNames';
 
 /** Models that can be ranked against each other. */
@@ -18,9 +18,6 @@ export interface Sweep {
 }
 
 export const FEWEST_MODELS = 5;
-
-/** Sweeps on different data often log the same keys. */
-const NAMES_THE_DATA = /(^|[._/])(dataset|task|benchmark)(_name)?$/i;
 
 const known = new WeakMap<Study, readonly Sweep[]>();
 const signatures = new WeakMap<object, string>();
@@ -49,29 +46,18 @@ function arrange(all: readonly StudyRun[]): Sweep[] {
   );
   const alike = bucketsOf(parts, ({ runs, place }) => `${place}\n${signatureOf(runs)}`);
   const sweeps = [...alike.values()]
-    .flatMap((some) => byData(some.flatMap(({ runs }) => runs)))
-    .filter(({ runs }) => runs.length >= FEWEST_MODELS)
-    .map(({ runs, data }): Sweep => {
+    .flatMap((some) => [...byData(some.flatMap(({ runs }) => runs))])
+    .filter(([, runs]) => runs.length >= FEWEST_MODELS)
+    .map(([data, runs]): Sweep => {
       const keys = keysIn(runs);
       const section = sectionOf(runs[0]);
       const name = data ? `${placeName(runs)} (${data})` : placeName(runs);
       return { name, runs, keys, section, loggedMeasures: measureKeysOf(keys, section).length };
     })
     .filter(hasTargetOrMeasure);
-  return [...bucketsOf(sweeps, ({ name }) => name).values()]
-    .flatMap(toldApart)
-    .sort((a, b) => b.loggedMeasures - a.loggedMeasures || b.runs.length - a.runs.length);
-}
-
-/** Adds the in-domain sets to like names if those differ, and else a run's id. */
-function toldApart(namesakes: Sweep[]): Sweep[] {
-  if (namesakes.length === 1) return namesakes;
-  const labels = namesakes.map(({ runs }) => `in-domain: ${inDomainLabelOf(runs) || 'none'}`);
-  const enough = new Set(labels).size === labels.length;
-  return namesakes.map((sweep, at) => ({
-    ...sweep,
-    name: `${sweep.name} (${enough ? labels[at] : `with ${sweep.runs[0].run.id}`})`,
-  }));
+  return toldApart(sweeps).sort(
+    (a, b) => b.loggedMeasures - a.loggedMeasures || b.runs.length - a.runs.length,
+  );
 }
 
 function sectionOf({ studyFile }: StudyRun): MeasuresSection {
@@ -105,17 +91,6 @@ function signatureOf(runs: readonly StudyRun[]): string {
     if (runs.length === 1) signatures.set(first, signature);
   }
   return signature;
-}
-
-function byData(runs: StudyRun[]): { runs: StudyRun[]; data: string }[] {
-  const differs = (name: string): boolean =>
-    runs.some(({ hparams }) => hparams.get(name) !== runs[0].hparams.get(name));
-  const names = [...runs[0].hparams.keys()].filter((name) => NAMES_THE_DATA.test(name) && differs(name));
-  if (names.length === 0) return [{ runs, data: '' }];
-  const parts = bucketsOf(runs, ({ hparams }) =>
-    names.flatMap((name) => (hparams.has(name) ? `${name}=${hparams.get(name)}` : [])).join(', '),
-  );
-  return [...parts].map(([data, some]) => ({ runs: some, data }));
 }
 
 /** The one table, or the nearest folder that holds all the runs. */

@@ -1,4 +1,5 @@
 import { bucketsOf } from '../../study/buckets';
+import { sameItems } from '../../study/sameItems';
 import type { Group, KeyInfo, Study, StudyRun } from '../../study/study';
 import { count } from '../../text/phrases';
 import { mainLogsOf } from '../evidence';
@@ -48,8 +49,7 @@ function leakIn(group: Group, run: StudyRun): Leak | undefined {
 /** How the kept checkpoints compare with the best in-domain ones, on the set that picked them. */
 function gainOver(leaks: readonly Leak[]): string {
   const known = knownCosts.get(leaks[0]);
-  if (known?.leaks.length === leaks.length && known.leaks.every((leak, index) => leak === leaks[index]))
-    return known.text;
+  if (known && sameItems(known.leaks, leaks)) return known.text;
   const runs = leaks
     .flatMap(({ run }) => candidatesOf(run) ?? [])
     .filter((run) => run.inDomain && keptRow(run) !== undefined);

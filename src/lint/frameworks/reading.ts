@@ -18,7 +18,7 @@ export function isComposed({ root, text }: ConfigDocument): boolean {
   );
 }
 
-export const AS_LOGGED: Naming = { loggedAs: (name) => [name], settingFor: (key) => key };
+const AS_LOGGED: Naming = { loggedAs: (name) => [name], settingFor: (key) => key };
 
 /** For a framework whose settings and logs spell metrics in ways that can't be told from the config. */
 export const FREE_NAMING: Naming = { ...AS_LOGGED, mayBeUnlogged: () => true };

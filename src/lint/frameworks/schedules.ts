@@ -56,7 +56,7 @@ export function atIntervals(intervals: Intervals): Schedule | undefined {
 }
 
 /** The fewest evaluations an epoch that give ample checkpoints. */
-export function perEpochFor(epochs: number): number {
+function perEpochFor(epochs: number): number {
   return Math.ceil(AMPLE_CHECKPOINTS / epochs);
 }
 

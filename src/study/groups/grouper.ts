@@ -1,16 +1,56 @@
+import { isDeepStrictEqual } from 'node:util';
 import { bucketsOf } from '../buckets';
+import { sameItems } from '../sameItems';
 import type { Group, StudyRun } from '../study';
 import { nameGroups, sharedName, type Pool } from './groupNames';
 import { hparamNamed } from './hparamNames';
 import { seedFactsOf, splitBySeed } from './seeds';
+
+interface Naming {
+  pools: Pool[];
+  names: string[];
+}
 
 /** Pools runs into groups. A group whose runs and name have not changed stays the same object. */
 export class Grouper {
   /** By their first run. */
   private readonly pools = new WeakMap<StudyRun, Pool>();
   private readonly groups = new WeakMap<Pool, Group>();
+  private last: (Naming & { runs: readonly StudyRun[] }) | undefined;
 
   group(runs: readonly StudyRun[]): Group[] {
+    const { pools, names } = (this.last = { runs, ...(this.asBefore(runs) ?? this.afresh(runs)) });
+    return pools.map((pool, index) => {
+      let group = this.groups.get(pool);
+      if (group?.name !== names[index]) {
+        this.groups.set(pool, (group = { name: names[index], runs: pool.runs, hparams: pool.hparams }));
+      }
+      return group;
+    });
+  }
+
+  /** The usual change, a run with more values, leaves every group its members and its name. */
+  private asBefore(runs: readonly StudyRun[]): Naming | undefined {
+    const { last } = this;
+    if (last?.runs.length !== runs.length) return undefined;
+    const successors = new Map<StudyRun, StudyRun>();
+    for (let at = 0; at < runs.length; at++) {
+      if (runs[at] === last.runs[at]) continue;
+      if (!isDeepStrictEqual(groupedBy(runs[at]), groupedBy(last.runs[at]))) return undefined;
+      successors.set(last.runs[at], runs[at]);
+    }
+    const pools = last.pools.map((pool) =>
+      pool.runs.some((run) => successors.has(run))
+        ? this.poolOf(
+            pool.runs.map((run) => successors.get(run) ?? run),
+            pool.label,
+          )
+        : pool,
+    );
+    return { pools, names: last.names };
+  }
+
+  private afresh(runs: readonly StudyRun[]): Naming {
     const labels = new Map<StudyRun, string>();
     const buckets = bucketsOf(runs, (run): string | StudyRun => {
       if (run.settings.perRun) return run;
@@ -21,21 +61,13 @@ export class Grouper {
     const pools = [...buckets.values()]
       .flatMap((alike) => (alike.length === 1 || labels.has(alike[0]) ? [alike] : splitBySeed(alike)))
       .map((members) => this.poolOf(members, labels.get(members[0])));
-    const names = nameGroups(pools);
-    return pools.map((pool, index) => {
-      let group = this.groups.get(pool);
-      if (group?.name !== names[index]) {
-        this.groups.set(pool, (group = { name: names[index], runs: pool.runs, hparams: pool.hparams }));
-      }
-      return group;
-    });
+    return { pools, names: nameGroups(pools) };
   }
 
   private poolOf(runs: readonly StudyRun[], label: string | undefined): Pool {
     const [first] = runs;
     const last = this.pools.get(first);
-    if (last?.runs.length === runs.length && runs.every((run, index) => run === last.runs[index]))
-      return last;
+    if (last && sameItems(last.runs, runs)) return last;
     const shared = (): Pool['hparams'] =>
       new Map(
         [...first.hparams].filter(([name, value]) =>
@@ -51,6 +83,11 @@ export class Grouper {
     this.pools.set(first, pool);
     return pool;
   }
+}
+
+/** All that pooling and naming look at. */
+function groupedBy({ run, hparams, size, settings }: StudyRun): unknown[] {
+  return [run.id, run.format, run.files, run.stepName, [...hparams], size, settings];
 }
 
 /** Null for a run that has none of the hyperparameters: lacking them is no reason to be pooled. */

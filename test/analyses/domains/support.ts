@@ -17,7 +17,7 @@ export function seeds(name, hparams, pairs: number[][]) {
 
 export const analyse = (runs, options = {}) => analyseDomains(makeStudy(runs, options), UNWATCHED);
 export const modelsOf = (runs, options = {}) => analyse(runs, options).experiments[0].models;
-export const near = (value) => Number(value.toFixed(6));
+const near = (value) => Number(value.toFixed(6));
 
 /** Each cell as "trained on > tested on", with its score and drop. */
 export function cellsOf(model) {
