@@ -28,11 +28,19 @@ function layerRules([layer, allowed]) {
   const patterns = [
     NETWORK,
     PROCESSES,
-    { regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: `src/${layer} may not import this layer.` },
+    {
+      regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
+      message: `src/${layer} may not import this layer.`,
+      // The extension passes the engine's messages along, so it may know their types.
+      allowTypeImports: layer === 'extension',
+    },
     ...(MAY_TOUCH_FILES.includes(layer) ? [] : [FILES]),
     ...(layer === 'extension' ? [] : [EDITOR]),
   ];
-  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+  return {
+    files: [`src/${layer}/**`],
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+  };
 }
 
 export default tseslint.config(

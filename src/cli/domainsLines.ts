@@ -1,3 +1,4 @@
+import { BASELINES } from '../analyses/domains/baselines';
 import type { Cell, DomainsResult, Experiment, MatrixRow, ModelMatrix } from '../analyses/domains/result';
 import { fixed, interval } from '../text/numbers';
 import { count } from '../text/phrases';
@@ -9,13 +10,6 @@ const MOST_LINES_A_MODEL = 20;
 const MOST_TRENDS = 6;
 
 type Entry = { row: MatrixRow; cell: Cell };
-
-const BASELINES = [
-  ['Chance', 'chance'],
-  ['Majority', 'majority'],
-  ['Zero-shot', 'zeroShot'],
-  ['Partial input', 'partialInput'],
-] as const;
 
 export function domainsLines({ experiments, reason, findings }: DomainsResult): string[] {
   if (reason) return [reason];

@@ -43,3 +43,14 @@ export function sizeLabel(size: number, digits: number): string {
   const [unit, suffix] = MAGNITUDES.find(([least]) => size >= least) ?? [1, ''];
   return `${significant(size / unit, digits)}${suffix}`;
 }
+
+/** A rate in percent or points, with its error if one is given. Anything else (`toPoints` null) is as it was logged. */
+export function scoreText(
+  value: number | null,
+  toPoints: number | null,
+  error: number | null = null,
+): string {
+  if (value !== null && error !== null)
+    return `${scoreText(value, toPoints)} ± ${scoreText(error, toPoints)}`;
+  return toPoints === null || value === null ? significant(value, 3) : fixed(value * toPoints, 1);
+}

@@ -68,7 +68,7 @@ const CELL_MARKS: Plugin = {
       context.font = `${uncertain ? 400 : 600} ${box.width < 40 ? 10 : 11}px ${family}`;
       context.fillStyle = ink;
       // Dropping the leading zero lets a correlation fit a narrow cell.
-      const label = box.width < 40 ? text.replace(/0\./, '.') : text;
+      const label = box.width < 36 ? text.replace(/\b0\./, '.') : text;
       if (box.height >= 14 && box.width >= 22) {
         context.fillText(label, box.x + box.width / 2, box.y + box.height / 2, box.width - 2);
       }

@@ -43,6 +43,12 @@ const heldOut = cachedBy((models, shift: Target) => {
 export function selectModel(models: Models, task: Task): SelectionResult {
   const { alike, shifts, blind } = planOf(models, models);
   const nothing = { notes: [], shifts: [], rules: [], recommendation: null };
+  if (models.runs[0].comparison.inDomainCandidates.length > 0) {
+    return {
+      ...nothing,
+      summary: 'Choose the in-domain set first: a way to pick models must beat validation on it.',
+    };
+  }
   if (shifts.length === 0 || alike.length < 2) {
     return {
       ...nothing,

@@ -7,10 +7,3 @@ export function amountOn({ toPoints }: Pick<SelectionSet, 'toPoints'>, differenc
   const points = difference * toPoints;
   return `${fixed(points, points !== 0 && Math.abs(points) < 0.1 ? 2 : 1)} points`;
 }
-
-/** A score and its standard error: a rate in percent, anything else as logged. */
-export function withError(value: number | null, error: number | null, toPoints: number | null): string {
-  const text = (amount: number): string =>
-    toPoints === null ? significant(amount, 3) : fixed(amount * toPoints, 1);
-  return value === null ? fixed(null) : text(value) + (error === null ? '' : ` ± ${text(error)}`);
-}

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import type { GroupSelection, SelectionResult, SweepSelection } from '../../analyses/selection/result';
 import { analyseSelection } from '../../analyses/selection/selection';
-import { withError } from '../../analyses/selection/wording';
 import { UNWATCHED } from '../../analyses/task';
 import { bucketsOf } from '../../study/buckets';
-import { significant } from '../../text/numbers';
+import { significant, scoreText } from '../../text/numbers';
 import { count } from '../../text/phrases';
 import { findingLines } from '../findings';
 import { addSetFlags, collect, loadStudy, type StudyFlags } from '../loadStudy';
@@ -84,8 +83,8 @@ function sweepLines({ summary, provisional, rules, toPoints }: SweepSelection): 
       ['Rule', ...rules[0].cells.map(({ set }) => set), 'Average'],
       rules.map(({ name, cells, average }) => [
         name,
-        ...cells.map(({ mean, se }) => withError(mean, se, toPoints)),
-        withError(average, null, toPoints),
+        ...cells.map(({ mean, se }) => scoreText(mean, toPoints, se)),
+        scoreText(average, toPoints),
       ]),
     ),
     ...rules.flatMap(({ name, cells }) => {
@@ -107,7 +106,7 @@ function groupLines({ name, summary, provisional, stepName, sets, rules, notes }
         [...new Set([steps[0], steps.at(-1)])].map((step) => significant(step, 12)).join(' to '),
         ...shown.map(({ toPoints }, index) => {
           const { mean, se, regret } = cells[index];
-          return `${withError(mean, se, toPoints)} (${withError(regret, null, toPoints)})`;
+          return `${scoreText(mean, toPoints, se)} (${scoreText(regret, toPoints)})`;
         }),
       ];
     });

@@ -1,4 +1,3 @@
-export const INK = '#000000';
 export const PAPER = '#ffffff';
 export const MUTED = '#666666';
 export const GRID = '#dddddd';

@@ -1,9 +1,8 @@
 import type { GroupSelection, RuleResult, SweepSelection } from '../../analyses/selection/result';
 import { analyseSelection } from '../../analyses/selection/selection';
-import { withError } from '../../analyses/selection/wording';
 import type { Task } from '../../analyses/task';
 import type { Study } from '../../study/study';
-import { significant } from '../../text/numbers';
+import { significant, scoreText } from '../../text/numbers';
 import { count } from '../../text/phrases';
 import { leadingAnswers, leftOut, qualified, remarks, table, type Column } from '../blocks';
 import type { Analysis, Block, Estimate } from '../document';
@@ -36,7 +35,7 @@ function groupBlocks(group: GroupSelection): Block[] {
     sets.map(({ label, role, toPoints }, at) => [
       role === 'in-domain' ? `${label} (ID)` : label,
       'number',
-      ({ cells }) => withError(cells[at][value], value === 'mean' ? cells[at].se : null, toPoints),
+      ({ cells }) => scoreText(cells[at][value], toPoints, value === 'mean' ? cells[at].se : null),
     ]);
 
   const units = sets.some(({ toPoints }) => toPoints !== null) ? '; rates in percent' : '';
@@ -63,7 +62,7 @@ function groupBlocks(group: GroupSelection): Block[] {
 function sweepBlocks({ name, summary, provisional, rules, toPoints }: SweepSelection): Block[] {
   type Rule = (typeof rules)[number];
   const domains = rules[0].cells.map(({ set }, at): Column<Rule> => {
-    return [set, 'number', ({ cells }) => withError(cells[at].mean, cells[at].se, toPoints)];
+    return [set, 'number', ({ cells }) => scoreText(cells[at].mean, toPoints, cells[at].se)];
   });
   const caption = `The score on each held-out domain for ${name}, by selection rule (in percent, mean ± standard error over trial seeds).`;
   return [
@@ -72,7 +71,7 @@ function sweepBlocks({ name, summary, provisional, rules, toPoints }: SweepSelec
     table(caption, rules, [
       ['Rule', 'text', ({ label }) => label],
       ...domains,
-      ['Average', 'number', ({ average }) => withError(average, null, toPoints)],
+      ['Average', 'number', ({ average }) => scoreText(average, toPoints)],
     ]),
     ...remarks(
       rules.map(({ label, cells }) => {

@@ -1,3 +1,4 @@
+import { BASELINES } from '../../analyses/domains/baselines';
 import { analyseDomains } from '../../analyses/domains/domains';
 import type { Cell, Experiment, MatrixRow, ModelMatrix, Trend } from '../../analyses/domains/result';
 import type { Task } from '../../analyses/task';
@@ -13,13 +14,6 @@ const MOST_MODELS = 20;
 
 const METHOD =
   'A drop is a run’s final in-domain score less its final score on another set, with the sign turned for a metric where lower is better. Scores and drops are means over seeds, with Student’s 95% intervals; one seed has none. Trends are lines on the logarithm of model size or pretraining steps, with Holm’s correction.';
-
-const BASELINES = [
-  ['Chance', 'chance'],
-  ['Majority', 'majority'],
-  ['Zero-shot', 'zeroShot'],
-  ['Partial input', 'partialInput'],
-] as const;
 
 interface Entry {
   model: ModelMatrix;

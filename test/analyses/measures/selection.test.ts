@@ -36,6 +36,19 @@ it('says so when nothing beats validation', () => {
   expect(summary).toMatch(/^Nothing is shown to beat in-domain validation/);
 });
 
+it('recommends nothing while the in-domain set has yet to be chosen', () => {
+  const runs = simulatedSweep('unchosen', ({ a, noise }) => ({
+    ...Object.fromEntries(
+      ['books', 'news', 'law', 'radio'].map((set) => [`${set}_acc`, 0.6 + 0.05 * a + 0.002 * noise()]),
+    ),
+    'measure/margin': a,
+  }));
+  expect(select(runs)).toMatchObject({
+    recommendation: null,
+    summary: expect.stringMatching(/^Choose the in-domain/),
+  });
+});
+
 it('makes the same choices for a held-out shift, whatever its scores', () => {
   const onBlur = (blur) => {
     const { rules, shifts } = select(sweep((traits) => ({ blur_acc: blur(traits) })));

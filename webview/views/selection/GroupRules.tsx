@@ -1,12 +1,11 @@
 import type { VNode } from 'preact';
 import type { GroupSelection, RuleResult } from '../../../src/analyses/selection/result';
-import { significant } from '../../../src/text/numbers';
+import { significant, scoreText } from '../../../src/text/numbers';
 import { count, listOf } from '../../../src/text/phrases';
 import { Heatmap } from '../../charts/Heatmap';
 import type { HeatmapCell } from '../../charts/heatmapDrawing';
 import { DataTable, type Column } from '../../components/DataTable';
 import { Chip, Headline, Notes, Section } from '../../components/text';
-import { scoreText } from './scoreText';
 
 /** The colour is full at the largest regret, but not below this many points, so that trifles stay pale. */
 const LEAST_FULL_COLOUR = 2;

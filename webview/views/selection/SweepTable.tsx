@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { SweepSelection } from '../../../src/analyses/selection/result';
+import { scoreText } from '../../../src/text/numbers';
 import { DataTable, type Column } from '../../components/DataTable';
 import { Headline, Notes } from '../../components/text';
-import { scoreText } from './scoreText';
 
 type SweepRule = SweepSelection['rules'][number];
 
