@@ -1,6 +1,7 @@
 import { BINARY_FORMATS } from './binaryFormats';
 import { ConsoleSyntax } from './console/consoleSyntax';
 import type { AppendedFormat, LogFile, LogFormat } from './format';
+import { checkpointScores } from './json/checkpointScores';
 import { JsonLinesSyntax } from './json/jsonLinesSyntax';
 import { lmEval } from './json/lmEval';
 import { recordList } from './json/recordList';
@@ -82,8 +83,9 @@ export const FORMATS: readonly LogFormat[] = [
   confusionFile,
   exampleFile,
   trainerState,
-  trainerSummary,
   lmEval,
+  checkpointScores,
+  trainerSummary,
   recordList,
   jsonLines,
   table,

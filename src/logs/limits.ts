@@ -22,6 +22,7 @@ const AMOUNTS = {
   documentBytes: `${LIMITS.documentBytes / MEBIBYTE} MiB a JSON document`,
   nesting: `${LIMITS.nesting} levels of nesting`,
   keys: `${count(LIMITS.keys, 'key')} a file`,
+  keyLength: count(LIMITS.keyLength, 'character'),
   runsInFile: `${count(LIMITS.runsInFile, 'run')} a file`,
   valuesInFile: `${count(LIMITS.valuesInFile, 'value')} a file`,
 };

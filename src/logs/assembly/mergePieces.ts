@@ -1,7 +1,7 @@
-import type { SeriesTable } from '../seriesTable';
 import { mergeAttempts } from './attempts';
 import { combine, copyLikeness, isAlias, rankOf } from './copies';
 import { mergeHints, mergeHparams, type Draft, type Piece } from './draft';
+import { lastStep, withFinalScores } from './finalScores';
 import { parentOf } from './folders';
 import { likenessOf } from './likeness';
 import { fileStem } from '../paths';
@@ -13,10 +13,6 @@ const TOLERATED_SHARE = 0.1;
 
 /** Trainer's all_results.json names no step, and beside the run's history it would count as a second model. */
 const FINAL_SCORES = 'hf-results';
-
-function lastStep({ offsets, steps }: SeriesTable): number {
-  return offsets.reduce((last, end) => (end > 0 ? Math.max(last, steps[end - 1]) : last), -Infinity);
-}
 
 function inWritingOrder(pieces: readonly Piece[]): Piece[] {
   let burst = 0;
@@ -159,5 +155,7 @@ export function mergePieces(pieces: readonly Piece[]): Draft[] {
       else runs.push(earlier > 0 && draft.name === pieces[0].part.name ? namedByFile(draft) : draft);
     }
   }
-  return runs.map((draft) => withSettings(draft, settings));
+  const finals =
+    hasHistory && runs.length === 1 ? pieces.filter(({ format }) => format === FINAL_SCORES) : [];
+  return runs.map((draft) => withFinalScores(withSettings(draft, settings), finals));
 }

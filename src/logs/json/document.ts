@@ -1,6 +1,7 @@
 import type { LogContent } from '../format';
 import { LIMITS, refusedFor } from '../limits';
 import { decodeText, filledLength } from '../lines/encoding';
+import { ProblemList } from '../problemList';
 import type { Dialect } from '../sheet/dialect';
 import { SheetRuns } from '../sheet/sheetRuns';
 import { isObject, parseJson } from './parseJson';
@@ -10,6 +11,11 @@ const FENCE = /^```\w*|```$/g;
 
 export function refusal(format: string, message: string, line?: number): LogContent {
   return { format, parts: [], problems: [{ message, line }] };
+}
+
+/** Whether a file that starts with this text is one object. In JSON Lines, later lines start with a brace too. */
+export function isOneObject(head: string): boolean {
+  return /^\s*\{/.test(head) && !/\}\s*[\r\n]\{/.test(head);
 }
 
 /** Parses a file that is one JSON value and hands it to `read`, or says why it cannot. */
@@ -40,13 +46,18 @@ export function readDocument(
 /** Reads a list of records as a table. Their places are counted in records, since lines mean little here. */
 export function readRecords(records: readonly unknown[], path: string, dialect: Dialect): LogContent {
   const table = new RecordSheet();
+  const losses = new ProblemList();
   for (const [index, record] of records.entries()) {
-    if (isObject(record)) table.add(record, index + 1);
+    const loss = isObject(record) ? table.add(record, index + 1) : undefined;
+    if (loss) losses.add(index + 1, loss);
     const { passedLimit: limit } = table.sheet;
     if (limit) return refusedFor(dialect.format, limit);
   }
   if (table.sheet.rowCount === 0) return refusal(dialect.format, 'The file holds no scores yet.');
   const content = new SheetRuns(table.sheet, path).content(dialect);
-  const problems = content.problems.map(({ message }) => ({ message: message.replace(/^Line /, 'Record ') }));
+  if (content.skipped) return content;
+  const problems = [...losses.list(), ...content.problems].map(({ message }) => ({
+    message: message.replace(/^Line /, 'Record '),
+  }));
   return { ...content, problems };
 }

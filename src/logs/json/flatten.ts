@@ -2,21 +2,23 @@ import { LIMITS } from '../limits';
 import type { Scalar } from '../run';
 import { isObject, type JsonObject } from './parseJson';
 
-/** Calls `visit` with the path and value of each member that is not itself an object. */
+/** Calls `visit` with the path and value of each member that is not itself an object. False if a path was too long. */
 export function visitLeaves(
   object: JsonObject,
   separator: string,
   visit: (key: string, value: unknown) => void,
-): void {
+): boolean {
+  let isWhole = true;
   const walk = (members: JsonObject, prefix: string, depth: number): void => {
     for (const key of Object.keys(members)) {
-      if (prefix.length + key.length > LIMITS.keyLength) continue;
       const value = members[key];
-      if (!isObject(value)) visit(prefix + key, value);
+      if (prefix.length + key.length > LIMITS.keyLength) isWhole = false;
+      else if (!isObject(value)) visit(prefix + key, value);
       else if (depth < LIMITS.nesting) walk(value, prefix + key + separator, depth + 1);
     }
   };
   walk(object, '', 1);
+  return isWhole;
 }
 
 /** Hyperparameters as a run holds them: nested keys joined with dots, lists as JSON text, nulls left out. */

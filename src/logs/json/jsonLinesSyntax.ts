@@ -59,7 +59,8 @@ export class JsonLinesSyntax implements LineSyntax {
     }
     const facts = this.facts.get(runOf(record));
     if (facts?.hints?.finished) this.facts.set(runOf(record), declare(facts, { finished: false }));
-    this.addRow(record, number);
+    const loss = this.addRow(record, number);
+    if (loss) this.problems.add(number, loss);
     if (typeof record.step === 'number' && 'iter' in record && 'data_time' in record)
       this.lastTrainingStep = record.step;
   }
@@ -70,16 +71,21 @@ export class JsonLinesSyntax implements LineSyntax {
     const record = parseRecord(text);
     if (typeof record === 'string') return problemAt(line, INCOMPLETE);
     if ('ood_lens' in record) return undefined;
-    this.addRow(record, line);
-    return undefined;
+    const loss = this.addRow(record, line);
+    return loss === undefined ? undefined : problemAt(line, loss);
   }
 
-  dialect(): Dialect {
-    const { facts, path } = this;
+  dialect(tail = ''): Dialect {
+    const { path } = this;
+    const last = tail.includes('"ood_lens"') ? parseRecord(tail.trim()) : undefined;
+    const declares = isObject(last) && typeof last.ood_lens === 'number' && last.ood_lens <= PROBE_VERSION;
+    const facts = declares
+      ? new Map(this.facts).set(runOf(last), declare(this.facts.get(runOf(last)), last))
+      : this.facts;
     const has = (...names: string[]): boolean =>
       names.every((name) => this.sheet.columns.some((column) => column.name === name));
     const known = { certain: true, plainRecords: true, facts };
-    if (this.probeVersion !== undefined) return { ...known, format: 'ood-lens', steps: ['step'] };
+    if (declares || this.probeVersion !== undefined) return { ...known, format: 'ood-lens', steps: ['step'] };
     if (this.domainBed.fills(this.sheet)) return this.domainBed.dialect();
     if (has('_step', '_runtime') || has('_step', '_timestamp')) {
       const place = folderName(path) === 'files' ? { folder: '..' } : undefined;
@@ -114,7 +120,7 @@ export class JsonLinesSyntax implements LineSyntax {
     );
   }
 
-  private addRow(record: JsonObject, line: number): void {
+  private addRow(record: JsonObject, line: number): string | undefined {
     const { lastTrainingStep } = this;
     let row = isDomainBedRecord(record) ? this.domainBed.row(record) : record;
     // MMEngine's validation records hold the epoch in `step`. They score the weights of the last iteration.
@@ -124,6 +130,6 @@ export class JsonLinesSyntax implements LineSyntax {
     if (!('_step' in record)) return this.records.add(row, line);
     // W&B describes images, tables and histograms in objects that have a `_type`.
     const scalars = Object.entries(row).filter(([, value]) => !(isObject(value) && '_type' in value));
-    this.records.add(Object.fromEntries(scalars), line, '.');
+    return this.records.add(Object.fromEntries(scalars), line, '.');
   }
 }

@@ -1,12 +1,30 @@
 import type { LogContent, RewrittenFormat } from '../format';
 import { LIMITS } from '../limits';
 import { decodeText } from '../lines/encoding';
-import { isStepName, METRIC_WORD, PER_EXAMPLE, plainName } from '../sheet/vocabulary';
-import { readDocument, readRecords } from './document';
+import type { Scalar } from '../run';
+import {
+  CONFIGURATION,
+  holdsNames,
+  isStepName,
+  METRIC_WORD,
+  PER_EXAMPLE,
+  plainName,
+  SETTING,
+  VARIANT_NAMES,
+} from '../sheet/vocabulary';
+import { isOneObject, readDocument, readRecords } from './document';
+import { flatten } from './flatten';
 import { isObject, type JsonObject } from './parseJson';
 
 const FORMAT = 'json';
 const PREAMBLE = /^(?:\s*(?:```|\/\/).*\n)?\s*/;
+const HISTORY_NAME =
+  '(\\w{1,20}_)?(history|logs?)|metrics|results|records|evals|evaluations|epochs|checkpoints';
+const HISTORY = new RegExp(`^(${HISTORY_NAME})$`);
+const WRAPPED_HISTORY = new RegExp(`"(${HISTORY_NAME})"\\s*:\\s*(\\[\\s*\\{|\\{\\s*"[^"]*"\\s*:\\s*\\[)`);
+/** A list of losses, or of a split's scores. A plain list such as "f1" may as well hold one for each class. */
+const CURVE =
+  /"((\w+_)?loss|(train|val|valid|dev|eval|id|ood)[_/][\w/]{0,40}(acc|accuracy|f1|auc))"\s*:\s*\[/;
 const NUMERIC_MEMBER = /"([^"\n]{1,200})"\s*:\s*(?:\[\s*)?"?(?:-?\d|NaN)/g;
 
 /** Keras's `history.history`: a list for each key, with one value an epoch. */
@@ -23,9 +41,29 @@ function recordsOfLists(lists: JsonObject): JsonObject[] {
   }));
 }
 
+function holdsHistory(value: unknown): boolean {
+  return Array.isArray(value) ? isObject(value[0]) : isObject(value) && recordsOfLists(value).length > 0;
+}
+
+/** What stands beside a history: a `config` object, and loose settings. Other numbers there are final scores. */
+function settingsOf(wrapper: JsonObject): Map<string, Scalar> {
+  const isSetting = (name: string): boolean =>
+    CONFIGURATION.test(name) || SETTING.test(name) || VARIANT_NAMES.includes(name) || holdsNames(name);
+  return new Map(
+    [...flatten(wrapper)]
+      .filter(([key]) => isSetting(plainName(key)))
+      .map(([key, setting]) => [key.replace(CONFIGURATION, ''), setting]),
+  );
+}
+
 function readList(value: unknown, path: string): LogContent {
-  const records = isObject(value) ? recordsOfLists(value) : value;
-  if (Array.isArray(records) && records.length > 0) return readRecords(records, path, { format: FORMAT });
+  const wrapper = isObject(value) ? value : {};
+  const member = Object.keys(wrapper).find((key) => HISTORY.test(key) && holdsHistory(wrapper[key]));
+  const history = member === undefined ? value : wrapper[member];
+  const records = isObject(history) ? recordsOfLists(history) : history;
+  const facts = member === undefined ? undefined : new Map([['', { hparams: settingsOf(wrapper) }]]);
+  if (Array.isArray(records) && records.length > 0)
+    return readRecords(records, path, { format: FORMAT, facts });
   return {
     format: FORMAT,
     parts: [],
@@ -34,18 +72,24 @@ function readList(value: unknown, path: string): LogContent {
   };
 }
 
-/** A log saved as one JSON value: a list of records, or a list for each key. */
+/** A log saved as one JSON value: a list of records, or a list for each key, alone or beside its settings. */
 export const recordList: RewrittenFormat = {
   mayHold: (path) => /\.jsonl?$/i.test(path),
-  recognises: ({ head }) => {
+  recognises: ({ path, head }) => {
     const text = decodeText(head).replace(PREAMBLE, '');
     const isRecords = /^\[\s*\{/.test(text);
-    if (!isRecords && !/^\{\s*"[^"]*"\s*:\s*\[\s*(-?\d|NaN)/.test(text)) return false;
-    const names = Array.from(text.slice(0, 8192).matchAll(NUMERIC_MEMBER), (match) => plainName(match[1]));
+    const isLists = /^\{\s*"[^"]*"\s*:\s*\[\s*(-?\d|NaN)/.test(text);
+    const wrapped = /\.json$/i.test(path) && isOneObject(text) ? WRAPPED_HISTORY.exec(text) : null;
+    if (!isRecords && !isLists && !wrapped) return false;
+    const start = isLists ? 0 : (wrapped?.index ?? 0);
+    const names = Array.from(text.slice(start, start + 8192).matchAll(NUMERIC_MEMBER), (match) =>
+      plainName(match[1]),
+    );
     if (names.some((name) => PER_EXAMPLE.test(name))) return false;
-    return isRecords
-      ? names.some((name) => isStepName(name) || METRIC_WORD.test(name))
-      : /"(\w+_)?loss"\s*:\s*\[/.test(text);
+    if (isRecords) return names.some((name) => isStepName(name) || METRIC_WORD.test(name));
+    if (!isLists && wrapped?.[0].endsWith('{'))
+      return names.some(isStepName) && names.some((name) => METRIC_WORD.test(name));
+    return CURVE.test(text);
   },
   parse: ({ path }, bytes) => readDocument(FORMAT, bytes, (value) => readList(value, path)),
 };

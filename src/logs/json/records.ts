@@ -1,3 +1,4 @@
+import { pastLimit } from '../limits';
 import { fieldOf, putCell, type Field } from '../sheet/cells';
 import { Sheet } from '../sheet/sheet';
 import { CONFIGURATION } from '../sheet/vocabulary';
@@ -9,10 +10,13 @@ export class RecordSheet {
   readonly sheet = new Sheet();
   private readonly fields = new Map<string, Field>();
 
-  /** Nested keys are joined as their writer's other logs join them: W&B with dots, most others with slashes. */
-  add(record: JsonObject, line: number, separator = '/'): void {
+  /**
+   * Nested keys are joined as their writer's other logs join them: W&B with dots, most others with slashes.
+   * Returns what was left out, as the end of a sentence about the line.
+   */
+  add(record: JsonObject, line: number, separator = '/'): string | undefined {
     const { sheet } = this;
-    visitLeaves(record, separator, (key, value) => {
+    const isWhole = visitLeaves(record, separator, (key, value) => {
       if (value === null || value === undefined) return;
       if (Array.isArray(value) && !CONFIGURATION.test(key)) return void this.field(key);
       const field = this.field(key);
@@ -20,6 +24,7 @@ export class RecordSheet {
       else putCell(sheet, field, typeof value === 'string' ? value : JSON.stringify(value));
     });
     sheet.endRow(line);
+    return isWhole ? undefined : `has a key that ${pastLimit('keyLength')}, so its value was left out`;
   }
 
   private field(key: string): Field {

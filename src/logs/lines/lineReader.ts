@@ -21,7 +21,8 @@ export interface LineSyntax {
    * may add a row to the sheet, which the caller removes again, but must change nothing else.
    */
   takeTail(text: string, line: number): LogProblem | undefined;
-  dialect(): Dialect;
+  /** `tail` is what follows the last line end, if that is to be used. */
+  dialect(tail?: string): Dialect;
   /** Why a file with no records is no log, or undefined if it looks like the start of one. */
   whyNoRecords(): string | undefined;
 }
@@ -71,13 +72,14 @@ export class LineReader implements LogReader {
     if (this.runs?.sheet !== sheet) this.runs = new SheetRuns(sheet, this.path);
     // A row that may be torn must leave no trace in what is kept between calls.
     const runs = sheet.rowCount > mark.rows ? new SheetRuns(sheet, this.path) : this.runs;
-    const content = sheet.rowCount > 0 ? runs.content(this.dialect()) : this.withoutRecords(text, problems);
+    const content =
+      sheet.rowCount > 0 ? runs.content(this.dialect(text)) : this.withoutRecords(text, problems);
     sheet.rollBack(mark);
     return content.skipped ? content : { ...content, problems: [...problems, ...content.problems] };
   }
 
-  private dialect(): Dialect {
-    const dialect = this.syntax.dialect();
+  private dialect(tail: string): Dialect {
+    const dialect = this.syntax.dialect(tail);
     return this.judged === this.syntax.sheet ? { ...dialect, certain: true } : dialect;
   }
 

@@ -12,6 +12,8 @@ const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const WRAPPED = /^(?:tensor|np\.float\d+|array)\(([^,()]+)(?:,[^()]*)?\)$/;
 const WITH_SPREAD = /^(\S+?) ?(?:±|\+\/?-) ?[\d.,]+ ?%?$/;
 const NUMBERED_STEP = /^(?:checkpoint|ckpt|step|epoch|iter)[-_= ]?(\d+)(?:\.[a-z]+)?$|^(\d+) ?\/ ?\d+$/i;
+const ABBREVIATED_STEP = /^(\d+(?:\.\d+)?) ?([kmb])$/i;
+const POWERS: Record<string, number> = { k: 3, m: 6, b: 9 };
 
 /** In the order tried: the pattern, what to strip from it, and what it shows of the decimal mark. */
 const LOCAL_NUMBERS: readonly [RegExp, RegExp, Spelling][] = [
@@ -55,8 +57,10 @@ function putUnusualNumber(sheet: Sheet, { column, isStep }: Field, cell: string)
   const text = bare.endsWith('%') ? bare.slice(0, -1).trimEnd() : bare;
   const notFinite = NOT_FINITE.exec(text);
   const step = isStep ? NUMBERED_STEP.exec(text) : null;
+  const short = isStep ? ABBREVIATED_STEP.exec(text) : null;
   if (notFinite) sheet.putNumber(column, notFinite[2] ? NaN : Number(`${notFinite[1]}Infinity`));
   else if (step) sheet.putNumber(column, Number(step[1] ?? step[2]));
+  else if (short) sheet.putNumber(column, Number(`${short[1]}e${POWERS[short[2].toLowerCase()]}`));
   else if (DECIMAL.test(text)) putDecimal(sheet, column, Number(text), text);
   else {
     const local = /^[-+\d,]/.test(text) && LOCAL_NUMBERS.find(([pattern]) => pattern.test(text));

@@ -1,8 +1,9 @@
 import { ProblemList, quoted } from '../problemList';
-import { isLong, listsModels, type Layout } from './layout';
+import { columnsUsedAs, isLong, listsModels, type Layout } from './layout';
 import { LookAlikes } from './lookAlikes';
 import { Spelling, type Cell, type Sheet } from './sheet';
 import { marksSummary } from './summaryRows';
+import { CLOCK, METRIC_WORD, OF_THE_ATTEMPT, plainName, SPLIT_WORD } from './vocabulary';
 
 /** The rows of one run, in written order. */
 export interface RowGroup {
@@ -110,7 +111,7 @@ export class Grouping {
       return undefined;
     }
     if (group && strand && step <= strand.step && score >= 0) {
-      const better = this.splitBySetting(row, group, strand) ?? this.stepByEpoch(row, strand);
+      const better = this.splitBySetting(row, step, group, strand) ?? this.stepByEpoch(row, strand);
       if (better) return better;
     }
     if (!group) this.open.set(identity, (group = { ...this.addGroup(), strands: new Map(), namesakes: [] }));
@@ -140,9 +141,10 @@ export class Grouping {
   }
 
   /** A step that comes again is no resume if a setting, steady until now, has changed with it. */
-  private splitBySetting(row: number, group: RowGroup, strand: Strand): Layout | undefined {
+  private splitBySetting(row: number, step: number, group: RowGroup, strand: Strand): Layout | undefined {
     const { sheet, layout } = this;
-    const changed = layout.spare.find((column) => {
+    const startsOver = step === group.steps[0] && strand.step > step && group.rows.length > 2;
+    const changed = [...layout.spare, ...(startsOver ? this.possibleSettings() : [])].find((column) => {
       const [before, now] = [sheet.cell(strand.last, column), sheet.cell(row, column)];
       if (Object.is(before, now) || before === undefined || now === undefined) return false;
       return (
@@ -158,6 +160,17 @@ export class Grouping {
       spare,
       uses: layout.uses.with(changed, 'label'),
     };
+  }
+
+  /** Settings have all kinds of names: any numeric column may be one, if others name scores and it does not. */
+  private possibleSettings(): number[] {
+    const { sheet, layout } = this;
+    const has = (column: number, ...patterns: RegExp[]): boolean =>
+      patterns.some((pattern) => pattern.test(plainName(sheet.columns[column].name)));
+    const numeric = columnsUsedAs(layout, 'score').filter((column) => !layout.counters.includes(column));
+    const unnamed = numeric.filter((column) => !has(column, METRIC_WORD, SPLIT_WORD, /score|value/));
+    if (!layout.runsMayShare || unnamed.length === numeric.length) return [];
+    return unnamed.filter((column) => !has(column, CLOCK, OF_THE_ATTEMPT));
   }
 
   /** Nor is it a resume if the epoch has gone on: then the step counts within an epoch. */

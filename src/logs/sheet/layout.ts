@@ -22,6 +22,8 @@ export interface Layout {
   identity: number[];
   /** Columns that tell runs apart only if rows would otherwise overwrite each other. */
   spare: number[];
+  /** Whether the file may hold runs that no `run` column tells apart. */
+  runsMayShare: boolean;
   uses: Use[];
 }
 
@@ -36,6 +38,8 @@ export interface LayoutRules {
   /** Whether a table of models gives its settings as hyperparameters, not as series. */
   settingsAreLabels?: boolean;
 }
+
+const ROWS_LOOKED_AT = 50;
 
 /** Looks up columns by what their names and cells are like. */
 class Columns {
@@ -63,7 +67,22 @@ class Columns {
   };
 }
 
-function findSets(columns: Columns, scores: readonly number[]): number[] {
+/** A column such as `env` whose number changes while the step and the run stay the same. */
+function findNumberedSets(columns: Columns, step: number | undefined): number[] {
+  if (step === undefined) return [];
+  const { sheet } = columns;
+  const fixed = [step, ...columns.named([...words.RUN_NAMES, ...words.VARIANT_NAMES])];
+  const staysPut = (row: number): boolean =>
+    fixed.every((column) => sheet.cell(row, column) === sheet.cell(row + 1, column));
+  const takesTurns = (column: number): boolean =>
+    sheet.lines.slice(1, ROWS_LOOKED_AT).some((_, row) => {
+      const [before, after] = [sheet.cell(row, column), sheet.cell(row + 1, column)];
+      return Number.isInteger(before) && Number.isInteger(after) && before !== after && staysPut(row);
+    });
+  return columns.named(words.NUMBERED_SET_NAMES).filter(takesTurns);
+}
+
+function findSets(columns: Columns, scores: readonly number[], step: number | undefined): number[] {
   // Domains may go by numbers, such as years.
   const sets = columns
     .named(words.SET_NAMES)
@@ -81,7 +100,8 @@ function findSets(columns: Columns, scores: readonly number[]): number[] {
     .named(words.LIKELY_SET_NAMES)
     .find((column) => columns.isText(column) && columns.sheet.columns[column].otherTexts > 0);
   if (likely !== undefined && onlySplits && !scoresNameSets) sets.unshift(likely);
-  return sets.length > 0 ? [...sets, ...columns.named(['severity'])] : [];
+  if (sets.length === 0) return scoresNameSets ? [] : findNumberedSets(columns, step);
+  return [...sets, ...columns.named(['severity'])];
 }
 
 /** A `model` column that holds "ckpt-100.pt" at step 100 and "ckpt-200.pt" at step 200 names no run. */
@@ -106,6 +126,7 @@ function risingCount(columns: Columns): number | undefined {
   if (rows.length < 3 || !rows.every(isOneRun)) return undefined;
   return columns
     .named(words.LIKELY_STEP_NAMES)
+    .filter((column) => columns.names[column] !== 't' || Number.isInteger(sheet.cell(1, column)))
     .find((column) =>
       rows.every((row) => Number(sheet.cell(row + 1, column)) > Number(sheet.cell(row, column))),
     );
@@ -158,7 +179,7 @@ export function findLayout(sheet: Sheet, rules: LayoutRules): Layout {
     !progress.includes(column) &&
     !columns.isSetting(column) &&
     names[column] !== 'severity';
-  const sets = rules.plainRecords ? [] : findSets(columns, columns.all.filter(isScore));
+  const sets = rules.plainRecords ? [] : findSets(columns, columns.all.filter(isScore), step);
   const long = metric !== undefined || sets.length > 0;
   const inKey = new Set([step, metric, ...sets]);
 
@@ -193,7 +214,17 @@ export function findLayout(sheet: Sheet, rules: LayoutRules): Layout {
       !words.CLOCK.test(names[column]),
   );
   const fallbackStep = rules.steps?.length ? undefined : counters.find((column) => names[column] === 'epoch');
-  return { step, counters, fallbackStep, sets, metric, identity, spare, uses };
+  return {
+    step,
+    counters,
+    fallbackStep,
+    sets,
+    metric,
+    identity,
+    spare,
+    runsMayShare: !rules.plainRecords,
+    uses,
+  };
 }
 
 export function isLong(layout: Layout): boolean {

@@ -6,6 +6,7 @@ import type { Dialect } from './dialect';
 import type { RowGroup } from './grouping';
 import { columnsUsedAs, isLong, listsModels, type Layout } from './layout';
 import { Spelling, type Sheet } from './sheet';
+import { NUMBERED_SET_NAMES, plainName } from './vocabulary';
 
 export interface RunContent {
   hparams: Map<string, Scalar>;
@@ -25,6 +26,7 @@ export class RunContents {
 
   private readonly hints = new Map<string, KeyHint>();
   private readonly hintsByKeys = new WeakMap<readonly string[], ReadonlyMap<string, KeyHint> | undefined>();
+  private readonly setPrefix: string;
   private readonly isLabel: Uint8Array;
   private readonly hparamNames: string[];
   /** For each column, its place among `scoreKeys`, or -1. */
@@ -44,6 +46,9 @@ export class RunContents {
       if (hint) this.hints.set(key, hint);
       return key;
     });
+    const firstSet = layout.sets.length > 0 ? sheet.columns[layout.sets[0]] : undefined;
+    const isNumbered = firstSet?.texts === 0 && NUMBERED_SET_NAMES.includes(plainName(firstSet.name));
+    this.setPrefix = isNumbered ? firstSet.name : '';
     const scores = columnsUsedAs(layout, 'score');
     this.scoreKeys = sharedKeys(scores.map((column) => this.keys[column]));
     this.positions = new Int32Array(sheet.columns.length).fill(-1);
@@ -94,7 +99,7 @@ export class RunContents {
     const plainSteps = new Map<number, number>();
     rows.forEach((row, index) => {
       const step = steps[index];
-      const set = long ? layout.sets.flatMap((column) => sheet.cell(row, column) ?? []).join('/') : '';
+      const set = long ? this.setOf(row) : '';
       const metric = layout.metric === undefined ? undefined : sheet.cell(row, layout.metric);
       let handles = long ? handlesByPrefix.get(`${set}\0${metric}`) : wideHandles;
       if (!handles) handlesByPrefix.set(`${set}\0${metric}`, (handles = []));
@@ -112,6 +117,13 @@ export class RunContents {
       }
     });
     return builder.build();
+  }
+
+  /** A lone number such as 2 would say nothing in a key, so it takes its column's name: `env2`. */
+  private setOf(row: number): string {
+    const { sheet, layout } = this;
+    const names = layout.sets.flatMap((column) => sheet.cell(row, column) ?? []).join('/');
+    return names === '' ? '' : this.setPrefix + names;
   }
 
   private longKey(set: string, metric: string): string {

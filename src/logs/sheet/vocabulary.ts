@@ -19,7 +19,9 @@ export const STEP_NAMES = names(`
   num_updates training_iteration iteration iter _step checkpoint ckpt epoch current_epoch round`);
 
 export const LIKELY_STEP_NAMES = names(`
-  steps epochs iterations iters updates update timestep timesteps total_timesteps time/total_timesteps tokens`);
+  steps epochs iterations iters updates update timestep timesteps total_timesteps time/total_timesteps tokens
+  t it itr ep n_iter step_num step_id step_idx epoch_num epoch_id epoch_idx eval_step ckpt_step checkpoint_step
+  ckpt_id ckpt_idx checkpoint_id checkpoint_idx tokens_seen samples_seen`);
 
 /** Stands for the missing name of a first column that holds names, as pandas writes its index. */
 export const ROW_LABEL = 'index';
@@ -31,15 +33,21 @@ export const RUN_NAMES = names(`
 /** Columns whose values always belong to different runs. */
 export const VARIANT_NAMES = names(`
   algorithm algo method arch architecture backbone variant config group pretrained trained_on train_set
-  train_domain source_domain train_dataset img_size seed random_seed trial_seed hparams_seed fold trial replicate`);
+  train_domain source_domain train_dataset img_size seed random_seed trial_seed hparams_seed fold trial replicate
+  rep repeat repetition run_idx`);
 
 /** Columns that name the test set of a row, in the order that they join in a key. */
 export const SET_NAMES = names(`
-  tested_on test_set eval_set test_domain target_domain test_dataset eval_dataset test_env shift corruption
+  tested_on test_set testset eval_set evalset test_domain target_domain test_dataset eval_dataset test_env shift corruption
   set split phase`);
 
 /** These may as well name what was trained on. The first that varies counts. */
-export const LIKELY_SET_NAMES = names('dataset dataset_name benchmark task task_name domain env mode target');
+export const LIKELY_SET_NAMES = names(`
+  ood_set ood_dataset set_name eval_name test_name dataset dataset_name benchmark task task_name domain env
+  environment distribution eval loader dataloader data subset mode target`);
+
+/** These name the set by a number, if one step has several. */
+export const NUMBERED_SET_NAMES = names('env environment test_env domain dataloader_idx shift severity');
 
 export const METRIC_COLUMN_NAMES = names('tag key metric metric_name variable measure series name');
 export const VALUE_COLUMN_NAMES = names('value metric_value score result val');
@@ -47,7 +55,7 @@ export const VALUE_COLUMN_NAMES = names('value metric_value score result val');
 export const SETTING = new RegExp(
   `^(${names(`
     lr learning_rate wd weight_decay batch_size bs dropout momentum epochs num_epochs steps max_steps
-    depth width layers size crop_pct param_count (n_|num_)?param(eter)?s(_\\(.\\))? n_train train_size
+    depth width layers hidden(_size|_dim|_units)? size crop_pct param_count (n_|num_)?param(eter)?s(_\\(.\\))? n_train train_size
     alpha beta gamma lambda temperature rank (n_|num_)?(few)?shots? pre_?train(ing)?_steps?`).join('|')})$`,
 );
 
@@ -55,6 +63,8 @@ export const SETTING = new RegExp(
 export const CONFIGURATION = /^(config|args|hparams?|hp|hyperparameters)[./]/;
 
 export const CLOCK = anyWord('time timestamp date datetime runtime created elapsed duration pid');
+/** These may hold still through an attempt and differ in the next, without making it another run. */
+export const OF_THE_ATTEMPT = anyWord('attempt restarts? resumed? job mem memory gpus? scale');
 export const UNCERTAINTY = /^(std(err|ev)?|sd|sem?|n|count|ci(_\w+)?)$/;
 
 const METRICS = `

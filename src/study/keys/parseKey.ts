@@ -32,9 +32,11 @@ const PART = anyOf(String.raw`
   recon rec reconstruction kl kld vq commit l1 l2 lm mlm nsp ctc att distill kd contrastive triplet perceptual
   classification regression class label gen generator disc discriminator policy value actor critic td action
   teacher student online knn linear probe head\d* output\d* model swa tta raw running batch chosen rejected
-  start end instance boundary sampler results rewards logps logits info learner default`);
+  start end instance boundary sampler results rewards logps logits info learner default i2t t2i`);
 /** They change how a score is taken, and never name a set. */
 const MANNER = anyOf('ema epoch');
+/** They say when a score was taken, unless they are part of a longer name. */
+const TIMING = anyOf('final last current smoothed moving');
 
 export const parseKey = memoised(parse);
 
@@ -61,9 +63,11 @@ function parse(key: string): ParsedKey {
   }
 
   const isAllParts =
-    name.marker === null && name.words.every((word) => [PART, TASK, MANNER].some((kind) => kind.test(word)));
+    name.marker === null &&
+    name.words.every((word) => [PART, TASK, MANNER, TIMING].some((kind) => kind.test(word)));
   const parts = named.filter(
-    ({ text }) => (isAllParts && PART.test(text)) || TASK.test(text) || MANNER.test(text),
+    ({ text }) =>
+      (isAllParts && (PART.test(text) || TIMING.test(text))) || TASK.test(text) || MANNER.test(text),
   );
   const metricEnd = metricWords[metricWords.length - 1].end;
   const setWords = named.filter((word) => !parts.includes(word));
@@ -75,7 +79,7 @@ function parse(key: string): ParsedKey {
     ),
     nonScore,
     isSummary,
-    isPart: parts.some(({ text }) => !TASK.test(text) && !MANNER.test(text)),
+    isPart: parts.some(({ text }) => PART.test(text)),
     stem: setWords.some(({ start }) => start >= metricEnd) ? key.slice(0, metricEnd) : null,
   };
 }

@@ -15,7 +15,7 @@ export interface SetName {
 
 const SPLITS: readonly [Split, RegExp][] = [
   ['train', anyOf('train training trn tr')],
-  ['val', anyOf('val valid validation validate dev devel heldout holdout')],
+  ['val', anyOf('val valid validation validate vld dev devel heldout holdout oob oof')],
   ['test', anyOf('test testing tst predict')],
   ['eval', anyOf('eval evals evaluation evaluate')],
 ];

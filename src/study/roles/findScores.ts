@@ -4,6 +4,7 @@ import { UNNAMED_METRIC } from '../keys/metrics';
 import { isRecognised, setNameOf, type SetName } from '../keys/setNames';
 import { anyOf, wordsOf } from '../keys/words';
 import { kindOf, type Draft } from './draft';
+import { readShortNames } from './shortNames';
 
 const CLASSWISE_METRIC = /\b(ap|iou|f1|m?dice|precision|recall|auc)\b/;
 const CLASS_NAME = anyOf(String.raw`
@@ -23,6 +24,7 @@ function ruleOut(drafts: readonly Draft[], reason: string): void {
  */
 export function findScores(drafts: readonly Draft[], chosen: ReadonlySet<Draft>, isTable: boolean): void {
   ruleOutComplements(drafts);
+  readShortNames(drafts.filter(isOpen));
   inferMetrics(drafts.filter(isOpen));
   ruleOutClasses(drafts.filter(isOpen), chosen);
   ruleOutUnknownNames(drafts.filter(isOpen), chosen, isTable);
@@ -106,7 +108,12 @@ function ruleOutUnknownNames(drafts: readonly Draft[], chosen: ReadonlySet<Draft
     bare.filter(({ isSummary }) => isSummary),
     'An average, not a test set.',
   );
-  if (!bare.some(({ name }) => name.marker === 'ood')) {
+  // In `step,id,a,b` nothing but the bare columns can be the scores.
+  const namesOnlySets =
+    !isTable &&
+    bare.length > 1 &&
+    drafts.every((draft) => draft.metric === null || /loss/.test(kindOf(draft)));
+  if (!namesOnlySets && !bare.some(({ name }) => name.marker === 'ood')) {
     ruleOut(
       bare.filter((draft) => draft.key.toLowerCase() === 'id' && !chosen.has(draft)),
       'An identifier, not a score.',

@@ -1,0 +1,62 @@
+import type { LogContent, RewrittenFormat } from '../format';
+import { decodeText } from '../lines/encoding';
+import { fileStem, folderName, runNameOfFile } from '../paths';
+import type { Dialect } from '../sheet/dialect';
+import { isStepName, plainName, SURE_METRIC_WORD } from '../sheet/vocabulary';
+import { isOneObject, readDocument, readRecords } from './document';
+import { isObject } from './parseJson';
+
+const FORMAT = 'json';
+const COUNT = String.raw`(checkpoint|ckpt|(?:global_)?step|iter|epoch)[-_=]?(\d+)`;
+const IN_FOLDER = new RegExp(`^${COUNT}$`, 'i');
+const IN_FILE = new RegExp(`(?:^|[-_.])${COUNT}(?=$|[-_])`, 'i');
+const SETTINGS_FILE = /config|args|param|option|meta/i;
+const FRACTIONAL_MEMBER = /"([^"\n]{1,200})"\s*:\s*\d+\.\d/g;
+
+interface Checkpoint {
+  stepName: string;
+  step: number;
+  place: Dialect['place'];
+}
+
+function checkpointOf(path: string): Checkpoint | undefined {
+  const stem = fileStem(path);
+  const inFile = IN_FILE.exec(stem);
+  const found = inFile ?? IN_FOLDER.exec(folderName(path));
+  if (!found || !/\.json$/i.test(path) || SETTINGS_FILE.test(stem)) return undefined;
+  const rest = stem.replace(IN_FILE, '').replace(/^[-_]|^(all|predict)_(?=results$)/, '');
+  return {
+    stepName: /epoch/i.test(found[1]) ? 'epoch' : 'step',
+    step: Number(found[2]),
+    place: {
+      folder: IN_FOLDER.test(folderName(path)) ? '..' : undefined,
+      name: rest === '' ? undefined : runNameOfFile(`${rest}.json`),
+    },
+  };
+}
+
+function readScores(scores: unknown, path: string): LogContent {
+  const checkpoint = checkpointOf(path);
+  if (!checkpoint || !isObject(scores))
+    return { format: FORMAT, parts: [], problems: [], skipped: 'It is not an object of scores.' };
+  const { stepName, step, place } = checkpoint;
+  const members = Object.entries(scores).filter(([key]) => !isStepName(key));
+  return readRecords([{ [stepName]: step, ...Object.fromEntries(members) }], path, {
+    format: FORMAT,
+    plainRecords: true,
+    place,
+  });
+}
+
+/** One object of scores for each checkpoint, as `checkpoint-500/eval.json` or `step_500.json`. Together they are a run. */
+export const checkpointScores: RewrittenFormat = {
+  mayHold: (path) => checkpointOf(path) !== undefined,
+  recognises: ({ path, head }) => {
+    if (!checkpointOf(path)) return false;
+    const text = decodeText(head);
+    const names = Array.from(text.slice(0, 8192).matchAll(FRACTIONAL_MEMBER), (match) => plainName(match[1]));
+    // A list makes it a history or a file of predictions, and these have readers of their own.
+    return isOneObject(text) && !/:\s*\[/.test(text) && names.some((name) => SURE_METRIC_WORD.test(name));
+  },
+  parse: ({ path }, bytes) => readDocument(FORMAT, bytes, (scores) => readScores(scores, path)),
+};
