@@ -92,7 +92,9 @@ test('gives plain messages for bad logs, while the good run still shows', async 
     .poll(() => side.locator('.problems').innerText(), PATIENCE)
     .toMatch(/torn.trainer_state\.json: \w/);
   await choose(side, 'Group', 'short');
-  await expect.poll(() => side.locator('.headline').innerText(), PATIENCE).toMatch(/Too few checkpoints for a verdict: 3,/);
+  await expect
+    .poll(() => side.locator('.headline').innerText(), PATIENCE)
+    .toMatch(/Too few checkpoints for a verdict: 3,/);
   await choose(side, 'Group', 'flat');
   await expect.poll(() => side.locator('.headline').innerText(), PATIENCE).toMatch(/constant|never changes/);
   await editor.screenshot('bad-logs');
