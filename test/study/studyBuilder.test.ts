@@ -35,6 +35,18 @@ describe('groups', () => {
     ]);
   });
 
+  it.each([
+    ['only its values', { lr: 0.1, seed: 1 }],
+    ['a hyperparameter', { lr: 0.2, seed: 2 }],
+    ['its seed', { lr: 0.1, seed: 0 }],
+  ])('groups as a fresh build does after a run changes %s', (_, hparams) => {
+    const runs = [0.1, 0.1, 0.2, 0.2].map((lr, index) => run('abcd'[index], { lr, seed: index % 2 }));
+    const later = runs.with(1, makeRun('b', { val_acc: [1, 2, 3], ood_acc: [1, 2, 3] }, { hparams }));
+    const builder = new StudyBuilder();
+    builder.build(runs, [], NOW);
+    expect(builder.build(later, [], NOW).groups).toEqual(new StudyBuilder().build(later, [], NOW).groups);
+  });
+
   it('does not pool models of which too little is known', () => {
     expect(groups([run('resnet', { seed: 0 }), run('vit', { seed: 1 })])).toHaveLength(2);
     expect(groups([run('resnet', { lr: 1 }), run('vit', { lr: 1 })])).toHaveLength(2);
