@@ -9,7 +9,8 @@ import { AGREEMENT, cpuMilliseconds, describeWaits, notified, panelQueries, with
 import { checkpointRows, runLog } from './workloads';
 
 const CHECKPOINTS = 200;
-const WARM_UP_APPENDS = 20;
+/** Until then the compiler is at work, and its cost would hide that of the other runs. */
+const WARM_UP_APPENDS = 100;
 const APPENDS = 60;
 const APPEND_EVERY_MS = 200;
 const SETTLE_MS = 3000;
@@ -35,7 +36,7 @@ async function follow(server: Server, root: string) {
   await Promise.all(keys.map((key) => server.ask(key)));
 
   let points = first.n;
-  const appendOne = async () => {
+  const appendOne = async (everyMs: number) => {
     const wanted = ++points;
     const shown = notified(
       server,
@@ -46,16 +47,16 @@ async function follow(server: Server, root: string) {
     append();
     await shown;
     const wait = performance.now() - before;
-    await sleep(Math.max(0, APPEND_EVERY_MS - wait));
+    await sleep(Math.max(0, everyMs - wait));
     return wait;
   };
-  for (let done = 0; done < WARM_UP_APPENDS; done++) await appendOne();
+  for (let done = 0; done < WARM_UP_APPENDS; done++) await appendOne(APPEND_EVERY_MS / 4);
 
   let sent = 0;
   server.on('oodLens/answer', (params) => (sent += JSON.stringify(params).length));
   const cpuBefore = cpuMilliseconds(server);
   const waits: number[] = [];
-  while (waits.length < APPENDS) waits.push(await appendOne());
+  while (waits.length < APPENDS) waits.push(await appendOne(APPEND_EVERY_MS));
   const cpu = (cpuMilliseconds(server) - cpuBefore) / APPENDS;
   return {
     firstAnswerSeconds,

@@ -9,12 +9,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { events, scalar } from '../../logs/tensorboard/writeEvents';
+import { events, maskedChecksum, scalar } from '../../logs/tensorboard/writeEvents';
 import { seededRandom } from '../calibration/simulate';
 
 const SETS = 12;
 const SEEDS = 5;
 const EVENT_FILES = 20;
+const RECORD_HEADER_BYTES = 12;
 const TAGS = 10;
 const DAY_SECONDS = 86_400;
 
@@ -85,13 +86,21 @@ export class Workloads {
   /** Twenty runs of one event file each, a scalar to a record, as PyTorch writes them. */
   scalars(total: number) {
     return this.made(`scalars-${total}`, (path) => {
+      const records = numbered(total / EVENT_FILES, (at) =>
+        scalar(`train/metric_${at % TAGS}`, Math.floor(at / TAGS), 0),
+      );
+      const file = events(records);
       for (let run = 0; run < EVENT_FILES; run++) {
+        // Encoding is slow, so each run only writes its own value, which ends a record, and the checksum.
         const { uniform } = seededRandom(`events ${run}`);
-        const records = numbered(total / EVENT_FILES, (at) =>
-          scalar(`train/metric_${at % TAGS}`, Math.floor(at / TAGS), uniform()),
-        );
+        let end = 0;
+        for (const { length } of records) {
+          const start = end + RECORD_HEADER_BYTES;
+          const checksumAt = file.writeFloatLE(uniform(), start + length - 4);
+          end = file.writeUInt32LE(maskedChecksum(file.subarray(start, checksumAt)), checksumAt);
+        }
         mkdirSync(join(path, `run${run}`), { recursive: true });
-        writeFileSync(join(path, `run${run}`, 'events.out.tfevents.1700000000.simulated'), events(records));
+        writeFileSync(join(path, `run${run}`, 'events.out.tfevents.1700000000.simulated'), file);
       }
     });
   }

@@ -32,10 +32,14 @@ export function scalar(tag: string, step: number, value: number): Uint8Array {
   return event(step, simpleValue(tag, value));
 }
 
-function withChecksum(bytes: Uint8Array): Uint8Array[] {
+export function maskedChecksum(bytes: Uint8Array): number {
   const crc = crc32c.buf(bytes) >>> 0;
+  return (((crc >>> 15) | (crc << 17)) + 0xa282ead8) >>> 0;
+}
+
+function withChecksum(bytes: Uint8Array): Uint8Array[] {
   const masked = Buffer.alloc(4);
-  masked.writeUInt32LE((((crc >>> 15) | (crc << 17)) + 0xa282ead8) >>> 0);
+  masked.writeUInt32LE(maskedChecksum(bytes));
   return [bytes, masked];
 }
 
