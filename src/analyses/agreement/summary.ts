@@ -54,6 +54,21 @@ function headline(judged: readonly PairResult[], pairs: number, sets: string): s
   return amount('agree') > 0 ? `Some of the ${sets} agree` : `Can't tell whether the ${sets} agree`;
 }
 
+/** Sets are compared like with like, so one that is logged on other metrics only takes no part. */
+function setsWithoutTheMetric({ keys, comparison }: Cohort['runs'][number]): string[] {
+  const compared = new Set([...comparison.ood, ...comparison.inDomain].map(({ set }) => set));
+  const struck = new Set(
+    keys.filter(({ role, source }) => role === 'ignored' && source !== 'guess').map(({ set }) => set),
+  );
+  const others = new Set(
+    keys.flatMap(({ role, set }) => (role === 'ood' && !compared.has(set) && !struck.has(set) ? set : [])),
+  );
+  if (others.size === 0) return [];
+  return [
+    `Left out, for lack of ${comparison.metric}: ${listOf([...others])}. Choose another metric to compare them.`,
+  ];
+}
+
 /** Remarks on the data behind a group's verdicts. */
 export function groupNotes(
   { runs }: Cohort,
@@ -99,6 +114,7 @@ export function groupNotes(
       `The models are seeds of ${count(configurations, 'configuration')}, and the intervals allow for that.`,
     );
   }
+  notes.push(...setsWithoutTheMetric(runs[0]));
   const inDomain = keysOf(runs, 'inDomain');
   if (runs.some(({ comparison }) => ![0, inDomain.length].includes(comparison.inDomain.length))) {
     notes.push('The runs have different in-domain sets; each is controlled for its own.');

@@ -106,6 +106,18 @@ it('gains no effective size from seeds that repeat their configuration exactly',
   expect(repeated.notes).toEqual([expect.stringContaining('seeds of 40 configurations')]);
 });
 
+it('names the sets that are left out for lack of the metric', () => {
+  const scores = (pace) =>
+    Array.from({ length: 20 }, (_, step) => 0.5 + 0.01 * step + 0.02 * Math.sin(pace * step));
+  const run = makeRun('run', {
+    val_acc: scores(1),
+    fog_acc: scores(2),
+    snow_acc: scores(3),
+    wiki_ppl: scores(4),
+  });
+  expect(groupsOf([run])[0].notes).toEqual([expect.stringMatching(/^Left out, for lack of acc: wiki\./)]);
+});
+
 it('obeys an explicit `across`', () => {
   const long = Array.from({ length: 9 }, (_, i) => simulatedRun(`run${i}`, SETS, { checkpoints: 12 }));
   expect(shapeOf(long, { across: 'models' })).toEqual([['logs', 'models', 9]]);
