@@ -113,9 +113,9 @@ it('names the sets that are left out for lack of the metric', () => {
     val_acc: scores(1),
     fog_acc: scores(2),
     snow_acc: scores(3),
-    wiki_ppl: scores(4),
+    ood_wiki_ppl: scores(4),
   });
-  expect(groupsOf([run])[0].notes).toEqual([expect.stringMatching(/^Left out, for lack of acc: wiki\./)]);
+  expect(groupsOf([run])[0].notes).toEqual([expect.stringMatching(/^Left out, for lack of acc: ood_wiki\./)]);
 });
 
 it('obeys an explicit `across`', () => {
