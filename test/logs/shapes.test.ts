@@ -109,3 +109,19 @@ test("the probe's declaration counts on a last line with no line end", async () 
     { format: 'ood-lens', hparams: { lr: 0.1 } },
   ]);
 });
+
+test('a table with train and test columns gives the matrix of domains', async () => {
+  const table = lines('train,test,acc', 'a,a,0.9', 'a,b,0.6', 'b,a,0.8', 'b,b,0.85');
+  const { cells } = await cliJson('domains', folderWith({ 'results.csv': table }));
+  expect(cells).toContainEqual(expect.objectContaining({ trainedOn: 'a', testedOn: 'b', score: 0.6 }));
+  expect(cells).toContainEqual(expect.objectContaining({ trainedOn: 'b', testedOn: 'a', score: 0.8 }));
+});
+
+test("a final score is not added again beside a history in a dashboard's spelling", async () => {
+  const files = {
+    'x/metrics.csv': lines('step,eval/f1', '1,0.6', '2,0.5'),
+    'x/all_results.json': json({ eval_f1: 0.6, test_f1: 0.4, eval_runtime: 1 }),
+  };
+  expect(await values(files, 'eval_f1')).toEqual([]);
+  expect(await values(files, 'test_f1')).toEqual(['x,1,test_f1,0.4']);
+});

@@ -7,6 +7,7 @@ import { fullScaleOf, peakOf } from '../scales';
 import { thinned } from '../thinning';
 import type { ClaimSeries, ClaimSet } from './result';
 import type { Trace, Traces } from './sideScores';
+import { compareTwoFamilies } from './twoFamilies';
 
 /** One set's difference as the statistics give it, and as it is shown. */
 export interface SetComparison {
@@ -112,9 +113,17 @@ function fit(traces: Traces, x: Axis, y: Axis, ofModels: boolean): Difference | 
     side.x.map((at, i) => ({ x: at, y: side.y[i] })),
   );
   const alone = compareModels(a, b, rest, scales);
-  // Two families may be all that a table holds. A line through both understates their gap, which errs safely.
-  const lacksOthers = 'reason' in alone && alone.reason === 'too-few-models';
-  return lacksOthers && a.length > 1 && b.length > 1
-    ? compareModels(a, b, [...a, ...b, ...rest], scales)
-    : alone;
+  if (a.length < 2 || b.length < 2) return alone;
+  const parallel = compareTwoFamilies(a, b, scales);
+  if ('reason' in alone) {
+    if (alone.reason !== 'too-few-models') return parallel ?? alone;
+    // Two families may be all that a table holds. One line through both understates their gap, which errs safely.
+    return parallel ?? compareModels(a, b, [...a, ...b, ...rest], scales);
+  }
+  // Other methods scatter by their own merits, which can hide a gap that is plain against the sides' seeds.
+  return parallel && widthOf(parallel) < widthOf(alone) / 2 ? parallel : alone;
+}
+
+function widthOf({ ci }: Difference): number {
+  return ci[1] - ci[0];
 }

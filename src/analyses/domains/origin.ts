@@ -23,7 +23,7 @@ export interface Origin {
 }
 
 const DOMAIN = /(^|[./])((train(ed|ing)?|fine_?tuned)_(on|domains?)|source_domains?)$/i;
-const DATA = /(^|[./])((dataset|task|benchmark)(_name)?|train(ing)?_(set|data|dataset)|source)$/i;
+const DATA = /(^|[./])((dataset|task|benchmark)(_name)?|train(ing)?_(set|data|dataset)|source)$|^train$/i;
 const BASELINE = /(^|[./])(baseline|zero_?shot|(hyp(othesis)?|premise|question)_only|partial_input)$/i;
 const PRETRAINING = /(^|[./])(pre_?train(ing|ed)?_?(steps?|iter(ation)?s?)|(model_)?revision)$/i;
 

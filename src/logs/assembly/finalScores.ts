@@ -4,6 +4,11 @@ import type { Draft, Piece } from './draft';
 
 const NOT_A_SCORE = /(runtime|_per_second|samples|flos)$|^train_loss$/;
 
+/** TensorBoard and W&B get `eval/f1` where the closing files have `eval_f1`. */
+function asInFiles(key: string): string {
+  return key.replace(/^(eval|test)\//, '$1_');
+}
+
 export function lastStep({ offsets, steps }: SeriesTable): number {
   return offsets.reduce((last, end) => (end > 0 ? Math.max(last, steps[end - 1]) : last), -Infinity);
 }
@@ -13,9 +18,11 @@ function stepScoring(series: SeriesTable, scores: ReadonlyMap<string, number>): 
   const { keys, offsets, steps, values } = series;
   const matches = new Map<number, number>();
   keys.forEach((key, column) => {
-    if (!scores.has(key)) return;
+    const score = scores.get(asInFiles(key));
+    if (score === undefined) return;
     for (let at = offsets[column]; at < offsets[column + 1]; at++) {
-      if (values[at] === scores.get(key)) matches.set(steps[at], (matches.get(steps[at]) ?? 0) + 1);
+      if (Math.fround(values[at]) === Math.fround(score))
+        matches.set(steps[at], (matches.get(steps[at]) ?? 0) + 1);
     }
   });
   return [...matches].sort((a, b) => b[1] - a[1] || b[0] - a[0]).at(0)?.[0];
@@ -30,7 +37,7 @@ export function withFinalScores(run: Draft, finals: readonly Piece[]): Draft {
     keys.forEach((key, column) => NOT_A_SCORE.test(key) || scores.set(key, values[offsets[column]]));
   }
   const { keys, offsets, steps, values } = run.series;
-  const logged = new Set(keys);
+  const logged = new Set(keys.map(asInFiles));
   const added = [...scores].filter(([key]) => !logged.has(key));
   if (added.length === 0) return run;
   const step = stepScoring(run.series, scores) ?? lastStep(run.series);

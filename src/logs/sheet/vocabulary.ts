@@ -44,7 +44,7 @@ export const SET_NAMES = names(`
 /** These may as well name what was trained on. The first that varies counts. */
 export const LIKELY_SET_NAMES = names(`
   ood_set ood_dataset set_name eval_name test_name dataset dataset_name benchmark task task_name domain env
-  environment distribution eval loader dataloader data subset mode target`);
+  environment distribution eval loader dataloader data subset mode target test`);
 
 /** These name the set by a number, if one step has several. */
 export const NUMBERED_SET_NAMES = names('env environment test_env domain dataloader_idx shift severity');

@@ -13,7 +13,7 @@ const MOST_SETS = 24;
 const OUTCOMES: readonly ClaimSet['outcome'][] = ['opposes', 'unclear', 'backs', 'undefined'];
 
 const METHOD =
-  '"A is more robust than B" was read as: at the same in-domain score, A scores higher out of domain. Runs were compared along one shared spline over the in-domain range that both sides cover, allowing for serial correlation; single checkpoints, by their distance above a line through the other models. A claim is contradicted when some set favours B after Holm’s correction. It is supported when the named set and more than half of the others favour A (p < 0.05) and none favours B. Otherwise it is unsupported.';
+  '"A is more robust than B" was read as: at the same in-domain score, A scores higher out of domain. Runs were compared along one shared spline over the in-domain range that both sides cover, allowing for serial correlation; single checkpoints, by their distance above a line through the other models or, for two sides of several models that are alike in-domain, by analysis of covariance. A claim is contradicted when some set favours B after Holm’s correction. It is supported when the named set and more than half of the others favour A (p < 0.05) and none favours B. Otherwise it is unsupported.';
 
 function statement({ claim: { better, than, on } }: ClaimResult): string {
   return `${better} is more robust than ${than}, going by ${on}`;
