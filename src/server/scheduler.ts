@@ -6,7 +6,11 @@ import { DATA_SENT, ORDERS_SENT, type FromWorker } from './workerMessages';
 const QUIET_MS = 400;
 const REPORT_EVERY_MS = 150;
 
+/** How long a query may spend on work that was just cancelled. One that finds it all done needs far less. */
+const GRACE_MS = 50;
+
 class Stale extends Error {}
+class Cancelled extends Error {}
 
 interface Watched {
   due: boolean;
@@ -29,6 +33,9 @@ export interface SchedulerHost {
 export class Scheduler {
   private watched = new Map<QueryKey, Watched>();
   private lastInterrupted: QueryKey | null = null;
+  private lastLabel: string | null = null;
+  /** The label of the work that was cancelled, until the worker rests. */
+  private cancelledLabel: string | null = null;
   private showingActivity = false;
 
   constructor(private readonly host: SchedulerHost) {}
@@ -42,8 +49,9 @@ export class Scheduler {
     for (const query of this.watched.values()) query.due = true;
   }
 
-  /** Stops the long work in hand. Other queries that then prove long are stopped in their turn. */
+  /** Stops the long work in hand, and then each other query that would take it up. */
   cancel(): void {
+    this.cancelledLabel = this.lastLabel;
     const query = this.lastInterrupted === null ? undefined : this.watched.get(this.lastInterrupted);
     if (!query || this.lastInterrupted === null) return;
     query.cancelled = true;
@@ -51,6 +59,7 @@ export class Scheduler {
   }
 
   resume(): void {
+    this.cancelledLabel = null;
     for (const query of this.watched.values()) {
       if (query.cancelled) Object.assign(query, { cancelled: false, due: true });
     }
@@ -62,7 +71,8 @@ export class Scheduler {
       .filter(([, query]) => query.due && !query.cancelled)
       .sort(([, first], [, second]) => first.costMs - second.costMs);
     if (next) this.answer(...next);
-    else if (this.showingActivity) {
+    else this.cancelledLabel = null;
+    if (!next && this.showingActivity) {
       this.showingActivity = false;
       this.host.send({ kind: 'activity', activity: null });
     }
@@ -80,7 +90,8 @@ export class Scheduler {
         this.lastInterrupted = key;
         return;
       }
-      answer = { state: 'failed', message: errorMessage(error) };
+      query.cancelled = error instanceof Cancelled;
+      answer = query.cancelled ? { state: 'cancelled' } : { state: 'failed', message: errorMessage(error) };
     }
     Object.assign(query, { due: false, mustFinish: false, costMs: performance.now() - started });
     if (this.lastInterrupted === key) this.lastInterrupted = null;
@@ -91,12 +102,14 @@ export class Scheduler {
     let nextReport = started + QUIET_MS;
     return {
       progress: (label, done, total) => {
+        this.lastLabel = label;
         if (this.host.isWaiting(ORDERS_SENT)) throw new Stale();
         if (!query.mustFinish && this.host.isWaiting(DATA_SENT)) {
           query.mustFinish = true;
           throw new Stale();
         }
         const now = performance.now();
+        if (label === this.cancelledLabel && now > started + GRACE_MS) throw new Cancelled();
         if (now < nextReport) return;
         nextReport = now + REPORT_EVERY_MS;
         this.showingActivity = true;

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Scheduler } from '../../src/server/scheduler';
 import { DATA_SENT, ORDERS_SENT } from '../../src/server/workerMessages';
 
@@ -53,6 +53,31 @@ test('keeps a cancelled query stopped through new data, until it is resumed', ()
   expect(finish()).toEqual([['a', { state: 'cancelled' }]]);
   scheduler.resume();
   expect(finish()).toEqual([['a', ready(1)]]);
+});
+
+test('cancels every query that shares the long work, until they are resumed', () => {
+  const { scheduler, waiting, finish } = setUp({ a: 1, b: 2 });
+  let seconds = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => 1000 * seconds++);
+  onTestFinished(() => clock.mockRestore());
+  waiting.add(ORDERS_SENT);
+  scheduler.step();
+  waiting.clear();
+  scheduler.cancel();
+  expect(Object.fromEntries(finish())).toEqual({ a: { state: 'cancelled' }, b: { state: 'cancelled' } });
+  scheduler.resume();
+  expect(Object.fromEntries(finish())).toEqual({ a: ready(1), b: ready(2) });
+});
+
+test('a query that gets through the cancelled work at once is still answered', () => {
+  const { scheduler, waiting, finish } = setUp({ a: 1, b: 2 });
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  waiting.add(ORDERS_SENT);
+  scheduler.step();
+  waiting.clear();
+  scheduler.cancel();
+  expect(Object.fromEntries(finish())).toEqual({ a: { state: 'cancelled' }, b: ready(2) });
 });
 
 test('answers the other queries when one fails', () => {
