@@ -2,6 +2,7 @@ import { lastValue, seriesOf, type Series } from '../logs/seriesTable';
 import { seedFactsOf } from '../study/groups/seeds';
 import type { KeyInfo, StudyRun } from '../study/study';
 import { significant } from '../text/numbers';
+import { withoutPlaceholders } from './placeholders';
 import { fullScaleOf, runsInFractions } from './scales';
 import { keysOf } from './setLabels';
 
@@ -20,8 +21,10 @@ export interface Scores {
   sets: Map<string, Column>;
   /** True when some runs were brought from fractions to percent. */
   rescaled: boolean;
+  /** The keys in which 0 or -1 was taken to mean that a checkpoint was not scored. */
+  filledIn?: readonly string[];
   /** For models: rows with the same entry differ only by seed. */
-  configurations?: readonly unknown[];
+  configurations?(): readonly unknown[] | undefined;
 }
 
 /** Values meet only at the very same step: nothing is interpolated. */
@@ -29,10 +32,17 @@ export function checkpointScores({ run, comparison }: StudyRun): Scores {
   const keys = [...comparison.inDomain, ...comparison.ood];
   const series = keys.map(({ key }) => seriesOf(run.series, key));
   const steps = allSteps(series);
-  const columns = keys.map((info, index) => ({ info, values: spreadOver(steps, series[index]) }));
+  const logged = series.map((each) => spreadOver(steps, each));
+  const columns = keys.map((info, index) => ({ info, values: withoutPlaceholders(logged[index]) }));
+  const filledIn = keys.filter((_, index) => columns[index].values !== logged[index]).map(({ key }) => key);
   const rowName = (row: number): string =>
     run.stepName === null ? run.id : `${run.stepName.replace(/^_/, '')} ${significant(steps[row], 12)}`;
-  return assemble(columns, comparison.inDomain.length, { rows: steps.length, rowName, rescaled: false });
+  return assemble(columns, comparison.inDomain.length, {
+    rows: steps.length,
+    rowName,
+    rescaled: false,
+    filledIn,
+  });
 }
 
 /** One row for each run: its last checkpoint. */
@@ -53,7 +63,7 @@ export function modelScores(runs: readonly StudyRun[]): Scores {
     rows: runs.length,
     rowName: (row) => runs[row].run.id,
     rescaled,
-    configurations: configurationsOf(runs),
+    configurations: () => configurationsOf(runs),
   });
 }
 

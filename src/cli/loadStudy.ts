@@ -65,7 +65,7 @@ export async function loadStudy(paths: string[], flags: StudyFlags, output: Outp
     throw new UsageError(`No training logs could be read in ${paths.join(', ')}.`);
   }
   checkFlags(study, flags);
-  return { ...study, problems };
+  return Object.assign(study, { problems });
 }
 
 /** A misspelt flag must not pass for a study with fewer sets. */

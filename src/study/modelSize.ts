@@ -1,4 +1,5 @@
 import type { Run, Scalar } from '../logs/run';
+import { memoised } from './memoised';
 
 const UNITS: Record<string, number> = { k: 1e3, m: 1e6, b: 1e9 };
 
@@ -12,11 +13,13 @@ const MODEL_NAME =
 const SIZE_IN_NAME =
   /(?<![a-z\d.])(?<![_-]\d_)(\d{1,3}(?:\.\d+)?)([mb])(\d(?![\d.]))?(?![a-z\d])(?![_ -]?(?:tok|step|sample|example))/i;
 
+const mayCount = memoised((name) => /param|size/i.test(name));
+
 /** The number of parameters, from a hyperparameter that counts them, or else from a name. */
 export function modelSize(run: Run, hparams: ReadonlyMap<string, Scalar>): number | null {
   const names: string[] = [];
   for (const [name, value] of hparams) {
-    const count = /param|size/i.test(name) ? countIn(name, value) : null;
+    const count = mayCount(name) ? countIn(name, value) : null;
     if (count !== null) return count;
     if (typeof value === 'string' && MODEL_NAME.test(name)) names.push(...value.split('/').reverse());
   }

@@ -7,7 +7,7 @@ import { modelSize } from './modelSize';
 import type { Layout, Roles } from './roles/resolveRoles';
 import { asFolder, folderOf, Rulebook, type Rules } from './rules';
 import { countCheckpoints, hparamsOf, setFactsOf, trainedOn } from './runFacts';
-import type { KeyInfo, Study, StudyOverrides, StudyRun } from './study';
+import type { Group, KeyInfo, Study, StudyOverrides, StudyRun } from './study';
 import { unmatchedChoices } from './unmatchedChoices';
 
 const GROWING_FOR_MS = 5 * 60_000;
@@ -58,9 +58,14 @@ export class StudyBuilder {
         some.map(({ studyRun }) => studyRun),
       ]),
     );
+    const { grouper } = this;
+    let groups: Group[] | undefined;
     return {
       runs: studyRuns,
-      groups: this.grouper.group(studyRuns),
+      // Ranking measures never asks for them, and pooling a large table's rows is slow.
+      get groups() {
+        return (groups ??= grouper.group(studyRuns));
+      },
       studyFiles: this.files.map(({ file }) => file),
       problems: this.files.flatMap((checked) => [
         ...checked.problems,

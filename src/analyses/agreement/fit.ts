@@ -55,11 +55,12 @@ function fitAll(name: string, scores: Scores, settings: AnalysisSettings, across
   const columns = [...scores.sets.values()].sort((a, b) => (a.info.key < b.info.key ? -1 : 1));
   if (!inDomain) return { ...fit, pairs: rawPairs(columns, settings) };
 
+  const configurations = scores.configurations?.();
   // Sets that are scored at the same rows share one factorisation; usually that is all of them.
   const layouts = new Map<string, RowFit>();
   const layoutAt = (rows: number[], keep: boolean): RowFit => {
     const layout = rows.length === scores.rows ? 'all' : rows.join();
-    const rowFit = layouts.get(layout) ?? new RowFit(inDomain, rows, settings, across, scores.configurations);
+    const rowFit = layouts.get(layout) ?? new RowFit(inDomain, rows, settings, across, configurations);
     if (keep) layouts.set(layout, rowFit);
     return rowFit;
   };

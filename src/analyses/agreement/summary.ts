@@ -105,10 +105,16 @@ export function groupNotes(
   }
   const reasons = new Set(pairs.flatMap(({ ci, reason }) => (ci || !reason ? [] : reason)));
   notes.push(...[...reasons].sort((a, b) => a.length - b.length || (a < b ? -1 : 1)).slice(0, 3));
+  const filledIn = new Set(fits.flatMap(({ scores }) => scores.filledIn ?? []));
+  if (filledIn.size > 0) {
+    notes.push(
+      `A 0 or −1 under ${listOf([...filledIn].sort())} was taken to mean "not scored", and left out.`,
+    );
+  }
   if (fits.some(({ scores }) => scores.rescaled)) {
     notes.push('Some runs log fractions and others percent; all were read as percent.');
   }
-  const configurations = new Set(fits[0].scores.configurations).size;
+  const configurations = new Set(fits[0].scores.configurations?.()).size;
   if (configurations > 0) {
     notes.push(
       `The models are seeds of ${count(configurations, 'configuration')}, and the intervals allow for that.`,

@@ -1,4 +1,3 @@
-import { extent } from '../../stats/vectors';
 import { metricTraits, UNNAMED_METRIC } from '../../study/keys/metrics';
 import { selectKeys } from '../../study/selectKeys';
 import type { KeyInfo, StudyRun } from '../../study/study';
@@ -138,14 +137,21 @@ function gapTarget(score: Target, runs: readonly StudyRun[]): Target | null {
   };
 }
 
+function largestSize(values: Float64Array): number {
+  let largest = 0;
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isFinite(values[row])) largest = Math.max(largest, Math.abs(values[row]));
+  }
+  return largest;
+}
+
 function loggedTargets(runs: readonly StudyRun[], infos: readonly KeyInfo[]): Target[] {
   const columns = finalColumns(
     runs,
     infos.map(({ key }) => key),
   );
   const reference = infos.find(({ key }) => isInDomainGap(key));
-  const finite = columns.flatMap(({ values }) => extent(values.filter(Number.isFinite)));
-  const widest = Math.max(...finite.filter(Number.isFinite).map(Math.abs));
+  const widest = Math.max(...columns.map(({ values }) => largestSize(values)));
   return infos.map((info, at) => {
     const { key } = info;
     const set = key.replace(/^gaps?[/._]|[/._]gap$/i, '');
