@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { analyseAgreement } from '../../../src/analyses/agreement/agreement';
 import { UNWATCHED } from '../../../src/analyses/task';
-import { makeModel, makeRun, NOW } from '../../support/runs';
+import { makeModel, makeRun, makeStudy, NOW } from '../../support/runs';
 import { simulate, simulatedRun, simulatedTable, studyOf } from '../simulated';
 
 const SETS = { a: 0.9, b: 0.9 };
@@ -115,7 +115,8 @@ it('names the sets that are left out for lack of the metric', () => {
     snow_acc: scores(3),
     ood_wiki_ppl: scores(4),
   });
-  expect(groupsOf([run])[0].notes).toEqual([expect.stringMatching(/^Left out, for lack of acc: ood_wiki\./)]);
+  const [{ notes }] = analyseAgreement(makeStudy([run]), UNWATCHED).groups;
+  expect(notes).toEqual([expect.stringMatching(/^Left out, for lack of acc: ood_wiki\./)]);
 });
 
 it('obeys an explicit `across`', () => {
