@@ -53,7 +53,7 @@ test.each(['step_N.json', 'checkpoint-N/eval.json', 'checkpoint-N/all_results.js
     const files = {
       [`x/${name.replace('N', '90')}`]: json({ eval_acc: 0.5, eval_runtime: 2 }),
       [`x/${name.replace('N', '100')}`]: json({ eval_acc: 0.6, eval_runtime: 2 }, null, 2),
-      'x/checkpoint-90/config.json': json({ mse_weight: 0.5 }),
+      'x/checkpoint-90/adapter.json': json({ mse_weight: 0.5 }),
     };
     expect(await values(files, 'eval_acc')).toEqual(['x,90,eval_acc,0.5', 'x,100,eval_acc,0.6']);
     expect(await values(files, 'mse_weight')).toEqual([]);

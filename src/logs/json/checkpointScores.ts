@@ -11,6 +11,7 @@ const COUNT = String.raw`(checkpoint|ckpt|(?:global_)?step|iter|epoch)[-_=]?(\d+
 const IN_FOLDER = new RegExp(`^${COUNT}$`, 'i');
 const IN_FILE = new RegExp(`(?:^|[-_.])${COUNT}(?=$|[-_])`, 'i');
 const SETTINGS_FILE = /config|args|param|option|meta/i;
+const LOSS_SETTING = /weight|coef|lambda|scale|threshold/;
 const FRACTIONAL_MEMBER = /"([^"\n]{1,200})"\s*:\s*\d+\.\d/g;
 
 interface Checkpoint {
@@ -56,7 +57,11 @@ export const checkpointScores: RewrittenFormat = {
     const text = decodeText(head);
     const names = Array.from(text.slice(0, 8192).matchAll(FRACTIONAL_MEMBER), (match) => plainName(match[1]));
     // A list makes it a history or a file of predictions, and these have readers of their own.
-    return isOneObject(text) && !/:\s*\[/.test(text) && names.some((name) => SURE_METRIC_WORD.test(name));
+    return (
+      isOneObject(text) &&
+      !/:\s*\[/.test(text) &&
+      names.some((name) => SURE_METRIC_WORD.test(name) && !LOSS_SETTING.test(name))
+    );
   },
   parse: ({ path }, bytes) => readDocument(FORMAT, bytes, (scores) => readScores(scores, path)),
 };

@@ -19,6 +19,21 @@ test.each([
     { lr: [[200, 6e-5]], loss: [[200, 8.5]], 'valid loss': [[200, 3.5]], 'test loss': [[200, 3.25]] },
   ],
   [
+    'several sets on a line',
+    'Epoch 1: ID acc: 80.5% | OOD-A acc: 40.5% | sketch acc: 30.5%\n',
+    { 'ID acc': [[1, 80.5]], 'OOD-A acc': [[1, 40.5]], 'sketch acc': [[1, 30.5]] },
+  ],
+  [
+    'a line for each set',
+    'Epoch 1\n[val] acc: 0.75\n[art] acc: 0.5\ndataset=photo acc=0.25\n[INFO] loss: 1.5\n',
+    { 'val acc': [[1, 0.75]], 'art acc': [[1, 0.5]], 'photo acc': [[1, 0.25]], loss: [[1, 1.5]] },
+  ],
+  [
+    'a test summary with a count of right answers',
+    'Epoch 1\nTest set: Average loss: 0.25, Accuracy: 9800/10000 (98%)\n',
+    { 'Test loss': [[1, 0.25]], 'Test Accuracy': [[1, 98]] },
+  ],
+  [
     'a split that holds for the scores after it',
     'Epoch [2/10] train loss: 0.5 acc: 0.75, val loss: 1.5 acc: 0.25\n',
     { 'train loss': [[2, 0.5]], 'train acc': [[2, 0.75]], 'val loss': [[2, 1.5]], 'val acc': [[2, 0.25]] },
