@@ -10,6 +10,11 @@ const groups = (runs, options = {}) =>
   );
 
 describe('groups', () => {
+  it('pools runs whose names end in their seed', () => {
+    const runs = ['A', 'B'].flatMap((name) => [0, 1].map((seed) => run(`${name}${seed}`, { seed })));
+    expect(groups(runs)).toEqual(['A: A0 A1', 'B: B0 B1']);
+  });
+
   it('pools runs whose hyperparameters differ only by seed, paths and names', () => {
     const settings = [
       [0.1, 0],

@@ -1,5 +1,4 @@
 import type { Difference, NoDifference, Point, Scale } from '../../stats/difference';
-import { compareModels } from '../../stats/modelDifference';
 import { compareRuns } from '../../stats/runDifference';
 import { extent } from '../../stats/vectors';
 import type { KeyInfo } from '../../study/study';
@@ -7,7 +6,7 @@ import { fullScaleOf, peakOf } from '../scales';
 import { thinned } from '../thinning';
 import type { ClaimSeries, ClaimSet } from './result';
 import type { Trace, Traces } from './sideScores';
-import { compareTwoFamilies } from './twoFamilies';
+import { compareSides } from '../../stats/twoFamilies';
 
 /** One set's difference as the statistics give it, and as it is shown. */
 export interface SetComparison {
@@ -112,18 +111,5 @@ function fit(traces: Traces, x: Axis, y: Axis, ofModels: boolean): Difference | 
   const [a, b, rest] = [better, than, others].map(([side]) =>
     side.x.map((at, i) => ({ x: at, y: side.y[i] })),
   );
-  const alone = compareModels(a, b, rest, scales);
-  if (a.length < 2 || b.length < 2) return alone;
-  const parallel = compareTwoFamilies(a, b, scales);
-  if ('reason' in alone) {
-    if (alone.reason !== 'too-few-models') return parallel ?? alone;
-    // Two families may be all that a table holds. One line through both understates their gap, which errs safely.
-    return parallel ?? compareModels(a, b, [...a, ...b, ...rest], scales);
-  }
-  // Other methods scatter by their own merits, which can hide a gap that is plain against the sides' seeds.
-  return parallel && widthOf(parallel) < widthOf(alone) / 2 ? parallel : alone;
-}
-
-function widthOf({ ci }: Difference): number {
-  return ci[1] - ci[0];
+  return compareSides(a, b, rest, scales);
 }

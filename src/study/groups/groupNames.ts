@@ -102,7 +102,7 @@ function tellingHparams(pools: readonly Pool[], unnamed: readonly Pool[]): strin
 /** The whole words that the ids start with, or else the name of their file or folder. */
 function commonStart(runs: readonly StudyRun[]): string {
   const ids = runs.map(({ run }) => run.id);
-  const words = ids[0].split(/(?=[_\-/ ])/);
+  const words = ids[0].split(/(?=[_\-/ ])|(?<=[a-z])(?=\d+$)/i);
   while (words.length > 0 && !ids.every((id) => id.startsWith(words.join('')))) words.pop();
   const folders = runs[0].run.files[0].split(/[\\/]/);
   const parting = folders.findIndex((part, depth) =>

@@ -65,7 +65,7 @@ function findSeedFacts(studyRun: StudyRun): SeedFacts {
 
 /** Drops a last number that is the run's seed, or the number of an unnamed row. */
 function withoutOwnNumber(name: string, seeds: readonly [string, unknown][], isRow: boolean): string {
-  const match = /(?:^|[_\-/ #])(?:(row|run)[_\- ]?)?(\d+)$/i.exec(name);
+  const match = /(?:^|[_\-/ #]|(?<=[a-z]))(?:(row|run)[_\- ]?)?(\d+)$/i.exec(name);
   const isOwn = match && ((isRow && match[1]) || seeds.some(([, seed]) => String(seed) === match[2]));
   return isOwn ? name.slice(0, match.index) : name;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compareTwoFamilies } from '../../../src/analyses/claims/twoFamilies';
+import { compareTwoFamilies } from '../../../src/stats/twoFamilies';
 import { seededRandom } from '../../bench/calibration/simulate';
 import { cliJson, folderWith } from '../../support/cli';
 

@@ -2,6 +2,7 @@ import {
   type ClaimScenario,
   claimTrial,
   heterogeneityTrial,
+  familyClaimTrial,
   modelClaimTrial,
   type PairScenario,
   pairTrial,
@@ -171,6 +172,11 @@ export const TABLES: Table[] = [
       ...[10, 50].map((n): Row => ({
         name: `2 models of ${n}`,
         trial: modelClaimTrial({ n, rho: 0.5 }),
+        targets: { either: [0, 0.06], ...COVERS },
+      })),
+      ...[0, 20].map((others): Row => ({
+        name: `3 seeds a side at one checkpoint, beside ${others} other models`,
+        trial: familyClaimTrial(others),
         targets: { either: [0, 0.06], ...COVERS },
       })),
     ],

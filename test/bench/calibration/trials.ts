@@ -9,6 +9,7 @@ import { correlatePair } from '../../../src/stats/pair';
 import { poolPairs } from '../../../src/stats/pooling';
 import { prepareSet } from '../../../src/stats/preparedSet';
 import { compareRuns } from '../../../src/stats/runDifference';
+import { compareSides } from '../../../src/stats/twoFamilies';
 import { pairVerdict } from '../../../src/stats/verdict';
 import { type Random, type Scenario, simulateRun, simulateTable, type TableScenario } from './simulate';
 
@@ -141,5 +142,22 @@ export function modelClaimTrial(scenario: TableScenario, gain = 0): Trial {
       }),
     );
     return claimEvents(perSet, gain);
+  };
+}
+
+/** Two methods of three seeds each that are in truth alike, beside `others` unrelated models. */
+export function familyClaimTrial(others: number): Trial {
+  return (random) => {
+    const seeds = Array.from({ length: 6 }, () => 0.8 + 0.005 * random.normal());
+    const rest = Array.from({ length: others }, () => 0.7 + 0.2 * random.uniform());
+    const perSet = Array.from({ length: 4 }, () => {
+      const scored = (noise: number) => (x: number) => ({ x, y: x - 0.2 + noise * random.normal() });
+      const sides = seeds.map(scored(0.005));
+      return compareSides(sides.slice(0, 3), sides.slice(3), rest.map(scored(0.02)), {
+        x: 'probit',
+        y: 'probit',
+      });
+    });
+    return claimEvents(perSet, 0);
   };
 }

@@ -3,17 +3,42 @@ import {
   gapInScores,
   lineGrid,
   lineInScores,
+  type NoDifference,
   type Point,
   type Scales,
   toScale,
-} from '../../stats/difference';
-import { tTest } from '../../stats/distributions';
-import { addScaled, affine, centred, dot, extent, isConstant, mean, sum } from '../../stats/vectors';
+} from './difference';
+import { tTest } from './distributions';
+import { compareModels } from './modelDifference';
+import { addScaled, affine, centred, dot, extent, isConstant, mean, sum } from './vectors';
 
 /** Sides that differ in-domain at this level are not alike there. */
 const ALIKE_ABOVE = 0.05;
 /** Noise can flatten a slope from about 1, which is usual between models, to 0. The interval allows for that. */
 const SLOPE_DOUBT = 1;
+
+/** Two sides of single-checkpoint models: against the line through the `rest`, or by parallel lines where that serves better. */
+export function compareSides(
+  a: Point[],
+  b: Point[],
+  rest: Point[],
+  scales: Scales,
+): Difference | NoDifference {
+  const alone = compareModels(a, b, rest, scales);
+  if (a.length < 2 || b.length < 2) return alone;
+  const parallel = compareTwoFamilies(a, b, scales);
+  if ('reason' in alone) {
+    if (alone.reason !== 'too-few-models') return parallel ?? alone;
+    // Two families may be all that a table holds. One line through both understates their gap, which errs safely.
+    return parallel ?? compareModels(a, b, [...a, ...b, ...rest], scales);
+  }
+  // Other methods scatter by their own merits, which can hide a gap that is plain against the sides' seeds.
+  return parallel && widthOf(parallel) < widthOf(alone) / 2 ? parallel : alone;
+}
+
+function widthOf({ ci }: Difference): number {
+  return ci[1] - ci[0];
+}
 
 /**
  * Two sides of single-checkpoint models, such as two methods of three seeds, compared by parallel lines (analysis
