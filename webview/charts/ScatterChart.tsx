@@ -37,8 +37,10 @@ function drawing({ series, xTitle, yTitle, signed, logX }: Props, theme: Theme):
     pointStyle: POINT_STYLES[at % POINT_STYLES.length],
     borderColor: faded(seriesColour(theme, at), 0.7),
     backgroundColor: faded(seriesColour(theme, at), 0.55),
-    pointBackgroundColor: ({ raw }: { raw: unknown }) =>
-      faded(seriesColour(theme, at), (raw as { hollow?: boolean } | undefined)?.hollow ? 0 : 0.55),
+    // Given a colour for each point, Chart.js resolves all options for each, which is slow.
+    pointBackgroundColor: points.some(({ hollow }) => hollow)
+      ? points.map(({ hollow }) => faded(seriesColour(theme, at), hollow ? 0 : 0.55))
+      : faded(seriesColour(theme, at), 0.55),
   }));
   const lines = series.map(({ line = [] }, at) => ({
     type: 'line' as const,

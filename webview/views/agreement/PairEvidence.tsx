@@ -1,13 +1,21 @@
 import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import type { PairDetail } from '../../../src/analyses/agreement/result';
 import { ScatterChart } from '../../charts/ScatterChart';
 import { Notes } from '../../components/text';
 import { VerdictChip } from './verdicts';
 
+type Names = Record<'a' | 'b', string>;
+
 /** Both fits against the in-domain score, and the residuals whose correlation is the result. */
 export function PairEvidence(props: { detail: PairDetail; labelOf: (key: string) => string }): VNode {
-  const { pair, fits, inDomainLabel, summary } = props.detail;
-  const names = { a: props.labelOf(pair.a), b: props.labelOf(pair.b) };
+  const { detail, labelOf } = props;
+  const [a, b] = [labelOf(detail.pair.a), labelOf(detail.pair.b)];
+  // The group's answer comes apart from the pair's, and should not redraw thousands of unchanged points.
+  return useMemo(() => evidenceOf(detail, { a, b }), [detail, a, b]);
+}
+
+function evidenceOf({ pair, fits, inDomainLabel, summary }: PairDetail, names: Names): VNode {
   const fit = (side: 'a' | 'b'): VNode => (
     <ScatterChart
       title={`${names[side]} against in-domain`}
