@@ -1,6 +1,8 @@
 import { pointCount } from '../../logs/seriesTable';
 import { bucketsOf } from '../../study/buckets';
 import type { KeyInfo, Study, StudyRun } from '../../study/study';
+import { analyseAgreement } from '../agreement/agreement';
+import { leadingGroup } from './agreementQueries';
 import { scopeOf } from './choiceScope';
 import { LONGEST_LIST, matchesFilter, type QueryContext } from './context';
 
@@ -37,13 +39,13 @@ function runsByRoles(study: Study): StudyRun[][] {
   return [...bucketsOf(study.runs, ({ comparison }) => comparison).values()];
 }
 
-export function sets({ study }: QueryContext, params: { run?: string; filter?: string }): SetsAnswer | null {
+export function sets(
+  { study, task }: QueryContext,
+  params: { run?: string; filter?: string },
+): SetsAnswer | null {
   const all = runsByRoles(study);
-  const runs =
-    all.find((alike) => alike.some(({ run }) => run.id === params.run)) ??
-    all.find(([{ comparison }]) => comparison.inDomainCandidates.length > 0) ??
-    all.find(([{ comparison }]) => comparison.ood.length > 0) ??
-    all.at(0);
+  const wanted = params.run ?? leadingGroup(analyseAgreement(study, task).groups)?.runs[0];
+  const runs = all.find((alike) => alike.some(({ run }) => run.id === wanted)) ?? all.at(0);
   if (!runs) return null;
   const [{ run, keys, comparison }] = runs;
   const used = new Set(
