@@ -1,11 +1,11 @@
-import { copyFile } from 'node:fs/promises';
+import { copyFile, readdir, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
 const { outdir } = parseArgs({ options: { outdir: { type: 'string', default: 'dist' } } }).values;
-const common = { outdir, bundle: true, minify: true, logLevel: 'warning' };
+const common = { outdir, bundle: true, minify: true, metafile: true, logLevel: 'warning' };
 const forNode = {
   ...common,
   platform: 'node',
@@ -37,7 +37,20 @@ const librariesApart = {
   },
 };
 
-await Promise.all([
+/** The bundled libraries' licences ask that their text travels with every copy. */
+async function licencesOf(builds) {
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
+  const notices = [...new Set(folders)].sort().map(async (folder) => {
+    const { name, version, license } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'));
+    const files = (await readdir(folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    const texts = await Promise.all(files.map((file) => readFile(join(folder, file), 'utf8')));
+    return [`${name} ${version}${license ? ` (${license})` : ''}`, ...texts].join('\n\n');
+  });
+  return (await Promise.all(notices)).join(`\n${'-'.repeat(80)}\n`);
+}
+
+const builds = await Promise.all([
   build({
     ...forNode,
     entryPoints: {
@@ -56,3 +69,4 @@ await Promise.all([
   build({ ...common, entryPoints: { webview: 'webview/main.tsx' }, target: 'es2022' }),
 ]);
 await copyFile('node_modules/sql.js/dist/sql-wasm.wasm', join(outdir, 'sql-wasm.wasm'));
+await writeFile(join(outdir, 'third-party-licences.txt'), await licencesOf(builds));
