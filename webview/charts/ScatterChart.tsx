@@ -29,10 +29,14 @@ const MOST_IN_LEGEND = 8;
 
 function drawing({ series, xTitle, yTitle, signed, logX }: Props, theme: Theme): AnyConfiguration {
   const few = series.reduce((total, { points }) => total + points.length, 0) < 30;
-  const dots = series.map(({ name, points }, at) => ({
+  // The legend takes its swatch from a series' first point, so solid points come first.
+  const ordered = series.map(({ points }) =>
+    [...points].sort((first, second) => Number(first.hollow ?? false) - Number(second.hollow ?? false)),
+  );
+  const dots = ordered.map((points, at) => ({
     type: 'scatter' as const,
-    label: shortened(name, 32),
-    data: [...points],
+    label: shortened(series[at].name, 32),
+    data: points,
     pointRadius: few ? 4.5 : 2.5,
     pointStyle: POINT_STYLES[at % POINT_STYLES.length],
     borderColor: faded(seriesColour(theme, at), 0.7),
@@ -64,7 +68,7 @@ function drawing({ series, xTitle, yTitle, signed, logX }: Props, theme: Theme):
           callbacks: {
             title: () => '',
             label: ({ datasetIndex, dataIndex }) => {
-              const { label, x, y } = series[datasetIndex].points[dataIndex];
+              const { label, x, y } = ordered[datasetIndex][dataIndex];
               return `${label}: ${significant(x)}, ${significant(y)}`;
             },
           },
