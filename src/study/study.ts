@@ -12,6 +12,8 @@ export interface KeyInfo {
   source: 'guess' | 'log' | 'file' | 'flag';
   /** Why it has this role, in a few words for a hover. */
   reason: string;
+  /** It is OOD only because its unfamiliar name differs from the in-domain set's, and may be no set at all. */
+  isUnsure?: true;
 }
 
 /** The keys that analyses use: one for each set, on like metrics. Runs with the same roles share the object. */

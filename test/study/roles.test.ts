@@ -34,6 +34,15 @@ describe('guesses', () => {
     ['id_foo id_bar ood_foo ood_bar', 'id_foo | ood_foo'],
     ['id_acc ood1_acc ood2_acc ood_avg_acc best_ood1_acc', 'id_acc | ood1_acc ood2_acc'],
     ['ood_a_acc ood_b_acc', '| ood_a_acc ood_b_acc'],
+    ['val_acc real_acc', 'val_acc | real_acc'],
+    ['val_acc news_acc energy_acc', 'val_acc | news_acc energy_acc'],
+    ['val_acc rgb_acc text_acc sketch_acc', 'val_acc | rgb_acc text_acc sketch_acc'],
+    ['rewards/val rewards/ood', 'rewards/val | rewards/ood'],
+    [
+      'eval_id_rewards/accuracies eval_id_rewards/margins eval_ood_rewards/accuracies eval_ood_rewards/margins',
+      'eval_id_rewards/accuracies | eval_ood_rewards/accuracies',
+    ],
+    ['train_loss val_loss wikitext_loss code_loss', 'val_loss | wikitext_loss code_loss'],
     ['__proto___acc constructor_acc val_acc', 'val_acc | constructor_acc'],
   ])('%s', (names, expected) => expect(compared(names)).toBe(expected));
 
@@ -59,6 +68,22 @@ describe('guesses', () => {
     'val_top1 val_top1_ema best_val_top1 mean_token_accuracy noise',
     'train/loss train/eval_loss eval_rewards/chosen eval_rewards/rejected eval_rewards/accuracies',
     'temperature pressure humidity',
+    // TRL's DPO, GRPO and PPO trainers, as its manual lists their keys.
+    'loss rewards/accuracies rewards/margins eval_loss eval_rewards/accuracies eval_rewards/margins',
+    'loss reward rewards/format_reward/mean rewards/format_reward/std eval_reward eval_rewards/format_reward/mean',
+    'objective/non_score_reward objective/rlhf_reward objective/scores loss/value_avg val/ratio',
+    'rollout/success_rate eval/success_rate eval/mean_reward critic/score/max',
+    'loss eval_loss eval_sts-dev_pearson_cosine eval_sts-dev_pearson_dot eval_sts-dev_pearson_manhattan',
+    'loss eval_f1 eval_HasAns_f1 eval_NoAns_f1',
+    'loss acc s0.acc s1.acc coco/bbox_mAP coco/bbox_mAP_50 coco/bbox_mAP_s',
+    'loss decode.acc_seg aAcc mIoU mAcc',
+    'val_map val_mar_1 val_mar_10 val_top_k_categorical_accuracy',
+    'lm_loss lm_loss_validation lm_loss_validation_ppl',
+    'd_loss g_loss real_acc fake_acc',
+    'val_loss val_energy_mae val_force_mae val_stress_mae',
+    'val_accuracy val/0/f1-score val/1/f1-score val/macro_avg/f1-score',
+    'split0_test_score split1_test_score mean_test_score',
+    'acc_cv acc_test',
   ])('sees no OOD set and asks nothing in %s', (names) => {
     expect(resolve(names).comparison).toMatchObject({ ood: [], inDomainCandidates: [] });
   });
@@ -115,6 +140,12 @@ describe('choices', () => {
 
   it('makes no OOD set of validation when the test split is chosen', () => {
     expect(compared('val_acc test_acc', { inDomain: ['test_acc'] })).toBe('test_acc |');
+  });
+
+  it('takes variants of a score for sets once one is chosen', () => {
+    expect(compared('val_acc head_acc tail_acc', { ood: ['tail_acc', 'head_acc'] })).toBe(
+      'val_acc | head_acc tail_acc',
+    );
   });
 
   it('takes unknown columns for sets once one is chosen', () => {

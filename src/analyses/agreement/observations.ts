@@ -89,7 +89,7 @@ function blocked(analysis: CohortAnalysis): Observation | null {
   return {
     ...common,
     code: kind === 'single-ood' ? kind : 'no-in-domain',
-    severity: kind === 'choose-in-domain' ? 'info' : 'warning',
+    severity: kind === 'choose-in-domain' || obstacle.isUnsure ? 'info' : 'warning',
     keys,
     destination: { view: 'sets', selection: { run: result.runs[0] } },
   };

@@ -12,6 +12,8 @@ export interface Obstacle {
   kind: 'no-ood' | 'choose-in-domain' | 'no-in-domain' | 'single-ood' | 'too-few' | 'no-variation';
   problem: string;
   remedy: string;
+  /** The run may have no OOD set at all. */
+  isUnsure?: true;
 }
 
 const NO_OOD_SET: Obstacle = {
@@ -29,6 +31,15 @@ export function obstacleOf(
 ): Obstacle | null {
   if (keys.length === 0 && cohort.runs[0].comparison.inDomainCandidates.length === 0) return NO_OOD_SET;
   if (terms.inDomain === '') return missingInDomain(cohort, keys.length);
+  if (keys.length === 1 && cohort.runs[0].comparison.ood[0]?.isUnsure) {
+    return {
+      kind: 'single-ood',
+      problem: `${keys[0]} may be an OOD set, going by its name. If so it is the only one, and nothing shows whether a conclusion drawn from it holds under another shift`,
+      remedy:
+        'If it is no test set, mark it as ignored. Otherwise score one more, with a different kind of shift.',
+      isUnsure: true,
+    };
+  }
   if (pairs.length === 0) {
     return {
       kind: 'single-ood',

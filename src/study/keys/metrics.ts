@@ -31,7 +31,10 @@ const METRIC_WORDS: readonly MetricWord[] = (
     [String.raw`(pass|ndcg|mrr|hits?|r|p)@\d+ ndcg mrr success rewards? returns?`, 'higher'],
     ['wer cer mce rmse mae mse mape fid lpips', 'lower'],
     ['acc@?5 accuracy@?5 top5 prec@?5', 'higher', 'top5'],
-    [String.raw`top\d+ (precision|recall)(@\d+)? sensitivity specificity ap[sml] m?ar\d*`, 'higher'],
+    [
+      String.raw`top(\d+|k) [am]acc (precision|recall)(@\d+)? sensitivity specificity m?ap[sml] m?ar\d*`,
+      'higher',
+    ],
     ['loss losses crossentropy ce xent nll logloss', 'lower', 'loss'],
     ['ppl perplexity', 'lower', 'ppl'],
     ['bpb bitsperbyte', 'lower', 'bpb'],

@@ -66,7 +66,11 @@ function besideMetric(words: readonly Word[], metric: readonly Word[]): NonScore
   const first = words.indexOf(metric[0]);
   const after = words.slice(first + metric.length).filter(({ segment }) => segment === metric[0].segment);
   const before = words.slice(0, first).filter(({ segment }) => segment === metric[0].segment);
-  const near = [...before.slice(0, 1), ...before.slice(-1), ...after].map(({ text }) => text);
+  // A statistic may have the last folder to itself, as in `critic/score/max`.
+  const statistic = words
+    .slice(-1)
+    .filter(({ segment, text }) => segment > metric[0].segment && /^(max|min|std)$/.test(text));
+  const near = [...before.slice(0, 1), ...before.slice(-1), ...after, ...statistic].map(({ text }) => text);
   if (near.some((word) => GAP_WORD.test(word))) return GAP;
   if (near.some((word) => SPREAD_WORD.test(word) && word !== 'se') || after.at(-1)?.text === 'se')
     return SPREAD;

@@ -1,7 +1,7 @@
 import { memoised } from '../memoised';
 import { isMetricWord, metricWordsOf } from './metrics';
 import { nonScoreOf, type NonScore } from './nonScores';
-import { setNameOf, type SetName } from './setNames';
+import { isRecognised, setNameOf, type SetName } from './setNames';
 import { anyOf, spell, wordsOf, type Word } from './words';
 
 /** What a key says on its own. The keys beside it settle the rest. */
@@ -32,7 +32,9 @@ const PART = anyOf(String.raw`
   recon rec reconstruction kl kld vq commit l1 l2 lm mlm nsp ctc att distill kd contrastive triplet perceptual
   classification regression class label gen generator disc discriminator policy value actor critic td action
   teacher student online knn linear probe head\d* output\d* model swa tta raw running batch chosen rejected
-  start end instance boundary sampler results rewards logps logits info learner default i2t t2i`);
+  start end instance boundary sampler results rewards logps logits info learner default i2t t2i env runners rcnn loss`);
+/** Where trainers file their own figures, under any names. `s0.` is a stage of an MMDetection cascade. */
+const TRAINING_FOLDER = /^((objective|ppo|actor|critic|policy|rollout)\/|[sd]\d\.)/;
 /** They change how a score is taken, and never name a set. */
 const MANNER = anyOf('ema epoch');
 /** They say when a score was taken, unless they are part of a longer name. */
@@ -42,7 +44,7 @@ export const parseKey = memoised(parse);
 
 function parse(key: string): ParsedKey {
   const words = wordsOf(key);
-  const metricWords = metricWordsOf(key, words);
+  const metricWords = rewardTerm(key, words) ?? metricWordsOf(key, words);
   const rest = withoutFolders(words, metricWords).filter((word) => !metricWords.includes(word));
   const summary = rest.filter(({ text }) => SUMMARY.test(text));
   const named = rest.filter((word) => !summary.includes(word));
@@ -62,12 +64,14 @@ function parse(key: string): ParsedKey {
     };
   }
 
+  const isTrainersOwn = TRAINING_FOLDER.test(key) && !isRecognised(name) && name.split !== 'eval';
+  const isPartWord = (word: string): boolean => isTrainersOwn || PART.test(word);
   const isAllParts =
     name.marker === null &&
-    name.words.every((word) => [PART, TASK, MANNER, TIMING].some((kind) => kind.test(word)));
+    name.words.every((word) => isPartWord(word) || [TASK, MANNER, TIMING].some((kind) => kind.test(word)));
   const parts = named.filter(
     ({ text }) =>
-      (isAllParts && (PART.test(text) || TIMING.test(text))) || TASK.test(text) || MANNER.test(text),
+      (isAllParts && (isPartWord(text) || TIMING.test(text))) || TASK.test(text) || MANNER.test(text),
   );
   const metricEnd = metricWords[metricWords.length - 1].end;
   const setWords = named.filter((word) => !parts.includes(word));
@@ -79,9 +83,18 @@ function parse(key: string): ParsedKey {
     ),
     nonScore,
     isSummary,
-    isPart: parts.some(({ text }) => PART.test(text)),
+    isPart: parts.some(({ text }) => isPartWord(text)),
     stem: setWords.some(({ start }) => start >= metricEnd) ? key.slice(0, metricEnd) : null,
   };
+}
+
+/** TRL logs each term of a reward under `rewards/`, by any name, so the folder and the name are the metric. */
+function rewardTerm(key: string, words: readonly Word[]): Word[] | undefined {
+  const folder = words.findIndex(({ text, end }) => text === 'rewards' && key[end] === '/');
+  const term = words.slice(folder + 1);
+  if (folder < 0 || term.length === 0) return undefined;
+  const name = setNameOf(key, term);
+  return name.split === null && !isRecognised(name) ? words.slice(folder) : undefined;
 }
 
 /** Drops folders such as `metrics/` and `downstream_bpb/`, which say nothing of the set. */

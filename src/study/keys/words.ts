@@ -14,7 +14,7 @@ export function anyOf(alternatives: string): RegExp {
 
 /** Phrases that are read as one word, however they are punctuated. */
 const COMPOUND = anyOf(String.raw`
-  top\d{1,2} rouge(\d|l|lsum) bleu\d f1 map5095 exactmatch crossentropy bitsper(byte|char|dim) lennorm softlog
+  top(\d{1,2}|k) mar\d+ m?ap(50?|75) map[sml] rouge(\d|l|lsum) bleu\d f1 map5095 exactmatch crossentropy bitsper(byte|char|dim) lennorm softlog
   averageprecision perclass false(negative|positive) true(negative|positive) worst(group|region|case|class)
   in(domain|dist|distribution) out(of)?(domain|dist|distribution) crossdomain heldout zeroshot
   (hypothesis|hyp|premise|question)only partialinput learningrate per(sec|second) fastrcnn roihead pacbayes`);
@@ -22,7 +22,7 @@ const COMPOUND = anyOf(String.raw`
 /** Words that are often run together with their neighbour, as in `valAcc` and `testloss`. */
 const FUSED_START =
   /^([Tt]rain|[Vv]al(?:id(?:ation)?)?|[Tt]est|[Ee]val|ood|OOD|id|ID)(?=[A-Z][a-z]|acc|loss|err)/;
-const FUSED_END = /(?<=[a-z\d]|OOD|ID)(Acc|Accuracy|Loss|Err|Error|F1)$/;
+const FUSED_END = /(?<=[a-z\d]|OOD|ID)(?<!^[am])(Acc|Accuracy|Loss|Err|Error|F1)$/;
 
 /** Longer keys are cut here, so that no name can make guessing slow. */
 const LONGEST_KEY = 400;

@@ -4,6 +4,7 @@ import { UNNAMED_METRIC } from '../keys/metrics';
 import { isRecognised, setNameOf, type SetName } from '../keys/setNames';
 import { anyOf, wordsOf } from '../keys/words';
 import { kindOf, type Draft } from './draft';
+import { scoreVariants } from './scoreVariants';
 import { readShortNames } from './shortNames';
 
 const CLASSWISE_METRIC = /\b(ap|iou|f1|m?dice|precision|recall|auc)\b/;
@@ -30,6 +31,7 @@ export function findScores(drafts: readonly Draft[], chosen: ReadonlySet<Draft>,
   ruleOutUnknownNames(drafts.filter(isOpen), chosen, isTable);
   ruleOutAverages(drafts.filter(isOpen));
   markLossTerms(drafts.filter(isOpen), chosen);
+  ruleOut(scoreVariants(drafts.filter(isOpen), chosen), 'A part or variant of a score, not a test set.');
 }
 
 /** `top1_err` beside `top1` is its complement or its error bar. */
@@ -82,7 +84,11 @@ function ruleOutClasses(drafts: readonly Draft[], chosen: ReadonlySet<Draft>): v
   );
   const classes = scores.filter(({ name, metric }) => {
     const isPerClass = name.words.length > 0 && /per.?class/i.test(metric ?? '') && !isRecognised(name);
-    return CLASS_NAME.test(name.words.join('')) || (isPerClass && !/mean|avg/i.test(metric ?? ''));
+    // scikit-learn's classification report has a row for each class, and a column `f1-score`.
+    const isReported = metric === 'f1-score' && /^\d+$/.test(name.words.join(''));
+    return (
+      isReported || CLASS_NAME.test(name.words.join('')) || (isPerClass && !/mean|avg/i.test(metric ?? ''))
+    );
   });
   for (const [stem, siblings] of bucketsOf(scores, (draft) => draft.stem)) {
     if (stem === null) continue;
@@ -187,7 +193,9 @@ function markLossTerms(drafts: readonly Draft[], chosen: ReadonlySet<Draft>): vo
   const losses = named.filter(
     (draft) => isLoss(draft) && !draft.isDescribed && !setsWithScores.has(draft.set),
   );
-  // `adv_loss` and `noise_loss` are common terms, so here it takes a marker to show that losses are named by set.
-  const areSets = losses.some((draft) => chosen.has(draft) || draft.name.marker === 'ood');
+  // `adv_loss` and `noise_loss` are common terms, so it takes a marker or benchmarks to show that losses are named by set.
+  const areSets =
+    losses.some((draft) => chosen.has(draft) || draft.name.marker === 'ood') ||
+    2 * losses.filter(({ name }) => isBenchmark(name.words)).length >= losses.length;
   for (const draft of losses) draft.isPart = !areSets && !isBenchmark(draft.name.words);
 }

@@ -11,8 +11,13 @@ export function nameSets(scores: readonly Draft[]): void {
   const twins = new Set(heldOut.map((draft) => `${draft.name.words.join(' ')}:${kindOf(draft)}`));
   const plain = heldOut.filter(({ name }) => name.words.length === 0);
   const validation = plain.find(({ name }) => name.split !== 'test')?.name;
+  // A detector's plain `acc` is its classifier's on the training batch, whatever set its AP is taken on.
   const hasOtherSets = scores.some(
-    ({ name, isPart }) => !isPart && name.split !== 'train' && name.label !== '',
+    (draft) =>
+      !draft.isPart &&
+      draft.name.split !== 'train' &&
+      draft.name.label !== '' &&
+      !/\bap\b|map/.test(kindOf(draft)),
   );
   const hasTrainingLoss = scores.some(({ key }) => key === 'loss');
 

@@ -1,10 +1,11 @@
 import type { RunHints } from '../../logs/run';
 import { namesOf } from '../file/content';
 import { metricTraits, UNNAMED_METRIC } from '../keys/metrics';
+import { isRecognised } from '../keys/setNames';
 import { selectKeys } from '../selectKeys';
 import type { Comparison, KeyInfo } from '../study';
 import { applyChoices, chosenAsSets, SOURCE_NAMES } from './applyChoices';
-import { chooseKeys } from './chooseKeys';
+import { chooseKeys, type ChosenKeys } from './chooseKeys';
 import { describeKeys } from './describeKeys';
 import type { Draft, Layer } from './draft';
 import { findScores } from './findScores';
@@ -46,6 +47,7 @@ export function resolveRoles(layout: Layout, layers: readonly Layer[], trainedOn
     }
   }
   const infos = new Map(drafts.map((draft) => [draft, infoOf(draft)]));
+  if (isLoneAndUnsure(chosen, drafts)) Object.assign(infos.get(chosen.ood[0]) ?? {}, { isUnsure: true });
   const resolved = (some: readonly Draft[]): KeyInfo[] => some.flatMap((draft) => infos.get(draft) ?? []);
   return {
     keys: [...infos.values()],
@@ -60,6 +62,18 @@ export function resolveRoles(layout: Layout, layers: readonly Layer[], trainedOn
       .filter(({ nonScore, role }) => nonScore?.kind === 'hparam' && role === 'ignored')
       .map((draft) => ({ key: draft.key, isChosen: chosenHparams.has(draft) })),
   };
+}
+
+/** A real set shows itself by its name, by scores of several kinds, or by an in-domain set that is marked as one. */
+function isLoneAndUnsure({ ood, inDomain }: ChosenKeys, drafts: readonly Draft[]): boolean {
+  if (ood.length !== 1) return false;
+  const [lone] = ood;
+  return (
+    [lone, ...inDomain].every(({ source, name }) => source === 'guess' && name.marker === null) &&
+    !lone.isDescribed &&
+    !isRecognised(lone.name) &&
+    drafts.every((draft) => draft === lone || draft.set !== lone.set)
+  );
 }
 
 /** The columns that the user calls hyperparameters, or groups by. */

@@ -28,6 +28,16 @@ it('single-ood names the set and points at the roles', () => {
   ]);
 });
 
+it('single-ood is a note while only an unfamiliar name suggests the set', () => {
+  const runs = [simulatedRun('run', { foo: 0 })];
+  expect(analyseAgreement(makeStudy(runs), UNWATCHED).findings).toMatchObject([
+    { code: 'single-ood', severity: 'info', message: expect.stringMatching(/^foo_acc may be an OOD set/) },
+  ]);
+  expect(analyseAgreement(makeStudy(runs, { ood: ['foo_acc'] }), UNWATCHED).findings).toMatchObject([
+    { code: 'single-ood', severity: 'warning' },
+  ]);
+});
+
 it('no-in-domain still gives raw correlations', () => {
   const { a_acc, b_acc } = simulate('run', { a: 0, b: 0 });
   const study = makeStudy([makeRun('run', { a_acc, b_acc })], { ood: ['a_acc', 'b_acc'] });
