@@ -5,6 +5,7 @@ import { checkpointScores } from './json/checkpointScores';
 import { JsonLinesSyntax } from './json/jsonLinesSyntax';
 import { lmEval } from './json/lmEval';
 import { recordList } from './json/recordList';
+import { scoreObject } from './json/scoreObject';
 import { trainerState, trainerSummary } from './json/trainerState';
 import { decodeText } from './lines/encoding';
 import { LineReader } from './lines/lineReader';
@@ -88,6 +89,7 @@ export const FORMATS: readonly LogFormat[] = [
   trainerSummary,
   recordList,
   jsonLines,
+  scoreObject,
   table,
   consoleOutput,
 ];

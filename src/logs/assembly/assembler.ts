@@ -8,6 +8,7 @@ import { mergeHparams, type Draft, type Piece } from './draft';
 import { mergePieces } from './mergePieces';
 import { parentOf, resolveFolder } from './folders';
 import { RunNamer } from './runIds';
+import { SetFiles } from './setFiles';
 
 export interface AssembledRun {
   run: Run;
@@ -42,6 +43,7 @@ export class Assembler {
   readonly sidecars = new SidecarSet();
   private readonly namer: RunNamer;
   private readonly copyFinder = new CopyFinder();
+  private readonly setFiles = new SetFiles();
   private readonly groups = new Map<string, Group>();
   private readonly groupsByFile = new Map<string, Group[]>();
   private readonly described = new WeakMap<Draft, { draft: Draft; version: number; sources: unknown[] }>();
@@ -57,6 +59,10 @@ export class Assembler {
 
   /** Replaces all that a file held. Without content, the file is forgotten. */
   setFile(file: string, content?: LogContent, modifiedAt = 0): void {
+    this.regroup(file, this.setFiles.update(file, content, modifiedAt), modifiedAt);
+  }
+
+  private regroup(file: string, content: LogContent | undefined, modifiedAt: number): void {
     const before = new Map<Group, Piece[]>();
     for (const group of this.groupsByFile.get(file) ?? []) {
       before.set(group, group.pieces);
@@ -89,11 +95,14 @@ export class Assembler {
     for (const { pieces } of this.groupsByFile.get(file) ?? [])
       for (const piece of pieces)
         if (piece.file === file && takesSidecars(piece.part)) folders.add(piece.folder);
-    return folders;
+    const possible = this.setFiles.possibleRunFolder(file);
+    return possible === undefined ? folders : folders.add(possible);
   }
 
   /** It yields after each costly step, so that a caller can pause. */
   *assemble(): Generator<void, Assembly> {
+    for (const { file, content, modifiedAt } of this.setFiles.settle())
+      this.regroup(file, content, modifiedAt);
     const changed = [...this.changed];
     this.changed.clear();
     for (const group of changed) {

@@ -11,8 +11,10 @@ const SAME_BURST_MS = 10_000;
 /** Two logs of one folder that differ in more than this share of their common values are two runs. */
 const TOLERATED_SHARE = 0.1;
 
-/** Trainer's all_results.json names no step, and beside the run's history it would count as a second model. */
-const FINAL_SCORES = 'hf-results';
+/** A file of final scores names no step, and beside the run's history it would count as a second model. */
+function holdsFinalScores({ format, part }: Piece): boolean {
+  return part.stepName === null && (format === 'hf-results' || format === 'json-results');
+}
 
 function inWritingOrder(pieces: readonly Piece[]): Piece[] {
   let burst = 0;
@@ -141,7 +143,7 @@ export function mergePieces(pieces: readonly Piece[]): Draft[] {
   const settings: Piece[] = [];
   const byKind = new Map<string, Piece[]>();
   for (const piece of pieces.toSorted((a, b) => (a.file < b.file ? -1 : 1))) {
-    if (hasHistory && piece.format === FINAL_SCORES) continue;
+    if (hasHistory && holdsFinalScores(piece)) continue;
     const kind = `${+(piece.part.stepName === null)}${rankOf(piece.format)}${piece.format}`;
     if (piece.part.series.steps.length === 0) settings.push(piece);
     else if (!byKind.get(kind)?.push(piece)) byKind.set(kind, [piece]);
@@ -155,7 +157,6 @@ export function mergePieces(pieces: readonly Piece[]): Draft[] {
       else runs.push(earlier > 0 && draft.name === pieces[0].part.name ? namedByFile(draft) : draft);
     }
   }
-  const finals =
-    hasHistory && runs.length === 1 ? pieces.filter(({ format }) => format === FINAL_SCORES) : [];
+  const finals = hasHistory && runs.length === 1 ? pieces.filter(holdsFinalScores) : [];
   return runs.map((draft) => withFinalScores(withSettings(draft, settings), finals));
 }

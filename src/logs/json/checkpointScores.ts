@@ -2,17 +2,15 @@ import type { LogContent, RewrittenFormat } from '../format';
 import { decodeText } from '../lines/encoding';
 import { fileStem, folderName, runNameOfFile } from '../paths';
 import type { Dialect } from '../sheet/dialect';
-import { isStepName, plainName, SURE_METRIC_WORD } from '../sheet/vocabulary';
+import { isStepName } from '../sheet/vocabulary';
 import { isOneObject, readDocument, readRecords } from './document';
 import { isObject } from './parseJson';
+import { fractionalMembers, isScoreName, SETTINGS_FILE } from './scoreMembers';
 
 const FORMAT = 'json';
 const COUNT = String.raw`(checkpoint|ckpt|(?:global_)?step|iter|epoch)[-_=]?(\d+)`;
 const IN_FOLDER = new RegExp(`^${COUNT}$`, 'i');
 const IN_FILE = new RegExp(`(?:^|[-_.])${COUNT}(?=$|[-_])`, 'i');
-const SETTINGS_FILE = /config|args|param|option|meta/i;
-const LOSS_SETTING = /weight|coef|lambda|scale|threshold/;
-const FRACTIONAL_MEMBER = /"([^"\n]{1,200})"\s*:\s*\d+\.\d/g;
 
 interface Checkpoint {
   stepName: string;
@@ -55,13 +53,8 @@ export const checkpointScores: RewrittenFormat = {
   recognises: ({ path, head }) => {
     if (!checkpointOf(path)) return false;
     const text = decodeText(head);
-    const names = Array.from(text.slice(0, 8192).matchAll(FRACTIONAL_MEMBER), (match) => plainName(match[1]));
     // A list makes it a history or a file of predictions, and these have readers of their own.
-    return (
-      isOneObject(text) &&
-      !/:\s*\[/.test(text) &&
-      names.some((name) => SURE_METRIC_WORD.test(name) && !LOSS_SETTING.test(name))
-    );
+    return isOneObject(text) && !/:\s*\[/.test(text) && fractionalMembers(text).some(isScoreName);
   },
   parse: ({ path }, bytes) => readDocument(FORMAT, bytes, (scores) => readScores(scores, path)),
 };

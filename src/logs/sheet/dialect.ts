@@ -1,6 +1,7 @@
-import type { RunPart } from '../format';
+import type { LogProblem, RunPart } from '../format';
 import type { KeyHint, RunHints, Scalar } from '../run';
 import type { LayoutRules } from './layout';
+import type { Sheet } from './sheet';
 
 /** What a file states about a run, apart from its rows. A change makes a new object. */
 export interface RunFacts {
@@ -23,6 +24,8 @@ export interface Dialect extends LayoutRules {
   nameBy?: readonly string[];
   /** By the value of the `run` column, which is "" where there is none. */
   facts?: ReadonlyMap<string, RunFacts>;
+  /** For a table that has to be laid out anew before it is read. */
+  rearrange?: () => { sheet: Sheet; problems: readonly LogProblem[] };
   /** For files that hold several runs side by side. */
   split?(part: RunPart): RunPart[];
 }

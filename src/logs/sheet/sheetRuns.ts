@@ -38,7 +38,12 @@ export class SheetRuns {
     private readonly path: string,
   ) {}
 
-  content(dialect: Dialect): LogContent {
+  content({ rearrange, ...dialect }: Dialect): LogContent {
+    if (rearrange) {
+      const { sheet, problems } = rearrange();
+      const content = new SheetRuns(sheet, this.path).content(dialect);
+      return content.skipped ? content : { ...content, problems: [...problems, ...content.problems] };
+    }
     const { sheet } = this;
     const { format } = dialect;
     const layout = findLayout(sheet, dialect);

@@ -77,9 +77,11 @@ export const SURE_METRIC_WORD = anyWord(
   'acc accuracy f1 auc auroc top_?[15] ppl perplexity bleu miou rmse mse',
 );
 export const SPLIT_WORD = anyWord('train training val valid validation dev test eval id iid ood indomain');
-export const RESEARCH_WORD = anyWord(`
-  ood gap lr learning_rate grad_norm imagenet\\w* cifar \\w*mnist [ms]nli hans squad mmlu glue sst objectnet
-  hellaswag svhn sketch`);
+const BENCHMARKS =
+  'imagenet\\w* cifar \\w*mnist [ms]nli hans squad mmlu glue sst objectnet hellaswag svhn sketch';
+export const BENCHMARK_WORD = anyWord(BENCHMARKS);
+export const RESEARCH_WORD = anyWord(`ood gap lr learning_rate grad_norm ${BENCHMARKS}`);
+const WHOLE_SPLIT = /^(train|val|valid|validation|dev|test|eval|id|iid|ood\d*|indomain)$/;
 
 /** A metric and nothing else, so that the set must be named elsewhere. */
 export const BARE_METRIC = new RegExp(
@@ -106,6 +108,22 @@ export function isStepName(name: string): boolean {
 
 export function holdsNames(name: string): boolean {
   return RUN_NAMES.includes(plainName(name));
+}
+
+/** `val_acc` and `imagenet-r` hold nothing but a set and a metric. `resnet_imagenet` and `test2` may be models. */
+export function isPlainlySet(name: string): boolean {
+  const words = plainName(name).split(/[_/.]/);
+  const isSetWord = (word: string): boolean => WHOLE_SPLIT.test(word) || BENCHMARK_WORD.test(word);
+  return (
+    words.some(isSetWord) &&
+    words.every((word) => isSetWord(word) || METRIC_WORD.test(word) || /^([a-z]|v\d+|\d+k)$/.test(word))
+  );
+}
+
+/** The checkpoint that a name such as `step100`, `epoch 3` or `500` stands for. */
+export function checkpointNamed(name: string): { stepName: string; step: number } | undefined {
+  const found = /^(?:(epoch)|checkpoint|ckpt|(?:global_)?step|iter)?[_=]?(\d+)$/.exec(plainName(name));
+  return found ? { stepName: found[1] ?? 'step', step: Number(found[2]) } : undefined;
 }
 
 /** Whether a line with this cell is surely a table's header. */

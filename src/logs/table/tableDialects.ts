@@ -3,6 +3,7 @@ import type { Role } from '../run';
 import type { Dialect } from '../sheet/dialect';
 import type { Sheet } from '../sheet/sheet';
 import * as words from '../sheet/vocabulary';
+import { setsInRows } from './setsInRows';
 import { wandbExport } from './wandbExport';
 
 interface Table {
@@ -115,6 +116,7 @@ export function tableDialect(path: string, sheet: Sheet): Dialect {
     dvclive(table) ??
     wilds(table) ??
     tensorboardDownload(table) ??
+    setsInRows(sheet) ??
     oneSetResults(table);
   if (special) return special;
   const format = trainerFormat(table);

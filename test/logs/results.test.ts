@@ -1,0 +1,113 @@
+import { describe, expect, test } from 'vitest';
+import { cli, cliJson, folderWith } from '../support/cli';
+import { readLog } from '../support/readers';
+
+// Each expected value is the one written into the made-up file beside it.
+
+/** Every value read, as `run,step,key,value`. */
+async function values(files: Record<string, string | object>) {
+  const texts = Object.entries(files).map(([name, content]) => [
+    name,
+    typeof content === 'string' ? content : JSON.stringify(content),
+  ]);
+  const { stdout } = await cli('export', folderWith(Object.fromEntries(texts)));
+  return stdout.split(/\r?\n/).slice(1).filter(Boolean).sort();
+}
+
+const lines = (...rows: string[]) => `${rows.join('\n')}\n`;
+const TWO_MODELS = [
+  'cnn,0,sketch_acc,0.25',
+  'cnn,0,val_acc,0.7',
+  'vit,0,sketch_acc,0.4',
+  'vit,0,val_acc,0.8',
+];
+
+describe('final scores as a JSON object', () => {
+  const [cnn, vit] = [
+    { val_acc: 0.7, sketch_acc: 0.25 },
+    { val_acc: 0.8, sketch_acc: 0.4 },
+  ];
+
+  test.each([
+    ['a folder', { 'cnn/results.json': cnn, 'vit/results.json': vit }],
+    ['a file', { 'cnn.json': cnn, 'vit.json': vit }],
+    ['a member', { 'results.json': { cnn, vit } }],
+  ])('%s a model', async (_, files) => {
+    expect(await values(files)).toEqual(TWO_MODELS);
+  });
+
+  test('members named by step are one run', async () => {
+    expect(await values({ 'vit/results.json': { 100: cnn, 200: vit } })).toEqual([
+      'vit,100,sketch_acc,0.25',
+      'vit,100,val_acc,0.7',
+      'vit,200,sketch_acc,0.4',
+      'vit,200,val_acc,0.8',
+    ]);
+  });
+
+  test('members named by set are one model', async () => {
+    const scores = { val: { acc: 0.8 }, sketch: { acc: 0.4 } };
+    expect(await values({ 'vit/results.json': scores })).toEqual([
+      'vit,0,sketch/acc,0.4',
+      'vit,0,val/acc,0.8',
+    ]);
+  });
+
+  test("CLIP Benchmark's files, one a set, join on the model and its weights", async () => {
+    const file = (dataset: string, pretrained: string, acc1: number) => ({
+      [`${dataset}_${pretrained}.json`]: { dataset, model: 'vit', pretrained, metrics: { acc1 } },
+    });
+    const found = await values({
+      ...file('cars', 'a', 0.8),
+      ...file('pets', 'a', 0.6),
+      ...file('cars', 'b', 0.5),
+    });
+    expect(found).toEqual(['"vit,a",0,cars/acc1,0.8', '"vit,a",0,pets/acc1,0.6', '"vit,b",0,cars/acc1,0.5']);
+  });
+
+  test("beside a run's history, they are no second model", async () => {
+    const files = { 'vit/log.csv': lines('step,val_acc', '1,0.7', '2,0.8'), 'vit/results.json': vit };
+    expect(await values(files)).toEqual(['vit,1,val_acc,0.7', 'vit,2,sketch_acc,0.4', 'vit,2,val_acc,0.8']);
+  });
+
+  test.each([
+    ['config.json', { val_acc: 0.7 }],
+    ['vit.json', { lr: 0.1, dropout: 0.2, momentum: 0.9, min_accuracy: 0.5, mse_weight: 0.5 }],
+    ['wandb-summary.json', { val_acc: 0.7 }],
+    ['results.json', { example_id: 7, prediction: 'cat', accuracy: 0.5 }],
+  ])('%s with %j is left alone', async (name, content) => {
+    expect(await values({ [name]: content })).toEqual([]);
+  });
+});
+
+describe('a table with a row a set', () => {
+  test('has a model in each column, and its counts of examples are no model', async () => {
+    const table = lines('dataset,n,cnn,vit', 'val_acc,500,0.7,0.8', 'sketch_acc,200,0.25,0.4');
+    expect(await values({ 'results.csv': table })).toEqual(TWO_MODELS);
+  });
+
+  test('is one run if the columns are checkpoints', async () => {
+    const table = lines('task,step100,step200', 'piqa,0.5,0.6', 'arc,0.25,0.3');
+    expect(await values({ 'vit/results.csv': table })).toEqual([
+      'vit,100,arc,0.25',
+      'vit,100,piqa,0.5',
+      'vit,200,arc,0.3',
+      'vit,200,piqa,0.6',
+    ]);
+  });
+
+  test('reports a word among its scores at the line that holds it', async () => {
+    const table = lines('dataset,cnn,vit', 'val,0.7,0.8', 'art,0.3,0.5', 'sketch,0.25,OOM');
+    const { problems } = await cliJson('runs', folderWith({ 'results.csv': table }));
+    expect(problems).toMatchObject([{ line: 4, message: expect.stringMatching(/"OOM" under "vit"/) }]);
+  });
+
+  test.each([
+    ['metrics', ['dataset,acc,f1', 'val,0.7,0.8', 'sketch,0.25,0.4']],
+    ['its rows again', ['dataset,photo,art', 'photo,0.7,0.3', 'art,0.25,0.8']],
+    ['severities', ['corruption,s1,s2', 'fog,0.7,0.3', 'snow,0.25,0.2']],
+  ])('is not turned if the columns are %s', async (_, rows) => {
+    const text = lines(...rows);
+    expect((await readLog('/vit/results.csv', text)).format).toBe('csv');
+  });
+});
