@@ -111,3 +111,41 @@ describe('a table with a row a set', () => {
     expect((await readLog('/vit/results.csv', text)).format).toBe('csv');
   });
 });
+
+describe('a list in a record', () => {
+  const log = (member: (step: number) => object) => ({
+    'vit/log.jsonl': lines(...[1, 2].map((step) => JSON.stringify({ step, loss: 0.5, ...member(step) }))),
+  });
+
+  test.each(['evals', 'results', 'eval'])('under %s gives each named set its keys and role', async (key) => {
+    const files = log((step) => {
+      const sets = [
+        { dataset: 'val', acc: step / 4 },
+        { dataset: 'sketch', acc: step / 8 },
+      ];
+      return { [key]: step === 1 ? sets : sets.toReversed() };
+    });
+    expect((await values(files)).filter((line) => line.includes('sketch'))).toEqual([
+      `vit,1,${key}/sketch/acc,0.125`,
+      `vit,2,${key}/sketch/acc,0.25`,
+    ]);
+    const { runs } = await cliJson('runs', folderWith(files));
+    expect(runs[0].series.filter(({ metric }) => metric === 'acc')).toMatchObject([
+      { set: 'val', role: 'in-domain' },
+      { set: 'sketch', role: 'ood' },
+    ]);
+  });
+
+  test.each([
+    [{ ood_acc: [0.3, 0.4] }, 1],
+    [{ evals: [{ acc: 0.3 }, { acc: 0.4 }] }, 1],
+    [{ evals: [0.3, 0.4].map((acc) => ({ dataset: 'val', acc })) }, 1],
+    [{ per_class_acc: [0.3, 0.4] }, 0],
+    [{ lrs: [0.1, 0.01] }, 0],
+  ])('%j is left out, with %i message', async (member, count) => {
+    const files = log(() => member);
+    expect(await values(files)).toEqual(['vit,1,loss,0.5', 'vit,2,loss,0.5']);
+    const { problems } = await cliJson('runs', folderWith(files));
+    expect(problems.map(({ line }) => line)).toEqual(Array(count).fill(1));
+  });
+});

@@ -2,16 +2,21 @@ import { LIMITS } from '../limits';
 import type { Scalar } from '../run';
 import { isObject, type JsonObject } from './parseJson';
 
-/** Calls `visit` with the path and value of each member that is not itself an object. False if a path was too long. */
+/**
+ * Calls `visit` with the path and value of each member that is not itself an object, nor a list that `asObject`
+ * makes one. False if a path was too long.
+ */
 export function visitLeaves(
   object: JsonObject,
   separator: string,
   visit: (key: string, value: unknown) => void,
+  asObject?: (key: string, list: unknown[]) => JsonObject | undefined,
 ): boolean {
   let isWhole = true;
   const walk = (members: JsonObject, prefix: string, depth: number): void => {
     for (const key of Object.keys(members)) {
-      const value = members[key];
+      const member = members[key];
+      const value = (Array.isArray(member) && asObject?.(prefix + key, member)) || member;
       if (prefix.length + key.length > LIMITS.keyLength) isWhole = false;
       else if (!isObject(value)) visit(prefix + key, value);
       else if (depth < LIMITS.nesting) walk(value, prefix + key + separator, depth + 1);

@@ -1,8 +1,10 @@
 import { pastLimit } from '../limits';
+import { quoted } from '../problemList';
 import { fieldOf, putCell, type Field } from '../sheet/cells';
 import { Sheet } from '../sheet/sheet';
 import { CONFIGURATION } from '../sheet/vocabulary';
 import { visitLeaves } from './flatten';
+import { scoresBySet, seemsToHoldScores } from './lists';
 import type { JsonObject } from './parseJson';
 
 /** Puts JSON objects into a sheet, one a row. */
@@ -16,15 +18,25 @@ export class RecordSheet {
    */
   add(record: JsonObject, line: number, separator = '/'): string | undefined {
     const { sheet } = this;
-    const isWhole = visitLeaves(record, separator, (key, value) => {
+    const missed: string[] = [];
+    const put = (key: string, value: unknown): void => {
       if (value === null || value === undefined) return;
-      if (Array.isArray(value) && !CONFIGURATION.test(key)) return void this.field(key);
+      const known = sheet.columns.length;
       const field = this.field(key);
-      if (typeof value === 'number' && !field.keepsText) sheet.putNumber(field.column, value);
+      if (Array.isArray(value) && !CONFIGURATION.test(key)) {
+        // Said once, at the line that brings the key.
+        if (field.column >= known && seemsToHoldScores(key, value)) missed.push(key);
+      } else if (typeof value === 'number' && !field.keepsText) sheet.putNumber(field.column, value);
       else putCell(sheet, field, typeof value === 'string' ? value : JSON.stringify(value));
-    });
+    };
+    const isWhole = visitLeaves(record, separator, put, (key, list) =>
+      CONFIGURATION.test(key) ? undefined : scoresBySet(list),
+    );
     sheet.endRow(line);
-    return isWhole ? undefined : `has a key that ${pastLimit('keyLength')}, so its value was left out`;
+    if (!isWhole) return `has a key that ${pastLimit('keyLength')}, so its value was left out`;
+    return missed.length > 0
+      ? `has a list under ${quoted(missed[0])} that does not name a set for each score, so such lists were left out`
+      : undefined;
   }
 
   private field(key: string): Field {

@@ -1,0 +1,34 @@
+import * as words from '../sheet/vocabulary';
+import { isObject, type JsonObject } from './parseJson';
+
+const NAMING_MEMBERS = [...words.SET_NAMES, ...words.LIKELY_SET_NAMES, 'name'];
+/** A longer list is one of examples. */
+const MOST_SETS = 500;
+
+function holdsScore(item: JsonObject): boolean {
+  return Object.entries(item).some(([key, value]) =>
+    isObject(value)
+      ? Object.keys(value).some((name) => words.METRIC_WORD.test(words.plainName(name)))
+      : typeof value === 'number' && words.METRIC_WORD.test(words.plainName(key)),
+  );
+}
+
+/** `[{"dataset": "val", "acc": 0.8}]` as `{"val": {"acc": 0.8}}`, if each item names a set of its own. */
+export function scoresBySet(list: readonly unknown[]): JsonObject | undefined {
+  if (list.length > MOST_SETS || !list.every(isObject) || !list.some(holdsScore)) return undefined;
+  const naming = NAMING_MEMBERS.find(
+    (member) =>
+      list.every((item) => typeof item[member] === 'string') &&
+      new Set(list.map((item) => item[member])).size === list.length,
+  );
+  if (naming === undefined) return undefined;
+  return Object.fromEntries(list.map(({ [naming]: set, ...scores }) => [String(set), scores]));
+}
+
+/** Whether the user would miss this list. Nobody expects per-class scores among the sets. */
+export function seemsToHoldScores(key: string, list: readonly unknown[]): boolean {
+  const name = words.plainName(key);
+  const isScore = (item: unknown): boolean =>
+    isObject(item) ? holdsScore(item) : typeof item === 'number' && words.SURE_METRIC_WORD.test(name);
+  return !/class|categor|label/.test(name) && list.length <= MOST_SETS && list.some(isScore);
+}
