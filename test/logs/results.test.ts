@@ -31,6 +31,7 @@ describe('final scores as a JSON object', () => {
   test.each([
     ['a folder', { 'cnn/results.json': cnn, 'vit/results.json': vit }],
     ['a file', { 'cnn.json': cnn, 'vit.json': vit }],
+    ['a file of quoted numbers', { 'cnn.json': { val_acc: '0.7', sketch_acc: '0.25' }, 'vit.json': vit }],
     ['a member', { 'results.json': { cnn, vit } }],
   ])('%s a model', async (_, files) => {
     expect(await values(files)).toEqual(TWO_MODELS);
@@ -86,6 +87,16 @@ describe('a table with a row a set', () => {
     expect(await values({ 'results.csv': table })).toEqual(TWO_MODELS);
   });
 
+  test('has no set or model in its averages and remarks', async () => {
+    const table = lines(
+      'kind,dataset,cnn,vit,Avg.',
+      'clean,val_acc,0.7,0.8,0.75',
+      'drawn,sketch_acc,0.25,0.4,0.325',
+      ',Average,0.475,0.6,0.5375',
+    );
+    expect(await values({ 'results.csv': table })).toEqual(TWO_MODELS);
+  });
+
   test('is one run if the columns are checkpoints', async () => {
     const table = lines('task,step100,step200', 'piqa,0.5,0.6', 'arc,0.25,0.3');
     expect(await values({ 'vit/results.csv': table })).toEqual([
@@ -121,7 +132,7 @@ describe('a list in a record', () => {
     const files = log((step) => {
       const sets = [
         { dataset: 'val', acc: step / 4 },
-        { dataset: 'sketch', acc: step / 8 },
+        { dataset: step === 1 ? 'sketch' : ' sketch ', acc: String(step / 8) },
       ];
       return { [key]: step === 1 ? sets : sets.toReversed() };
     });

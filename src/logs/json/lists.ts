@@ -6,23 +6,20 @@ const NAMING_MEMBERS = [...words.SET_NAMES, ...words.LIKELY_SET_NAMES, 'name'];
 const MOST_SETS = 500;
 
 function holdsScore(item: JsonObject): boolean {
-  return Object.entries(item).some(([key, value]) =>
-    isObject(value)
-      ? Object.keys(value).some((name) => words.METRIC_WORD.test(words.plainName(name)))
-      : typeof value === 'number' && words.METRIC_WORD.test(words.plainName(key)),
-  );
+  const names = Object.entries(item).flatMap(([key, value]) => (isObject(value) ? Object.keys(value) : key));
+  return names.some((name) => words.METRIC_WORD.test(words.plainName(name)));
 }
 
 /** `[{"dataset": "val", "acc": 0.8}]` as `{"val": {"acc": 0.8}}`, if each item names a set of its own. */
 export function scoresBySet(list: readonly unknown[]): JsonObject | undefined {
   if (list.length > MOST_SETS || !list.every(isObject) || !list.some(holdsScore)) return undefined;
-  const naming = NAMING_MEMBERS.find(
-    (member) =>
-      list.every((item) => typeof item[member] === 'string') &&
-      new Set(list.map((item) => item[member])).size === list.length,
-  );
-  if (naming === undefined) return undefined;
-  return Object.fromEntries(list.map(({ [naming]: set, ...scores }) => [String(set), scores]));
+  for (const member of NAMING_MEMBERS.filter((name) => name in list[0])) {
+    const bySet = new Map<string, JsonObject>();
+    for (const { [member]: set, ...scores } of list)
+      if (typeof set === 'string' && set.trim() !== '') bySet.set(set.trim(), scores);
+    if (bySet.size === list.length) return Object.fromEntries(bySet);
+  }
+  return undefined;
 }
 
 /** Whether the user would miss this list. Nobody expects per-class scores among the sets. */

@@ -1,7 +1,7 @@
 import { plainName, SURE_METRIC_WORD } from '../sheet/vocabulary';
 
 export const SETTINGS_FILE = /config|args|param|option|meta|setting/i;
-const FRACTIONAL_MEMBER = /"([^"\n]{1,200})"\s*:\s*\d+\.\d/g;
+const FRACTIONAL_MEMBER = /"([^"\n]{1,200})"\s*:\s*"?\d+\.\d/g;
 const SCORE_SETTING = /weight(?!ed)|coef|lambda|scale|threshold|goal|expected|toler|^(target|min|stop)_acc/;
 
 /** The names, as `plainName` spells them, of the first members of a JSON text that hold a fraction. */

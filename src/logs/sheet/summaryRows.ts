@@ -9,6 +9,11 @@ const SPREAD = /^(s\.?d|std\.? ?(dev|err)?|stdev|sem)[.:]?$/i;
 /** A pooling method may be called "max". */
 const ALSO_A_SETTING = /^(mean|avg|average|median|min|max|sum)$/;
 
+/** Whether a set or a model of this name only sums up the others. */
+export function namesSummary(name: string): boolean {
+  return SUMMARY.test(name);
+}
+
 /** Whether this text shows that its row only sums up other rows, as "Mean" does under a column of seeds. */
 export function marksSummary(
   sheet: Sheet,

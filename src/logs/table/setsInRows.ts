@@ -4,6 +4,7 @@ import { decimalMarkProblems } from '../sheet/cells';
 import type { Dialect } from '../sheet/dialect';
 import { SAMPLE_ROWS } from '../sheet/recognition';
 import { Sheet, Spelling } from '../sheet/sheet';
+import { namesSummary } from '../sheet/summaryRows';
 import * as words from '../sheet/vocabulary';
 
 const SET_HEADER = /^((ood|test|eval)_?)?(dataset|benchmark)s?$|^(ood|test|eval)_?set$|^tested_on$/;
@@ -17,6 +18,8 @@ interface Shape {
   /** The columns that give a row's key: its set, and perhaps its metric. */
   labels: number[];
   models: number[];
+  /** Without those, such as Average, that sum up the others. */
+  rows: number[];
 }
 
 function keyOfRow(sheet: Sheet, { labels }: Shape, row: number): string {
@@ -24,16 +27,22 @@ function keyOfRow(sheet: Sheet, { labels }: Shape, row: number): string {
 }
 
 function shapeOf(sheet: Sheet): Shape | undefined {
-  const shape: Shape = { labels: [], models: [] };
+  const models: number[] = [];
+  const textual = new Map<string, number>();
   for (const [column, { name, numbers, texts }] of sheet.columns.entries()) {
     const plain = words.plainName(name);
     if (words.isLeadingName(name) || words.SETTING.test(plain.replace(OF_THE_SET, ''))) return undefined;
-    if (texts > numbers) shape.labels.push(column);
-    else if (numbers > 0 && !OF_THE_SET.test(plain)) shape.models.push(column);
+    if (texts > numbers) textual.set(plain, column);
+    else if (numbers > 0 && !OF_THE_SET.test(plain) && !namesSummary(name)) models.push(column);
   }
-  const [, metric, ...others] = shape.labels.map((column) => words.plainName(sheet.columns[column].name));
-  const isKey = shape.labels.length === 1 || (metric === 'metric' && others.length === 0);
-  return isKey && shape.models.length > 1 ? shape : undefined;
+  const names = [...textual.keys()];
+  const header = names.find((name) => SET_HEADER.test(name)) ?? names[0];
+  const labels = [...new Set([header, 'metric'])].flatMap((name) => textual.get(name) ?? []);
+  // Only beside a sure header is other text a remark. Elsewhere it may be what names the rows.
+  const isKey = labels.length > 0 && (labels.length === names.length || SET_HEADER.test(header));
+  if (!isKey || models.length < 2) return undefined;
+  const rows = [...sheet.lines.keys()].filter((row) => !namesSummary(String(sheet.cell(row, labels[0]))));
+  return { labels, models, rows };
 }
 
 function columnsNameModels(names: readonly string[], rows: readonly string[]): boolean {
@@ -47,8 +56,8 @@ function columnsNameModels(names: readonly string[], rows: readonly string[]): b
   return labels.size === rows.length && !names.some(namesScore) && 2 * doubtful.length < names.length;
 }
 
-function holdsFractions(sheet: Sheet, { models }: Shape): boolean {
-  const cells = sheet.lines.flatMap((_, row) => models.map((column) => sheet.cell(row, column)));
+function holdsFractions(sheet: Sheet, { models, rows }: Shape): boolean {
+  const cells = rows.flatMap((row) => models.map((column) => sheet.cell(row, column)));
   return (
     3 * cells.filter((cell) => typeof cell === 'number' && cell > 0 && cell < 1).length >= 2 * cells.length
   );
@@ -61,16 +70,16 @@ function transposed(sheet: Sheet, shape: Shape): { sheet: Sheet; problems: LogPr
   const checkpoints = names.flatMap((name) => words.checkpointNamed(name) ?? []);
   const isHistory = checkpoints.length === names.length;
   const leading = turned.column(isHistory ? checkpoints[0].stepName : 'model');
-  const keys = sheet.lines.map((_, row) => turned.column(keyOfRow(sheet, shape, row)));
+  const keys = shape.rows.map((row) => turned.column(keyOfRow(sheet, shape, row)));
   shape.models.forEach((column, model) => {
     if (isHistory) turned.putNumber(leading, checkpoints[model].step);
     else turned.putText(leading, names[model]);
-    sheet.lines.forEach((line, row) => {
+    shape.rows.forEach((row, set) => {
       const cell = sheet.cell(row, column);
-      if (typeof cell === 'number') turned.putNumber(keys[row], cell, Spelling.whole);
+      if (typeof cell === 'number') turned.putNumber(keys[set], cell, Spelling.whole);
       else if (cell !== undefined) {
         const place = `${quoted(cell)} under ${quoted(names[model])}`;
-        problems.add(line, `has ${place}, which is not a number and was left out`);
+        problems.add(sheet.lines[row], `has ${place}, which is not a number and was left out`);
       }
     });
     turned.endRow(Math.max(1, sheet.lines[0] - 1));
@@ -84,7 +93,7 @@ export function setsInRows(sheet: Sheet): Dialect | undefined {
   if (!shape) return undefined;
   const nameOf = (column: number): string => words.plainName(sheet.columns[column].name);
   const [header, names] = [nameOf(shape.labels[0]), shape.models.map(nameOf)];
-  const rows = sheet.lines.map((_, row) => words.plainName(keyOfRow(sheet, shape, row)));
+  const rows = shape.rows.map((row) => words.plainName(keyOfRow(sheet, shape, row)));
   const areSeverities = /^(corruption|shift)$/.test(header) && names.every((name) => /^\D*[0-5]$/.test(name));
   if (areSeverities || rows.includes('') || !columnsNameModels(names, rows)) return undefined;
   const isLikely = LIKELY_HEADER.test(header);
