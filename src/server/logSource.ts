@@ -53,9 +53,9 @@ export class LogSource {
 
   publish(): void {
     if (!this.onDisk) return;
-    const studyFiles = this.onDisk.studyFiles.map(({ path, text }) => ({
-      path,
-      text: this.host.openText(path) ?? text,
+    const studyFiles = this.onDisk.studyFiles.map((file) => ({
+      ...file,
+      text: this.host.openText(file.path) ?? file.text,
     }));
     this.host.onSnapshot({ ...this.onDisk, studyFiles });
   }

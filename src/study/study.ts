@@ -39,10 +39,15 @@ export interface SavedClaim {
   on: string;
 }
 
-/** One `ood-lens.yaml`, checked. It governs the runs at or below its folder, unless a nearer one does. */
-export interface StudyFile {
+export interface StudyText {
   path: string;
   text: string;
+  /** It lies above the folders that were read, so it may speak of runs that are not here. */
+  isAbove?: boolean;
+}
+
+/** One `ood-lens.yaml`, checked. It governs the runs at or below its folder, unless a nearer one does. */
+export interface StudyFile extends StudyText {
   claims: readonly SavedClaim[];
   /** Its valid entries. */
   content: StudyFileContent;

@@ -7,7 +7,7 @@ import { modelSize } from './modelSize';
 import type { Layout, Roles } from './roles/resolveRoles';
 import { asFolder, folderOf, Rulebook, type Rules } from './rules';
 import { countCheckpoints, hparamsOf, setFactsOf, trainedOn } from './runFacts';
-import type { Group, KeyInfo, Study, StudyOverrides, StudyRun } from './study';
+import type { Group, KeyInfo, Study, StudyOverrides, StudyRun, StudyText } from './study';
 import { unmatchedChoices } from './unmatchedChoices';
 
 const GROWING_FOR_MS = 5 * 60_000;
@@ -33,11 +33,14 @@ export class StudyBuilder {
   }
 
   /** `now` is in milliseconds since 1970. */
-  build(runs: readonly Run[], studyFiles: readonly { path: string; text: string }[], now: number): Study {
-    this.files = studyFiles.map(({ path, text }) => {
-      const last = this.files.find(({ file }) => file.path === path && file.text === text);
+  build(runs: readonly Run[], studyFiles: readonly StudyText[], now: number): Study {
+    this.files = studyFiles.map(({ path, text, isAbove }) => {
+      const last = this.files.find(
+        ({ file }) => file.path === path && file.text === text && file.isAbove === isAbove,
+      );
       if (last) return last;
       const checked = readStudyFile(path, text);
+      checked.file.isAbove = isAbove;
       return {
         ...checked,
         folder: folderOf(checked.file),

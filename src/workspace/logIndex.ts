@@ -167,7 +167,7 @@ export class LogIndex {
     return {
       runs: runs.map(({ run }) => run),
       studyFiles: studyFiles.flatMap(({ path, value }) =>
-        value === undefined ? [] : [{ path, text: value }],
+        value === undefined ? [] : [{ path, text: value, isAbove: !this.studyFiles.has(path) }],
       ),
       ...this.reports,
     };

@@ -24,6 +24,27 @@ function rowsOf(csv, analysis, statistic) {
 }
 
 describe('report', () => {
+  it("on a subfolder checks the study file's claims about its runs, and no others", async () => {
+    const log = (...runs) => simulatedLog(runs, ['sketch', 'photo'], () => 0.9);
+    const folder = folderWith({
+      'here/log.csv': log('base', 'mixup'),
+      'there/log.csv': log('plain', 'cutout'),
+      'ood-lens.yaml': `claims:
+        - { better: here/mixup, than: here/base, on: sketch }
+        - { better: there/cutout, than: there/plain, on: sketch }
+        - { better: here/mixup, than: there/plain, on: sketch }`,
+    });
+    const verdicts = async (path) =>
+      rowsOf(await reportOf(path, 'out.csv', ...ROLE_FLAGS), 'claim', 'verdict').map(
+        ({ verdict }) => verdict,
+      );
+    const part = await verdicts(join(folder, 'here'));
+    const whole = await verdicts(folder);
+    expect(whole).toHaveLength(3);
+    expect(whole).not.toContain('unresolved');
+    expect(part).toEqual([whole[0]]);
+  });
+
   it('has the numbers of correlate to the last digit, under the same flags', async () => {
     const folder = folderWith({ 'log.csv': LOG });
     const flags = [...ROLE_FLAGS, '--regressor', 'linear', '--method', 'spearman'];

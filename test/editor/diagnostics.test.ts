@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { openEditor, PATIENCE, type Editor } from './support/editor';
 import { csv, HEADER, simulatedRows } from './support/simulatedLog';
 
@@ -12,6 +12,8 @@ const CONFIG = `trainer:
         monitor: ood_sketch_acc
         mode: min # keep this comment
 `;
+
+const BRIEFLY = { timeout: 5000 };
 
 let editor: Editor;
 
@@ -25,11 +27,18 @@ afterAll(() => editor?.close());
 const squiggles = () => editor.page.locator('.squiggly-warning');
 const hover = () => editor.page.locator('.monaco-hover:not(.hidden)').first();
 
+/** Tries until the cursor is there, since a panel that is still opening may take the focus. */
 async function goTo(line, column) {
-  await editor.page.keyboard.press('Escape');
-  await editor.page.locator('.command-center-center').click();
-  await editor.page.locator('.quick-input-widget input[type="text"]').fill(`:${line}:${column}`);
-  await editor.page.keyboard.press('Enter');
+  const { page } = editor;
+  await vi.waitFor(async () => {
+    await page.keyboard.press('Escape');
+    await page.locator('.command-center-center').click();
+    await page.locator('.quick-input-widget input[type="text"]').fill(`:${line}:${column}`, BRIEFLY);
+    await page.locator('.quick-input-list .monaco-list-row', { hasText: `line ${line}` }).waitFor(BRIEFLY);
+    await page.keyboard.press('Enter');
+    await page.locator('.statusbar', { hasText: `Ln ${line}, Col ${column}` }).waitFor(BRIEFLY);
+    await page.locator('.monaco-editor.focused[data-uri$="train.yaml"]').waitFor(BRIEFLY);
+  }, PATIENCE);
 }
 
 async function hoverAt(line, column) {
@@ -85,9 +94,12 @@ test('completes a logged key, after which nothing is marked', async () => {
   await goTo(6, 18);
   await editor.page.keyboard.press('Shift+End');
   await editor.page.keyboard.press('Delete');
-  await editor.page.keyboard.press('Control+Space');
   const offer = editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'val_acc' });
-  await offer.waitFor();
+  await vi.waitFor(async () => {
+    await editor.page.keyboard.press('Escape');
+    await editor.page.keyboard.press('Control+Space');
+    await offer.waitFor(BRIEFLY);
+  }, PATIENCE);
   await editor.screenshot('config-completion');
   await offer.click();
   await expect.poll(saved, PATIENCE).toContain('monitor: val_acc\n');

@@ -17,15 +17,20 @@ export function checkClaim(study: Study, claim: SavedClaim, task: Task): ClaimRe
   return check(study, study.groups, claim, null, task);
 }
 
-/** A saved claim's names are looked up among the runs at or below its file. */
+/**
+ * A saved claim's names are looked up among the runs at or below its file. If only part of the file's folder was
+ * read, a name that is not found is no fault, and its claim is left out.
+ */
 export function checkSavedClaims(study: Study, task: Task): { claims: ClaimResult[]; findings: Finding[] } {
-  const claims = study.studyFiles.flatMap(({ path, claims: saved }) => {
+  const claims = study.studyFiles.flatMap(({ path, claims: saved, isAbove }) => {
     if (saved.length === 0) return [];
     const folder = dirname(path).replace(/[\\/]?$/, sep);
     const groups = study.groups.filter(({ runs }) =>
       runs.some(({ run, studyFile }) => studyFile?.path === path || `${run.folder}${sep}`.startsWith(folder)),
     );
-    return saved.map((claim) => check(study, groups, claim, path, task));
+    const isHere = ({ better, than }: SavedClaim): boolean =>
+      !isAbove || [better, than].every((name) => !('problem' in findSide(name, groups)));
+    return saved.filter(isHere).map((claim) => check(study, groups, claim, path, task));
   });
   return { claims, findings: rankFindings(claims.flatMap(({ findings }) => findings)) };
 }

@@ -49,6 +49,12 @@ export function findSide(name: string, groups: readonly Group[]): Side | Unresol
   }
   const atPath = runs.filter(isAtPath);
   if (atPath.length > 0) return sideOf(name, atPath, groups);
+  // A name from a wider view begins with folders that hold every run here, and that ids leave out.
+  const [, outer, rest] = /^(\/[^/]+\/)(.+)/.exec(path) ?? [];
+  if (rest && runs.every(({ run }) => `/${run.folder.replaceAll('\\', '/')}/`.includes(outer))) {
+    const side = findSide(rest, groups);
+    if (!('problem' in side)) return side;
+  }
   const names = [...groups.map((group) => group.name), ...runs.map(({ run }) => run.id)];
   return { problem: `No run or group is named "${name}".${nearest(name, names)}` };
 }

@@ -86,7 +86,11 @@ export async function openEditor(options: {
     pick,
     languageServers: server.languageServers,
     command: (title) => quickOpen(title, `>${title}`),
-    openFile: (name) => quickOpen(name, name),
+    /** Waits for the focus too: keys pressed before it moves go to the editor that was open. */
+    async openFile(name) {
+      await quickOpen(name, name);
+      await page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
+    },
     panel: () => webview('editor'),
     async sidePanel() {
       await quickOpen('Focus on OOD Lens View', '>Focus on OOD Lens View');
