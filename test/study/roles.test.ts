@@ -24,6 +24,7 @@ describe('guesses', () => {
     ['id_val/acc_avg val/acc_avg test/acc_avg id_test/acc_avg', 'id_val/acc_avg | val/acc_avg test/acc_avg'],
     ['val_acc id_test_acc ood_test_acc', 'id_test_acc | ood_test_acc'],
     ['Accuracy/train Accuracy/val Accuracy/sketch', 'Accuracy/val | Accuracy/sketch'],
+    ['val_acc mbpp_acc mbpp+_acc c/acc c++/acc c#/acc', 'val_acc | mbpp_acc mbpp+_acc c/acc c++/acc c#/acc'],
     ['valAcc oodAcc trainLoss', 'valAcc | oodAcc'],
     ['id ood_a ood_b', 'id | ood_a ood_b'],
     ['clean_acc fog_acc snow_acc mean_acc', 'clean_acc | fog_acc snow_acc'],

@@ -1,5 +1,5 @@
 import { isBenchmark, isInDomainVariant, isShift } from './knownSets';
-import { anyOf, spell, wordsOf, type Word } from './words';
+import { anyOf, spellWithSymbols, wordsOf, type Word } from './words';
 
 export type Split = 'train' | 'val' | 'test' | 'eval';
 
@@ -56,7 +56,7 @@ export function setNameOf(key: string, all: readonly Word[]): SetName {
   const shown = keepsSplit
     ? chosen.filter((_, index) => splits[index] !== 'eval' || (split === 'eval' && words.length === 0))
     : chosen.slice(splits.indexOf(undefined), splits.lastIndexOf(undefined) + 1);
-  return { label: spell(key, shown), words, split, marker };
+  return { label: spellWithSymbols(key, shown), words, split, marker };
 }
 
 /** A name that the log or the user gave, which is shown as it stands. */

@@ -77,3 +77,18 @@ export function spell(key: string, chosen: readonly Word[]): string {
   const opened = /[([][^)\]]*$/.exec(text)?.[0][0];
   return opened ? text + (opened === '(' ? ')' : ']') : text;
 }
+
+const SYMBOLS = String.raw`[\p{Sm}\p{Sc}\p{So}#*'′!?]+`;
+/** These part a set from its metric, or say which way is better. */
+const OF_THE_METRIC = /[|=↑↓]/g;
+const SEPARATOR = String.raw`[-_/.:,;\s]`;
+const LEADING_SYMBOLS = new RegExp(`(?<=^|${SEPARATOR})${SYMBOLS}$`, 'u');
+const TRAILING_SYMBOLS = new RegExp(String.raw`^[)\]]?(${SYMBOLS})(?=$|${SEPARATOR})`, 'u');
+
+/** As `spell`, with the symbols at either end, which alone tell `humaneval+` from `humaneval` and `c#` from `c`. */
+export function spellWithSymbols(key: string, chosen: readonly Word[]): string {
+  if (chosen.length === 0) return '';
+  const before = LEADING_SYMBOLS.exec(key.slice(0, chosen[0].start))?.[0] ?? '';
+  const after = TRAILING_SYMBOLS.exec(key.slice(chosen[chosen.length - 1].end, LONGEST_KEY))?.[1] ?? '';
+  return before.replace(OF_THE_METRIC, '') + spell(key, chosen) + after.replace(OF_THE_METRIC, '');
+}
