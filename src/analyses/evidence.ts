@@ -1,6 +1,6 @@
 import type { StudyRun } from '../study/study';
 
-const MOST_FILES = 5;
+export const MOST_FILES = 5;
 
 /** The main logs of the first few runs, for a finding's evidence. */
 export function mainLogsOf(runs: Iterable<StudyRun>): string[] {

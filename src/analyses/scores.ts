@@ -28,7 +28,7 @@ export interface Scores {
 }
 
 /** Values meet only at the very same step: nothing is interpolated. */
-export function checkpointScores({ run, comparison }: StudyRun): Scores {
+export function checkpointScores({ run, comparison }: StudyRun): Scores & { steps: Float64Array } {
   const keys = [...comparison.inDomain, ...comparison.ood];
   const series = keys.map(({ key }) => seriesOf(run.series, key));
   const steps = allSteps(series);
@@ -37,12 +37,8 @@ export function checkpointScores({ run, comparison }: StudyRun): Scores {
   const filledIn = keys.filter((_, index) => columns[index].values !== logged[index]).map(({ key }) => key);
   const rowName = (row: number): string =>
     run.stepName === null ? run.id : `${run.stepName.replace(/^_/, '')} ${significant(steps[row], 12)}`;
-  return assemble(columns, comparison.inDomain.length, {
-    rows: steps.length,
-    rowName,
-    rescaled: false,
-    filledIn,
-  });
+  const facts = { rows: steps.length, rowName, rescaled: false, filledIn };
+  return { ...assemble(columns, comparison.inDomain.length, facts), steps };
 }
 
 /** One row for each run: its last checkpoint. */
@@ -86,13 +82,13 @@ export function rowsWith(...columns: readonly Column[]): number[] {
 }
 
 /** 1 where higher is better, else -1. */
-export function signOf({ info }: Column): 1 | -1 {
-  return info.direction === 'higher' ? 1 : -1;
+export function signOf({ direction }: Pick<KeyInfo, 'direction'>): 1 | -1 {
+  return direction === 'higher' ? 1 : -1;
 }
 
 /** The column's values at these rows, turned so that higher is better. */
 export function oriented(column: Column, rows: readonly number[]): Float64Array {
-  const sign = signOf(column);
+  const sign = signOf(column.info);
   const values = new Float64Array(rows.length);
   for (let i = 0; i < rows.length; i++) values[i] = sign * column.values[rows[i]];
   return values;
@@ -119,7 +115,7 @@ function averaged(columns: readonly Column[]): Column {
   for (const column of columns) {
     const scale = fullScaleOf(column.info, column.values);
     const [factor, full] = scale && target ? [target / scale, target] : [1, 0];
-    const turned = signOf(column) !== signOf(first);
+    const turned = signOf(column.info) !== signOf(first.info);
     column.values.forEach((value, row) => {
       values[row] += (turned ? full - factor * value : factor * value) / columns.length;
     });

@@ -21,3 +21,8 @@ export function inDomainLabelOf(runs: readonly StudyRun[]): string {
   const labels = labelsOf(keysOf(runs, 'inDomain'));
   return labels.length > 1 ? `the mean of ${listOf(labels)}` : labels.join('');
 }
+
+/** Equal for runs that have the same in-domain keys. */
+export function inDomainKeys({ comparison }: StudyRun): string {
+  return comparison.inDomain.map(({ key }) => key).join('\n');
+}

@@ -1,9 +1,11 @@
-import type { GroupResult, PairResult, SetResult, Verdict } from '../analyses/agreement/result';
+import type { GroupResult, PairResult, SetResult } from '../analyses/agreement/result';
 import { countRows } from '../analyses/agreement/wording';
 import type { ComparisonCell, ComparisonResult } from '../analyses/comparison/result';
 import { bucketsOf } from '../study/buckets';
 import { fixed, interval, probability, signed } from '../text/numbers';
+import { labeller, VERDICTS, weightiestFirst } from '../text/pairs';
 import { count, listOf } from '../text/phrases';
+import { paragraphs } from './lines';
 import { tableLines } from './table';
 
 const MOST_GROUPS_IN_FULL = 2;
@@ -11,7 +13,6 @@ const MOST_ROWS = 15;
 const MOST_COLUMNS = 8;
 const MOST_COMPARED_PAIRS = 6;
 const MOST_REMARKS = 4;
-const VERDICTS: readonly Verdict[] = ['conflict', 'agree', 'unrelated', 'inconclusive', 'undefined'];
 
 const NOTHING_TO_COMPARE =
   'No run has an OOD set, so there is nothing to compare. If one is logged, name it with --ood.';
@@ -24,7 +25,7 @@ function cut(shown: number, total: number, what: string): string[] {
 export function groupsLines(groups: readonly GroupResult[], all: boolean): string[] {
   if (groups.length === 0) return [NOTHING_TO_COMPARE];
   if (all || groups.length <= MOST_GROUPS_IN_FULL) {
-    return groups.flatMap((group, index) => [...(index > 0 ? [''] : []), ...groupLines(group, all)]);
+    return paragraphs(groups.map((group) => groupLines(group, all)));
   }
   const judged = groups.filter(({ pairs }) => pairs.some(({ ci }) => ci));
   const rest = bucketsOf(
@@ -73,9 +74,7 @@ function overview(groups: readonly GroupResult[]): string[] {
 }
 
 function groupLines(group: GroupResult, all: boolean): string[] {
-  const { name, runs, across, n, provisional, summary, notes, pairs, sets } = group;
-  const labels = new Map(sets.map(({ key, label }) => [key, label]));
-  const labelOf = (key: string): string => labels.get(key) ?? key;
+  const { name, runs, across, n, provisional, summary, notes, pairs } = group;
   const facts = [
     ...(across === 'checkpoints' && runs.length > 1 ? [count(runs.length, 'run')] : []),
     countRows(n, group),
@@ -84,7 +83,7 @@ function groupLines(group: GroupResult, all: boolean): string[] {
   return [
     `${name} (${facts.join(', ')})`,
     summary,
-    ...(pairs.some(({ partial }) => partial !== null) ? ['', ...pairLines(pairs, labelOf, all)] : []),
+    ...(pairs.some(({ partial }) => partial !== null) ? ['', ...pairLines(pairs, labeller(group), all)] : []),
     ...coverLines(group),
     ...notes.map((note) => `Note: ${note}`),
   ];
@@ -105,10 +104,7 @@ function coverLines({ sets, cover }: GroupResult): string[] {
 }
 
 function pairLines(pairs: readonly PairResult[], labelOf: (key: string) => string, all: boolean): string[] {
-  const weightiest = (a: PairResult, b: PairResult): number =>
-    VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) ||
-    Math.abs(b.partial ?? 0) - Math.abs(a.partial ?? 0);
-  const shown = all || pairs.length <= MOST_ROWS ? pairs : pairs.toSorted(weightiest).slice(0, MOST_ROWS);
+  const shown = all || pairs.length <= MOST_ROWS ? pairs : weightiestFirst(pairs).slice(0, MOST_ROWS);
   const remarks: string[] = [];
   const markOf = (remark: string): string => {
     if (!remarks.includes(remark)) remarks.push(remark);

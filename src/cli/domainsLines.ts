@@ -1,8 +1,9 @@
 import { BASELINES } from '../analyses/domains/baselines';
 import type { Cell, DomainsResult, Experiment, MatrixRow, ModelMatrix } from '../analyses/domains/result';
 import { fixed, interval } from '../text/numbers';
-import { count } from '../text/phrases';
+import { qualified } from '../text/phrases';
 import { findingLines } from './findings';
+import { leftOut } from './lines';
 import { tableLines } from './table';
 
 const MOST_MODELS = 6;
@@ -16,15 +17,11 @@ export function domainsLines({ experiments, reason, findings }: DomainsResult): 
   return [...experiments.flatMap(experimentLines), ...findingLines(findings)];
 }
 
-function leftOut(total: number, most: number, noun: string): string[] {
-  return total > most ? [`--json has the ${count(total - most, `other ${noun}`)}.`] : [];
-}
-
 function experimentLines(experiment: Experiment): string[] {
   const { name, metric, unit, summary, provisional, models, trends, notes } = experiment;
   return [
     `${name} (${metric}${unit === 'points' ? ', in percent' : ''})`,
-    provisional ? `${summary} This is provisional: a run is still growing.` : summary,
+    qualified(summary, provisional),
     '',
     ...models.slice(0, MOST_MODELS).flatMap((model) => [...modelLines(model, experiment), '']),
     ...leftOut(models.length, MOST_MODELS, 'model'),

@@ -2,8 +2,9 @@ import type { MeasureScore, MeasuresResult, Regime, SelectionResult } from '../a
 import { leadingTargets, nameOf } from '../analyses/measures/wording';
 import { bucketsOf } from '../study/buckets';
 import { fixed, interval, percent, signed } from '../text/numbers';
-import { count, listOf } from '../text/phrases';
+import { count, listOf, qualified } from '../text/phrases';
 import { findingLines } from './findings';
+import { paragraphs } from './lines';
 import { tableLines } from './table';
 
 const MARKS = { holds: ' ', unclear: ' ', reverses: 'R', lost: 'L' };
@@ -18,7 +19,7 @@ export function measuresLines(result: MeasuresResult): string[] {
   const over = hparams.length > 0 ? ` of ${listOf(hparams, 8)}` : '';
   const blocks = [
     [
-      provisional ? `${summary} This is provisional: a run is still growing.` : summary,
+      qualified(summary, provisional),
       `${sweep}: ${count(models, 'model')} in ${count(configurations, 'configuration')}${over}.`,
     ],
     rankingLines(result),
@@ -28,7 +29,7 @@ export function measuresLines(result: MeasuresResult): string[] {
     [...reasonLines(result), ...notes.map((note) => `Note: ${note}`), ...choice],
     findingLines(result.findings),
   ];
-  return blocks.filter(({ length }) => length > 0).flatMap((block, at) => (at > 0 ? ['', ...block] : block));
+  return paragraphs(blocks);
 }
 
 /** The rows of the measures that have a tau on some target, by their rank on the leading one. */

@@ -1,3 +1,4 @@
+import { qualified } from '../text/phrases';
 import type { Block, Item, Table } from './document';
 
 export type Column<Row> = readonly [title: string, kind: 'text' | 'number', cell: (row: Row) => string];
@@ -28,10 +29,6 @@ export function remarks(notes: readonly (string | undefined)[], most = 8): Block
   const rest = distinct.length > most ? [`${distinct.length - most} more remarks are left out here.`] : [];
   const items = [...distinct.slice(0, most), ...rest].map((text) => ({ text }));
   return items.length > 0 ? [{ kind: 'list', items }] : [];
-}
-
-export function qualified(summary: string, provisional: boolean): string {
-  return provisional ? `${summary} This is provisional: a run is still growing.` : summary;
 }
 
 /** Says how many were left without details, if any were. */

@@ -5,6 +5,7 @@ import { createConnection, TextDocuments, TextDocumentSyncKind } from 'vscode-la
 import { URI } from 'vscode-uri';
 import { queryKey, type Activity, type QueryKey, type QueryResult, type ServerSettings } from '../protocol';
 import { editStudyFile } from '../study/editStudyFile';
+import { isStudyFile } from '../text/configMarkers';
 import { errorMessage } from '../text/phrases';
 import { Analyst } from './analyst';
 import { Channel } from './channel';
@@ -54,8 +55,9 @@ connection.onInitialize(() => ({
 connection.onDidChangeWatchedFiles(({ changes }) => {
   for (const { uri } of changes) logs.hint(URI.parse(uri).fsPath);
 });
-documents.onDidChangeContent(() => logs.publish());
-documents.onDidClose(() => logs.publish());
+// Of the open documents, only study files enter a snapshot.
+for (const onEvent of [documents.onDidChangeContent, documents.onDidClose])
+  onEvent(({ document }) => isStudyFile(URI.parse(document.uri).fsPath) && logs.publish());
 
 channel.on('oodLens/configure', configure);
 channel.on('oodLens/watch', ({ keys }) => forwardAnswers(keys));

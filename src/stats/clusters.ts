@@ -1,3 +1,4 @@
+import { partitionOf } from './measures/grid';
 import { clamp } from './vectors';
 
 /** Rows that are not independent, such as the seeds of one configuration. */
@@ -11,16 +12,12 @@ export interface Clusters {
 
 /** Null when no two rows share a label. */
 export function prepareClusters(labels: readonly unknown[]): Clusters | null {
-  const numbers = new Map<unknown, number>();
-  const of = Int32Array.from(
-    labels,
-    (label) => numbers.get(label) ?? numbers.set(label, numbers.size).size - 1,
-  );
-  if (numbers.size === labels.length) return null;
-  const sizes = new Float64Array(numbers.size);
+  const { codes: of, count } = partitionOf(labels);
+  if (count === labels.length) return null;
+  const sizes = new Float64Array(count);
   for (const cluster of of) sizes[cluster] += 1;
   const companions = sizes.reduce((total, size) => total + size * (size - 1), 0) / labels.length;
-  return { of, count: numbers.size, companions };
+  return { of, count, companions };
 }
 
 /** The correlation of two rows' noise within a cluster, from 0 to 1, given the residuals of a fit with `edf`. */

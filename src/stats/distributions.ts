@@ -22,10 +22,10 @@ export function twoSidedP(t: number, df: number): number {
 
 const criticalValues = new Map<number, number>();
 
-/** The t at which `twoSidedP` is ALPHA. It is slow and so remembered: pass whole degrees of freedom. */
+/** The t at which `twoSidedP` is ALPHA. It is slow, so it is remembered for whole degrees of freedom, which recur. */
 export function criticalT(df: number): number {
-  let value = criticalValues.get(df);
-  if (value === undefined) criticalValues.set(df, (value = jStat.studentt.inv(1 - ALPHA / 2, df)));
+  const value = criticalValues.get(df) ?? jStat.studentt.inv(1 - ALPHA / 2, df);
+  if (Number.isInteger(df)) criticalValues.set(df, value);
   return value;
 }
 

@@ -10,7 +10,7 @@ import {
 } from './difference';
 import { type Test, tTest } from './distributions';
 import { fitParallelCurves, type RunPoints } from './parallelCurves';
-import { extent, isConstant, mean, squaresAboutMean, sum } from './vectors';
+import { extent, isConstant, mean, squaresAboutMean, sum, varianceOfMean } from './vectors';
 
 /** A run with fewer checkpoints in the shared range is left out. */
 const MIN_RUN_POINTS = 4;
@@ -69,9 +69,7 @@ function betweenSeeds(a: number[], b: number[]): Test {
   const df = a.length + b.length - 2;
   const pooled = ((squaresAboutMean(a) + squaresAboutMean(b)) / df) * (1 / a.length + 1 / b.length);
   // With unequal numbers of seeds, pooling understates the error if the smaller side scatters more.
-  const separate = sum(
-    [a, b].map((side) => squaresAboutMean(side) / Math.max(1, side.length - 1) / side.length),
-  );
+  const separate = varianceOfMean(a) + varianceOfMean(b);
   return tTest(mean(a) - mean(b), Math.sqrt(Math.max(pooled, separate)), df);
 }
 

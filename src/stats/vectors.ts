@@ -94,3 +94,8 @@ export function without(values: Float64Array, index: number): Float64Array {
 export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }
+
+/** The squared standard error of the mean. It is 0 for one value. */
+export function varianceOfMean(values: ArrayLike<number>): number {
+  return squaresAboutMean(values) / Math.max(1, values.length - 1) / values.length;
+}

@@ -12,3 +12,7 @@ export function listOf(items: readonly string[], most = 3): string {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function qualified(summary: string, provisional: boolean): string {
+  return provisional ? `${summary} This is provisional: a run is still growing.` : summary;
+}

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { childOf, parentOf } from '../logs/assembly/folders';
+import { childOf, foldersAbove } from '../logs/assembly/folders';
 import { decodeText } from '../logs/lines/encoding';
 import type { Problem } from '../logs/run';
 import { LONGEST_CONFIG, looksLikeConfig, mayBeConfig } from '../text/configMarkers';
@@ -48,11 +48,6 @@ export async function readConfigFiles(
     else if (mayBeConfig(path) && statOf(path)) read(path, true);
   }
   return { files: [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)), problems };
-}
-
-function foldersAbove(path: string): string[] {
-  const parent = parentOf(path);
-  return parent === path ? [] : [parent, ...foldersAbove(parent)];
 }
 
 /** The `ood-lens.yaml` that governs a config. */

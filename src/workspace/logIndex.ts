@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { Assembler } from '../logs/assembly/assembler';
-import { childOf, parentOf } from '../logs/assembly/folders';
+import { childOf, foldersAbove, parentOf } from '../logs/assembly/folders';
 import { decodeText } from '../logs/lines/encoding';
 import { fileName } from '../logs/paths';
 import { sidecarPlace } from '../logs/sidecars/sidecarNames';
@@ -28,8 +28,7 @@ function baseOf(root: string): string {
 }
 
 function studyPathsAbove(root: string): string[] {
-  const parent = parentOf(root);
-  return parent === root ? [] : [childOf(parent, STUDY_FILE), ...studyPathsAbove(parent)];
+  return foldersAbove(root).map((folder) => childOf(folder, STUDY_FILE));
 }
 
 /** All that is known of the files under some roots. It looks at the disk only when told to. */

@@ -51,12 +51,12 @@ export interface ScaleKey {
   /** What a hatched cell means, if there can be any. */
   uncertain?: string;
   /** For values that lie on one side of zero only. */
-  oneSided?: 'negative' | 'positive';
+  oneSided?: 'negative';
 }
 
 function ColourKey({ low, high, uncertain, oneSided }: ScaleKey): VNode {
   const theme = useTheme();
-  const stops = { negative: [-1, 0], positive: [0, 1], both: [-1, 0, 1] }[oneSided ?? 'both'];
+  const stops = { negative: [-1, 0], both: [-1, 0, 1] }[oneSided ?? 'both'];
   const background = `linear-gradient(to right, ${stops.map((value) => diverging(value, theme).fill).join()})`;
   return (
     <p class="colour-key">

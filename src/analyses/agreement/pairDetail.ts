@@ -59,7 +59,7 @@ function drawFit(
     const { fitted, residuals } = fit.set(column);
     return {
       values: shown.map((i) => column.values[rows[i]]),
-      fitted: shown.map((i) => signOf(column) * fitted[i]),
+      fitted: shown.map((i) => signOf(column.info) * fitted[i]),
       residuals: shown.map((i) => residuals[i]),
     };
   };

@@ -5,7 +5,7 @@ import { cohortsOf } from '../agreement/cohorts';
 import { mainLogsOf } from '../evidence';
 import type { Finding } from '../finding';
 import { rankFindings } from '../rankFindings';
-import { inDomainLabelOf } from '../setLabels';
+import { inDomainKeys, inDomainLabelOf } from '../setLabels';
 import type { Task } from '../task';
 import { judge, unsupported, type Judgement } from './judge';
 import { findSet, findSide, type Side } from './names';
@@ -83,12 +83,10 @@ function otherModels(study: Study, ...sides: Side[]): StudyRun[] | null {
   const files = new Set([...members].map(({ run }) => run.files[0]));
   const sweeps = cohortsOf(study).filter(({ across }) => across === 'models');
   if (!sweeps.some(({ runs }) => runs.some((run) => members.has(run)))) return null;
-  const inDomainOf = ({ comparison }: StudyRun): string =>
-    comparison.inDomain.map(({ key }) => key).join('\n');
-  const inDomain = inDomainOf(sides[0].runs[0]);
+  const inDomain = inDomainKeys(sides[0].runs[0]);
   return sweeps
     .filter(({ runs }) => runs.some(({ run }) => files.has(run.files[0])))
-    .flatMap(({ runs }) => runs.filter((run) => !members.has(run) && inDomainOf(run) === inDomain));
+    .flatMap(({ runs }) => runs.filter((run) => !members.has(run) && inDomainKeys(run) === inDomain));
 }
 
 function resultOf(

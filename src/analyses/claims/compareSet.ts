@@ -7,6 +7,7 @@ import { thinned } from '../thinning';
 import type { ClaimSeries, ClaimSet } from './result';
 import type { Trace, Traces } from './sideScores';
 import { compareSides } from '../../stats/twoFamilies';
+import { signOf } from '../scores';
 
 /** One set's difference as the statistics give it, and as it is shown. */
 export interface SetComparison {
@@ -27,8 +28,8 @@ interface Axis {
   toLogged(value: number): number;
 }
 
-function axisOf({ direction }: KeyInfo, full: number | null): Axis {
-  const sign = direction === 'higher' ? 1 : -1;
+function axisOf(info: KeyInfo, full: number | null): Axis {
+  const sign = signOf(info);
   const offset = full !== null && sign < 0 ? 1 : 0;
   return {
     scale: full === null ? 'linear' : 'probit',

@@ -4,6 +4,7 @@ import { seriesOf } from '../../logs/seriesTable';
 import { readStudyFile } from '../../study/file/readStudyFile';
 import { parseKey } from '../../study/keys/parseKey';
 import type { KeyInfo, Study, StudyFile, StudyRun } from '../../study/study';
+import { signOf } from '../scores';
 import type { LoggedKey, LoggedRuns, RunLink } from './evidence';
 import { comparable, linkedRuns } from './linkedRuns';
 
@@ -57,7 +58,7 @@ function stepsOf(finished: StudyRun | undefined): number | null {
 function describe(info: KeyInfo, { run, comparison }: StudyRun): LoggedKey {
   const { key, set, metric, role, direction, reason, source } = info;
   const { steps, values } = seriesOf(run.series, key);
-  const sign = direction === 'higher' ? 1 : -1;
+  const sign = signOf(info);
   let best: LoggedKey['best'] = null;
   for (let i = 0; i < values.length && run.stepName !== null; i++) {
     if (Number.isFinite(values[i]) && (!best || sign * values[i] > sign * best.value))

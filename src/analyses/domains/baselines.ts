@@ -2,10 +2,11 @@ import { differenceOverSeeds } from '../../stats/domains/seedMeans';
 import { mean } from '../../stats/vectors';
 import { metricTraits } from '../../study/keys/metrics';
 import { chanceOf, isTopOne, leewayAround } from '../chance';
+import { signOf } from '../scores';
 import type { BaselineKind } from './origin';
 import type { TestedSet } from './placement';
 import type { Cell } from './result';
-import { areComparable, signOf, type Samples } from './samples';
+import { areComparable, type Samples } from './samples';
 
 type Judged = Pick<Cell, 'baselines' | 'atChance' | 'belowZeroShot' | 'partialShare'>;
 

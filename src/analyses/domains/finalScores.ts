@@ -1,8 +1,9 @@
 import { lastValue, seriesOf } from '../../logs/seriesTable';
+import { plainWordsOf } from '../../study/keys/words';
 
 import type { StudyRun } from '../../study/study';
 
-import { baselineNamedBy, plainWordsOf, type BaselineKind } from './origin';
+import { baselineNamedBy, type BaselineKind } from './origin';
 import { identityOf, placementOf } from './placement';
 
 /** One run's finite scores by set name, as logged. */

@@ -4,6 +4,7 @@ import { percent } from '../../text/numbers';
 import { count } from '../../text/phrases';
 import { analyseAgreement } from '../agreement/agreement';
 import { chanceOf } from '../chance';
+import { MOST_FILES } from '../evidence';
 import type { Finding } from '../finding';
 import type { Task } from '../task';
 import { analyseExperiment } from './experiment';
@@ -14,7 +15,6 @@ import { scoreText } from './wording';
 
 /** In a larger sweep of ordinary runs, that some model failed is no news. */
 const MOST_ORDINARY_GROUPS = 12;
-const MOST_FILES = 5;
 
 interface Sighting {
   experiment: Experiment;

@@ -3,12 +3,13 @@ import { differenceOverSeeds, meanOverSeeds, type SeedMean } from '../../stats/d
 import { holm } from '../../stats/multiplicity';
 import { bucketsOf } from '../../study/buckets';
 import { mainLogsOf } from '../evidence';
+import { signOf } from '../scores';
 import { judgeBaselines, type BaselineSamples } from './baselines';
 import type { SeedGroup } from './experiments';
 import type { Model } from './lineUp';
 import type { TestedSet } from './placement';
 import type { Asymmetry, Cell, KindSummary, MatrixRow } from './result';
-import { areComparable, signOf, type Samples } from './samples';
+import { areComparable, type Samples } from './samples';
 
 export type SamplesOf = (group: SeedGroup) => Samples;
 

@@ -2,7 +2,7 @@ import type { Scalar } from '../../logs/run';
 import { namesOf } from '../../study/file/content';
 import type { DomainsSection } from '../../study/file/domainsSection';
 import { compileGlob } from '../../study/glob';
-import { anyOf, wordsOf } from '../../study/keys/words';
+import { anyOf, plainWordsOf } from '../../study/keys/words';
 import { memoised } from '../../study/memoised';
 import { runNames } from '../../study/rules';
 import type { StudyRun } from '../../study/study';
@@ -37,8 +37,6 @@ export const meaningOf = memoised((name) => ({
   isBaseline: BASELINE.test(name),
   isPretraining: PRETRAINING.test(name),
 }));
-
-export const plainWordsOf = memoised((text) => wordsOf(text).map((word) => word.text));
 
 export function baselineNamedBy(word: string): BaselineKind | null {
   return PARTIAL_INPUT.test(word) ? 'partial-input' : word === 'zeroshot' ? 'zero-shot' : null;

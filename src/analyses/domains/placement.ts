@@ -1,5 +1,4 @@
 import { givenSetName } from '../../study/keys/setNames';
-import { memoised } from '../../study/memoised';
 import type { Comparison, KeyInfo, StudyRun } from '../../study/study';
 import { labelsOf } from '../setLabels';
 import { baselineNamedBy, originOf, type Origin } from './origin';
@@ -23,18 +22,16 @@ export interface Placement {
   data: readonly string[];
 }
 
-const nameOf = memoised(givenSetName);
-
 /** The same for "SNLI", "snli_test" and "snli-hypothesis-only". */
 export function identityOf(name: string): string {
-  return nameOf(name)
+  return givenSetName(name)
     .words.filter((word) => !baselineNamedBy(word))
     .join('');
 }
 
 /** "val" and "id_test" say nothing of which domain they come from. */
 export function isAnonymous(name: string): boolean {
-  const { words, marker } = nameOf(name);
+  const { words, marker } = givenSetName(name);
   return words.length === 0 || (marker === 'in-domain' && words.length === 1);
 }
 

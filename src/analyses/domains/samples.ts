@@ -1,6 +1,7 @@
 import { mean } from '../../stats/vectors';
 import { metricTraits, UNNAMED_METRIC } from '../../study/keys/metrics';
 import type { KeyInfo, StudyRun } from '../../study/study';
+import { signOf } from '../scores';
 import type { SeedGroup } from './experiments';
 import { scoresOf, type RunScores } from './finalScores';
 import type { TestedSet } from './placement';
@@ -71,10 +72,6 @@ export class Samples {
 }
 
 const finalOf = ({ final }: RunScores): ReadonlyMap<string, number> => final;
-
-export function signOf({ direction }: KeyInfo): 1 | -1 {
-  return direction === 'higher' ? 1 : -1;
-}
 
 export function areComparable(a: KeyInfo, b: KeyInfo): boolean {
   if (a.metric === b.metric) return a.direction === b.direction;

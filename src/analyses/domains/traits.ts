@@ -1,10 +1,10 @@
 import type { Scalar } from '../../logs/run';
 import { isIncidental, isSeed } from '../../study/groups/hparamNames';
 import { withoutSeed } from '../../study/groups/seeds';
-import { spell, wordsOf } from '../../study/keys/words';
+import { plainWordsOf, spell, wordsOf } from '../../study/keys/words';
 import { memoised } from '../../study/memoised';
 import type { Material, SeedGroup } from './experiments';
-import { baselineNamedBy, meaningOf, plainWordsOf } from './origin';
+import { baselineNamedBy, meaningOf } from './origin';
 
 /** What a group's model is like, apart from its seeds and its training domain. */
 export type Traits = ReadonlyMap<string, Scalar>;

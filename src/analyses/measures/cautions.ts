@@ -29,7 +29,7 @@ function fitNotes({ targets }: Models): string[] {
   const rows = rowsWith(...gap.parts);
   const [fits, gaps] = [train.values, gap.values].map((values) => rows.map((row) => values[row]));
   const tau = correlation('kendall', fits, gaps) ?? 0;
-  if (signOf(train) * tau < MOSTLY) return [];
+  if (signOf(train.info) * tau < MOSTLY) return [];
   return [
     `The IID gap mostly follows ${train.info.key} here (τ = ${signed(tau)}), so any measure of training fit ranks ` +
       `high. Look at the test scores as targets too, or keep well-fitted models with a condition on ${train.info.key}.`,

@@ -1,6 +1,6 @@
 import catalogue from '../../python/ood_lens/catalogue.json';
 import type { MeasureFamily } from '../../study/file/measuresSection';
-import { anyOf, wordsOf } from '../../study/keys/words';
+import { anyOf, plainWordsOf } from '../../study/keys/words';
 import type { KeyInfo } from '../../study/study';
 import type { MeasureInfo } from './result';
 
@@ -25,13 +25,11 @@ const FAMILY_WORDS: readonly [MeasureFamily, RegExp][] = [
 
 const ENTRIES = new Map(catalogue.map((entry) => [entry.name, entry]));
 
-const textsOf = (key: string): string[] => wordsOf(key).map(({ text }) => text);
-
 /** A set's calibration error counts too, unless it is the metric under study or the user set it aside. */
 export function isMeasure({ role, key, source }: KeyInfo): boolean {
   if (role === 'measure') return true;
   return (role === 'train' || role === 'in-domain') && source !== 'flag' && /ece|ace|brier|calib/i.test(key)
-    ? textsOf(key).some((word) => CALIBRATION.test(word))
+    ? plainWordsOf(key).some((word) => CALIBRATION.test(word))
     : false;
 }
 
@@ -41,14 +39,14 @@ export function isGradientNorm(key: string): boolean {
 }
 
 export function isLoggedGap({ key, role, source }: KeyInfo): boolean {
-  return role === 'ignored' && source === 'guess' && /gap/i.test(key) && textsOf(key).some(isGapWord);
+  return role === 'ignored' && source === 'guess' && /gap/i.test(key) && plainWordsOf(key).some(isGapWord);
 }
 
 const isGapWord = (word: string): boolean => word === 'gap' || word === 'gaps';
 
 /** `gap.iid` and a bare `generalization_gap` are, but not `gap.ood_test`. */
 export function isInDomainGap(key: string): boolean {
-  const rest = textsOf(key).filter(
+  const rest = plainWordsOf(key).filter(
     (word) => !/^(gaps?|gen|generali[sz]ation|train|acc(uracy)?|loss|err(or)?)$/.test(word),
   );
   return rest.every((word) => IN_DOMAIN_WORD.test(word));
@@ -57,7 +55,7 @@ export function isInDomainGap(key: string): boolean {
 export function describeMeasure(key: string): MeasureInfo {
   const label = key.replace(MEASURE_PREFIX, '') || key;
   const entry = ENTRIES.get(label);
-  const text = textsOf(label).join(' ');
+  const text = plainWordsOf(label).join(' ');
   const guessed = FAMILY_WORDS.find(([, words]) => words.test(text))?.[0] ?? 'other';
   return {
     key,
@@ -76,11 +74,13 @@ export function describeMeasure(key: string): MeasureInfo {
  */
 export function setsNamedBy(key: string, sets: readonly string[], inDomain: readonly string[]): string[] {
   const label = key.replace(MEASURE_PREFIX, '');
-  const words = textsOf(label);
+  const words = plainWordsOf(label);
   if (ENTRIES.has(label) || words.some((word) => LABEL_FREE.test(word))) return [];
   // A shift called "noise" has nothing to do with the gradient noise.
   const text = ` ${words.join(' ').replace(/\bgrad(ient)? noise\b/, '')} `;
-  const named = sets.filter((set) => textsOf(set).length > 0 && text.includes(` ${textsOf(set).join(' ')} `));
+  const named = sets.filter(
+    (set) => plainWordsOf(set).length > 0 && text.includes(` ${plainWordsOf(set).join(' ')} `),
+  );
   if (named.length > 0) return named;
   if (words.includes('ood')) return sets.filter((set) => !inDomain.includes(set));
   return words.some((word) => IN_DOMAIN_WORD.test(word)) ? [...inDomain] : [];

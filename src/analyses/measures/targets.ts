@@ -40,7 +40,7 @@ export function targetsOf(
   const isScore = ({ info }: Column): boolean => !askedGaps.some(({ key }) => key === info.key);
   const { inDomain: logged, sets, rescaled } = modelScores(runs.map(asRow));
   const [inDomain, shifts] = [logged && isScore(logged) ? logged : null, [...sets.values()].filter(isScore)];
-  const validation = inDomain && inDomain.values.map((value) => signOf(inDomain) * value);
+  const validation = inDomain && inDomain.values.map((value) => signOf(inDomain.info) * value);
   const notes = rescaled
     ? ['Scores logged as fractions were brought to percent, to match the other runs.']
     : [];
@@ -118,7 +118,7 @@ function gapTarget(score: Target, runs: readonly StudyRun[]): Target | null {
   const values = train.values.map((value, row) => {
     const trained = turned ? (to ?? 1) - factor * value : factor * value;
     // Rounding keeps gaps tied that are equal on paper.
-    return Math.round(signOf(test) * (trained - test.values[row]) * 1e12) / 1e12;
+    return Math.round(signOf(test.info) * (trained - test.values[row]) * 1e12) / 1e12;
   });
   const { label, inDomain, definition } = score.info;
   const terms = [`training ${test.info.metric}`, definition];
@@ -130,7 +130,7 @@ function gapTarget(score: Target, runs: readonly StudyRun[]): Target | null {
       kind: 'gap',
       inDomain,
       higherIs: 'worse',
-      definition: (signOf(test) > 0 ? terms : terms.toReversed()).join(' less '),
+      definition: (signOf(test.info) > 0 ? terms : terms.toReversed()).join(' less '),
     },
     values,
     parts: [test, train],

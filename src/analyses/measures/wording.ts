@@ -1,3 +1,4 @@
+import { ALPHA } from '../../stats/distributions';
 import { interval, signed } from '../../text/numbers';
 import { count, listOf } from '../../text/phrases';
 import type { MeasureInfo, MeasureScore, TargetResult } from './result';
@@ -37,7 +38,7 @@ export function summarise(
   const score = lead.measures[best];
   const over = `${nameOf(lead)} over ${count(models, 'model')}`;
   // The best of many measures looks good by chance, so its p-value is multiplied by their number.
-  if (score.p === null || score.p * ranked >= 0.05) {
+  if (score.p === null || score.p * ranked >= ALPHA) {
     return `No measure clearly tracks ${over}: ${ranked > 1 ? `the closest of ${ranked}` : 'the only one'} is ${label} (${tauText(score)}).`;
   }
   const opening = `${ranked > 1 ? `Of ${ranked} measures, ${label} best` : label} tracks ${over} (${tauText(score)})`;

@@ -2,6 +2,7 @@ import { bucketsOf } from '../../study/buckets';
 import type { Study, StudyRun } from '../../study/study';
 import { percent } from '../../text/numbers';
 import { count } from '../../text/phrases';
+import { MOST_FILES } from '../evidence';
 import type { Finding } from '../finding';
 import type { SetPredictions } from './result';
 import { predictionsOfRun } from './runPredictions';
@@ -10,8 +11,6 @@ interface Case {
   run: StudyRun;
   set: SetPredictions;
 }
-
-const MOST_FILES = 5;
 
 /** One finding of each kind for a set, however many runs share it. */
 export function predictionFindings(study: Study): { findings: Finding[] } {

@@ -1,9 +1,6 @@
 import { basename } from 'node:path';
 import type { StudyRun } from '../../study/study';
-
-function inDomainKeys({ comparison }: StudyRun): string {
-  return comparison.inDomain.map(({ key }) => key).join('\n');
-}
+import { inDomainKeys } from '../setLabels';
 
 /** Whether a choice made for one run, if written for all, could upset the other. */
 function couldUpset(run: StudyRun, other: StudyRun): boolean {

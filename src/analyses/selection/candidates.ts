@@ -26,7 +26,7 @@ export function candidatesOf(run: StudyRun): Candidates | null {
 }
 
 function findCandidates(source: StudyRun): Candidates | null {
-  const { inDomain: logged, sets } = checkpointScores(source);
+  const { inDomain: logged, sets, steps } = checkpointScores(source);
   const inDomain = logged && rowsWith(logged).length > 1 ? logged : null;
   const coverage = new Map([...sets.values()].map((column) => [column, rowsWith(column).length]));
   const fullestFirst = [...coverage].sort(([, a], [, b]) => b - a).map(([column]) => column);
@@ -40,13 +40,9 @@ function findCandidates(source: StudyRun): Candidates | null {
     rows = shared;
   }
   if (!rows || rows.length < 2) return null;
-  const { inDomain: inDomainKeys, ood } = source.comparison;
-  const steps = new Set(
-    [...inDomainKeys, ...ood].flatMap(({ key }) => [...seriesOf(source.run.series, key).steps]),
-  );
   return {
     source,
-    steps: Float64Array.from(steps).sort(),
+    steps,
     rows,
     inDomain,
     ood: [...sets.values()].filter((column) => usable.has(column)),
@@ -66,7 +62,7 @@ export function bestRow(rows: readonly number[], merit: (row: number) => number)
 }
 
 export function bestRowOn(column: Column, rows: readonly number[]): number | undefined {
-  const sign = signOf(column);
+  const sign = signOf(column.info);
   return bestRow(rows, (row) => sign * column.values[row]);
 }
 

@@ -4,6 +4,7 @@ import type { Group, KeyInfo, Study, StudyRun } from '../../study/study';
 import { count } from '../../text/phrases';
 import { mainLogsOf } from '../evidence';
 import type { Finding } from '../finding';
+import { signOf } from '../scores';
 import { candidatesOf } from './candidates';
 import { keptCheckpoint, statedKey } from './keptCheckpoint';
 import { cellsOf, ledgerOf, picksOf } from './regret';
@@ -60,7 +61,7 @@ function gainOver(leaks: readonly Leak[]): string {
     (pick) => cellsOf(ledger, picksOf(runs, pick))[index],
   );
   const comparable = index >= 0 && kept.mean !== null && honest.mean !== null && kept.seeds === honest.seeds;
-  const gain = comparable ? (direction === 'higher' ? 1 : -1) * (Number(kept.mean) - Number(honest.mean)) : 0;
+  const gain = comparable ? signOf({ direction }) * (Number(kept.mean) - Number(honest.mean)) : 0;
   const text =
     gain > 0
       ? `: it is ${amountOn(ledger.sets[index], gain)} better than at the best in-domain checkpoint${runs.length > 1 ? ', on average' : ''}`

@@ -2,6 +2,7 @@ import type { Scalar } from '../../logs/run';
 import { seriesOf } from '../../logs/seriesTable';
 import { selectKeys } from '../../study/selectKeys';
 import type { KeyInfo, StudyRun } from '../../study/study';
+import { signOf } from '../scores';
 import { bestRow } from './candidates';
 
 /** The checkpoint that a run is known to have kept. */
@@ -48,9 +49,9 @@ export function statedKey(run: StudyRun, name: string): KeyInfo | undefined {
   return chosen.length === 1 ? chosen[0] : undefined;
 }
 
-function bestStep({ run }: StudyRun, { key, direction }: KeyInfo): number | undefined {
-  const { steps, values } = seriesOf(run.series, key);
-  const sign = direction === 'higher' ? 1 : -1;
+function bestStep({ run }: StudyRun, info: KeyInfo): number | undefined {
+  const { steps, values } = seriesOf(run.series, info.key);
+  const sign = signOf(info);
   return steps[bestRow([...steps.keys()], (index) => sign * values[index]) ?? -1];
 }
 

@@ -1,4 +1,4 @@
-import { mean, squaresAboutMean } from '../../stats/vectors';
+import { mean, varianceOfMean } from '../../stats/vectors';
 import type { KeyInfo } from '../../study/study';
 import { fullScaleOf, runsInFractions } from '../scales';
 import { signOf, type Column } from '../scores';
@@ -64,7 +64,7 @@ export function cellsOf({ tracks }: Ledger, picks: ReadonlyMap<Candidates, numbe
       scores.push(track.factor * score);
       // A checkpoint that the trainer kept may lie outside the candidates, and beat them all.
       if (Number.isFinite(track.best))
-        regrets.push(track.factor * Math.max(0, signOf(track.column) * (track.best - score)));
+        regrets.push(track.factor * Math.max(0, signOf(track.column.info) * (track.best - score)));
     }
     const [score, regret] = [overSeeds(scores), overSeeds(regrets)];
     return { ...score, regret: regret.mean, regretSe: regret.se, seeds: scores.length };
@@ -75,7 +75,7 @@ function overSeeds(values: readonly number[]): { mean: number | null; se: number
   const n = values.length;
   return {
     mean: n > 0 ? mean(values) : null,
-    se: n > 1 ? Math.sqrt(squaresAboutMean(values) / (n - 1) / n) : null,
+    se: n > 1 ? Math.sqrt(varianceOfMean(values)) : null,
   };
 }
 

@@ -31,13 +31,14 @@ export function keptRow({ source, steps }: Candidates): number | undefined {
 function pickByAll({ ood, rows }: Candidates, combine: (scores: number[]) => number): number | undefined {
   const scales = ood.map(({ info, values }) => fullScaleOf(info, values));
   const areRates = !scales.includes(null);
-  const areAlike = scales.every((scale) => scale === null) && new Set(ood.map(signOf)).size === 1;
+  const areAlike =
+    scales.every((scale) => scale === null) && new Set(ood.map(({ info }) => signOf(info))).size === 1;
   if (ood.length < 2 || !(areRates || areAlike)) return undefined;
   return bestRow(rows, (row) =>
     combine(
       ood.map((column, index) => {
         const share = column.values[row] / (scales[index] ?? 1);
-        return signOf(column) > 0 ? share : 1 - share;
+        return signOf(column.info) > 0 ? share : 1 - share;
       }),
     ),
   );

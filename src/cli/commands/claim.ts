@@ -5,7 +5,8 @@ import type { ClaimResult, ClaimSet } from '../../analyses/claims/result';
 import { UNWATCHED } from '../../analyses/task';
 import type { SavedClaim } from '../../study/study';
 import { interval, probability, signed, significant } from '../../text/numbers';
-import { count } from '../../text/phrases';
+import { qualified } from '../../text/phrases';
+import { leftOut } from '../lines';
 import { addSetFlags, collect, loadStudy, type StudyFlags } from '../loadStudy';
 import { printJson, printLines, UsageError, type Output } from '../output';
 import { tableLines } from '../table';
@@ -43,7 +44,7 @@ function documentOf(result: ClaimResult): object {
 function claimLines(result: ClaimResult): string[] {
   const { summary, provisional, sets, notes, nextStep } = result;
   return [
-    provisional ? `${summary} This is provisional: a run is still growing.` : summary,
+    qualified(summary, provisional),
     ...(sets.some(({ ci }) => ci) ? ['', ...setLines(result)] : []),
     '',
     ...notes.map((note) => `Note: ${note}`),
@@ -69,8 +70,6 @@ function setLines({ sets, matchedRange, inDomainLabel, better }: ClaimResult): s
     `Matched on ${inDomainLabel}${range}. A positive difference favours ${better?.name}.`,
     ...tableLines(['Set', 'Difference', 'Unit', '95% interval', 'p', 'Outcome'], rows),
     ...shown.flatMap(({ label, reason }) => (reason ? `${label}: ${reason}` : [])),
-    ...(sets.length > shown.length
-      ? [`--json has the ${count(sets.length - shown.length, 'other set')}.`]
-      : []),
+    ...leftOut(sets.length, MOST_SETS, 'set'),
   ];
 }

@@ -7,6 +7,7 @@ import { UNWATCHED } from '../../analyses/task';
 import { compileGlob } from '../../study/glob';
 import { comparisonLines, groupsLines } from '../correlateLines';
 import { findingLines } from '../findings';
+import { paragraphs } from '../lines';
 import { addAnalysisFlags, addSetFlags, loadStudy, type StudyFlags } from '../loadStudy';
 import { printJson, printLines, UsageError, type Output } from '../output';
 
@@ -61,10 +62,5 @@ async function correlate(paths: string[], flags: CorrelateFlags, output: Output)
 
   const all = flags.all ?? false;
   const sections = [groupsLines(groups, all), comparisonLines(comparison, all), findingLines(findings)];
-  printLines(
-    output,
-    sections
-      .filter((lines) => lines.length > 0)
-      .flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines)),
-  );
+  printLines(output, paragraphs(sections));
 }

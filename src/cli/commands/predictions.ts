@@ -3,8 +3,8 @@ import { analysePredictions } from '../../analyses/predictions/predictions';
 import type { PredictionsResult, RunPredictions, SetPredictions } from '../../analyses/predictions/result';
 import { UNWATCHED } from '../../analyses/task';
 import { percent } from '../../text/numbers';
-import { count } from '../../text/phrases';
 import { findingLines } from '../findings';
+import { leftOut } from '../lines';
 import { addSetFlags, loadStudy, type StudyFlags } from '../loadStudy';
 import { printJson, printLines, UsageError, type Output } from '../output';
 import { tableLines } from '../table';
@@ -35,9 +35,7 @@ function resultLines({ runs, findings }: PredictionsResult, withClasses: boolean
   const shown = runs.slice(0, MOST_RUNS);
   return [
     ...shown.flatMap((run) => [...runLines(run), ...(withClasses ? run.sets.flatMap(classLines) : []), '']),
-    ...(runs.length > shown.length
-      ? [`--json has the ${count(runs.length - shown.length, 'other run')}.`]
-      : []),
+    ...leftOut(runs.length, MOST_RUNS, 'run'),
     ...findingLines(findings),
   ];
 }

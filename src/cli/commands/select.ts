@@ -4,8 +4,9 @@ import { analyseSelection } from '../../analyses/selection/selection';
 import { UNWATCHED } from '../../analyses/task';
 import { bucketsOf } from '../../study/buckets';
 import { significant, scoreText } from '../../text/numbers';
-import { count } from '../../text/phrases';
+import { qualified } from '../../text/phrases';
 import { findingLines } from '../findings';
+import { leftOut, paragraphs } from '../lines';
 import { addSetFlags, collect, loadStudy, type StudyFlags } from '../loadStudy';
 import { printJson, printLines, type Output } from '../output';
 import { tableLines } from '../table';
@@ -67,18 +68,16 @@ function selectLines({ sweeps, groups, findings }: SelectionResult): string[] {
   const blocks = [
     ...sweeps.map(sweepLines),
     ...shown.map(groupLines),
-    groups.length > shown.length
-      ? [`--json has the ${count(groups.length - shown.length, 'other group')}.`]
-      : [],
+    leftOut(groups.length, MOST_GROUPS, 'group'),
     sweeps.length + groups.length === 0 ? [NO_CHOICE] : [],
     findingLines(findings),
   ];
-  return blocks.flatMap((block) => (block.length > 0 ? ['', ...block] : [])).slice(1);
+  return paragraphs(blocks);
 }
 
 function sweepLines({ summary, provisional, rules, toPoints }: SweepSelection): string[] {
   return [
-    provisional ? `${summary} This is provisional: a run is still growing.` : summary,
+    qualified(summary, provisional),
     ...tableLines(
       ['Rule', ...rules[0].cells.map(({ set }) => set), 'Average'],
       rules.map(({ name, cells, average }) => [
@@ -114,7 +113,7 @@ function groupLines({ name, summary, provisional, stepName, sets, rules, notes }
     `${name}${provisional ? ' (provisional)' : ''}: ${summary}`,
     'Each cell is the score, with its regret in brackets.',
     ...tableLines(['Rule', stepName, ...shown.map(({ label }) => label)], rows),
-    ...(hidden.size > 0 ? [`--json has the ${count(hidden.size, 'other set')}.`] : []),
+    ...leftOut(sets.length, MOST_SETS, 'set'),
     ...notes.map((note) => `Note: ${note}`),
   ];
 }

@@ -6,7 +6,7 @@ import type { Config } from '../config';
 import { fixBy, type Diagnostic } from '../diagnostic';
 import type { Pick } from '../frameworks/framework';
 import { loggedKeyOf, whereLogged } from '../keyFacts';
-import type { Change } from '../syntax/edits';
+import { isOwn, type Change } from '../syntax/edits';
 import { isUnset, placeOf } from '../syntax/node';
 
 /** Words that turn a metric round, make it something else, or score what the model should fail at. */
@@ -59,13 +59,13 @@ export function wrongDirection({ picks, document }: Config, { logged }: Evidence
     const { setting, values, owner } = direction;
     const node = owner.entries?.get(setting);
     // A merged entry stands in its anchor, where it may be right for other metrics.
-    const isOwn = node && !isUnset(node) && node.key?.owner.entries === owner.entries;
+    const isSetHere = node && !isUnset(node) && isOwn(node, owner);
     const cause = `${setting} ${isUnset(node) ? 'defaults to' : 'is'} ${values[inForce]}`;
     return [
       {
         code: 'wrong-direction',
         severity: 'warning',
-        span: placeOf(isOwn ? node : pick.node),
+        span: placeOf(isSetHere ? node : pick.node),
         message: `${name} ${purpose}, and ${better} is better, but ${cause}, so the worst value wins. Set ${setting} to ${values[better]}.`,
         related: whereLogged([key]),
         destination: key && { view: 'curves', selection: { run: key.run } },

@@ -64,7 +64,7 @@ export function editsFor(document: ConfigDocument, changes: readonly Change[]): 
 }
 
 /** A merged entry belongs to its anchor, and others may depend on it, so it is overridden and not edited. */
-function isOwn(entry: ConfigNode, owner: ConfigNode): boolean {
+export function isOwn(entry: ConfigNode, owner: ConfigNode): boolean {
   return entry.key?.owner.entries === owner.entries;
 }
 

@@ -6,6 +6,12 @@ export function parentOf(path: string): string {
   return path.slice(0, slash === path.indexOf('/') ? slash + 1 : slash);
 }
 
+/** The nearest first. */
+export function foldersAbove(path: string): string[] {
+  const parent = parentOf(path);
+  return parent === path ? [] : [parent, ...foldersAbove(parent)];
+}
+
 export function childOf(folder: string, name: string): string {
   return folder.endsWith('/') ? folder + name : `${folder}/${name}`;
 }

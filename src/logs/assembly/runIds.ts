@@ -1,6 +1,6 @@
 import type { Draft } from './draft';
 import { fileName } from '../paths';
-import { childOf, parentOf } from './folders';
+import { childOf, foldersAbove, parentOf } from './folders';
 
 function ending(path: string, segments: number): string {
   return path.split('/').filter(Boolean).slice(-segments).join('/');
@@ -32,7 +32,7 @@ export class RunNamer {
   constructor(roots: readonly string[]) {
     const distinct = new Set(roots);
     const liesInAnother = (root: string): boolean =>
-      parentOf(root) !== root && (distinct.has(parentOf(root)) || liesInAnother(parentOf(root)));
+      foldersAbove(root).some((folder) => distinct.has(folder));
     const outermost = [...distinct].filter((root) => !liesInAnother(root));
     this.prefixes = outermost.length === 1 ? new Map([[outermost[0], '']]) : shortNames(outermost);
   }

@@ -3,7 +3,7 @@ import type { LogContent, RunPart } from '../format';
 import { fileName, fileStem } from '../paths';
 import type { KeyHint } from '../run';
 import { sharedKeys } from '../seriesTable';
-import { BENCHMARK_WORD, METRIC_WORD, plainName, SPLIT_WORD } from '../sheet/vocabulary';
+import { BENCHMARK_WORD, namesMetric, plainName, SPLIT_WORD } from '../sheet/vocabulary';
 import { parentOf, resolveFolder } from './folders';
 import { marksSets, setsAmong, type SetOfRun, type Sibling } from './setNames';
 
@@ -25,7 +25,7 @@ interface Member extends FileContent {
   place?: SetOfRun;
 }
 
-const isMetric = (key: string): boolean => METRIC_WORD.test(plainName(key)) || /score/i.test(key);
+const isMetric = (key: string): boolean => namesMetric(key) || /score/i.test(key);
 const namesSet = (key: string): boolean =>
   [SPLIT_WORD, BENCHMARK_WORD].some((word) => word.test(plainName(key)));
 

@@ -1,5 +1,5 @@
 import { isObject, parseJson, type JsonObject } from '../json/parseJson';
-import { isStepName, METRIC_WORD, plainName, SPLIT_WORD } from '../sheet/vocabulary';
+import { isStepName, METRIC_WORD, namesMetric, plainName, SPLIT_WORD } from '../sheet/vocabulary';
 
 /** Longer lines are command lines and dumps of settings. */
 const LONGEST_LINE = 20_000;
@@ -41,7 +41,7 @@ function dictionaryIn(text: string): JsonObject | undefined {
 /** The set that a whole line is about, with a space after it, or "". */
 function lineLabel(text: string): string {
   const [, named, split, bracketed, next = ''] = LINE_LABEL.exec(text) ?? [];
-  const isSet = METRIC_WORD.test(plainName(next)) && !LOGGER_NAME.test(bracketed);
+  const isSet = namesMetric(next) && !LOGGER_NAME.test(bracketed);
   const label = named ?? split ?? (isSet ? bracketed : undefined);
   return label ? `${label} ` : '';
 }
@@ -49,9 +49,7 @@ function lineLabel(text: string): string {
 /** In "val acc 0.8, sketch acc 0.4" the word before each must name its set. */
 function repeatedMetrics(names: readonly string[]): Set<string> {
   const seen = new Set<string>();
-  return new Set(
-    names.filter((name) => seen.size === seen.add(name).size && METRIC_WORD.test(plainName(name))),
-  );
+  return new Set(names.filter((name) => seen.size === seen.add(name).size && namesMetric(name)));
 }
 
 function pairsIn(text: string): JsonObject {
@@ -67,11 +65,11 @@ function pairsIn(text: string): JsonObject {
     const isStep = isStepName(name);
     const namesSplit = SPLIT_WORD.exec(before.toLowerCase())?.index === 0 && !/[./]/.test(before);
     if (namesSplit || (repeated.has(name) && before !== '' && !QUALIFIER.test(before))) split = `${before} `;
-    if (link.trim() === '' && !hasBars && !isStep && !METRIC_WORD.test(plainName(name))) continue;
+    if (link.trim() === '' && !hasBars && !isStep && !namesMetric(name)) continue;
     if (link.trim() === '' && SPLIT_WORD.test(name.toLowerCase()) && /^[a-z]+ \d+$/i.test(`${name} ${value}`))
       continue;
     // In "train loss 0.3 acc 0.9, val loss 0.5 acc 0.8" each split holds until the next.
-    const set = label !== '' && split === '' && METRIC_WORD.test(plainName(name)) ? label : split;
+    const set = label !== '' && split === '' && namesMetric(name) ? label : split;
     const key = isStep ? name.toLowerCase() : (SPLIT_WORD.test(plainName(name)) ? '' : set) + name;
     if (!pairs.has(key)) pairs.set(key, value);
   }

@@ -1,4 +1,4 @@
-import { isStepName, METRIC_WORD, plainName } from '../sheet/vocabulary';
+import { isStepName, namesMetric } from '../sheet/vocabulary';
 import type { PrintedLine } from './consoleRecord';
 
 const NAME = /^[a-z][\w./@-]*$/i;
@@ -8,7 +8,7 @@ export function printedHeader(line: string): string[] | undefined {
   if (!/\S(\t| {2})/.test(line)) return undefined;
   const names = line.trim().split(/\t\s*| {2}\s*/);
   const isHeader = names.some(isStepName) && names.every((name) => NAME.test(name));
-  return isHeader && names.some((name) => METRIC_WORD.test(plainName(name))) ? names : undefined;
+  return isHeader && names.some(namesMetric) ? names : undefined;
 }
 
 export function printedRow(names: readonly string[], line: string): PrintedLine | undefined {

@@ -7,7 +7,7 @@ const MOST_SETS = 500;
 
 function holdsScore(item: JsonObject): boolean {
   const names = Object.entries(item).flatMap(([key, value]) => (isObject(value) ? Object.keys(value) : key));
-  return names.some((name) => words.METRIC_WORD.test(words.plainName(name)));
+  return names.some(words.namesMetric);
 }
 
 /** `[{"dataset": "val", "acc": 0.8}]` as `{"val": {"acc": 0.8}}`, if each item names a set of its own. */

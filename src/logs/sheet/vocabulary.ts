@@ -131,3 +131,7 @@ export function isLeadingName(name: string): boolean {
   const plain = plainName(name);
   return STEP_NAMES.includes(plain) || RUN_NAMES.includes(plain) || VARIANT_NAMES.includes(plain);
 }
+
+export function namesMetric(name: string): boolean {
+  return METRIC_WORD.test(plainName(name));
+}

@@ -1,4 +1,4 @@
-import { childOf, parentOf } from '../assembly/folders';
+import { childOf, foldersAbove, parentOf } from '../assembly/folders';
 import { fileName, fileStem } from '../paths';
 
 /** In rising order of authority: a model's config.json says less of a run than its hparams.yaml. */
@@ -40,10 +40,7 @@ export function sidecarPlace(path: string): SidecarPlace | undefined {
 
 /** The folders whose sidecars may describe a run, the run's own last. */
 export function describingFolders(runFolder: string): string[] {
-  const folders = [runFolder];
-  while (folders.length <= HYDRA_DEPTH && parentOf(folders[0]) !== folders[0])
-    folders.unshift(parentOf(folders[0]));
-  return folders;
+  return [runFolder, ...foldersAbove(runFolder).slice(0, HYDRA_DEPTH)].reverse();
 }
 
 export function hydraConfigIn(folder: string): string {

@@ -1,6 +1,7 @@
+import { uniqueNames } from '../../text/uniqueNames';
 import { LIMITS } from '../limits';
 import { tidyText } from '../sheet/cells';
-import { isLeadingName, isStepName, METRIC_WORD, plainName } from '../sheet/vocabulary';
+import { isLeadingName, isStepName, namesMetric } from '../sheet/vocabulary';
 
 export interface Header {
   delimiter: string;
@@ -8,7 +9,7 @@ export interface Header {
   names: string[];
   /** Whether it has a step, model or seed column. */
   leads: boolean;
-  namesMetric: boolean;
+  hasMetric: boolean;
   filled: number;
 }
 
@@ -30,15 +31,15 @@ export function asHeader(
   const leads = names.some(isLeadingName);
   const filled = names.filter(Boolean).length;
   if (filled < 2 || (!leads && names.some((name) => NUMBER_LIKE.test(name)))) return undefined;
-  const namesMetric = names.some((name) => METRIC_WORD.test(plainName(name)));
-  return { delimiter, names, leads, namesMetric, filled };
+  const hasMetric = names.some(namesMetric);
+  return { delimiter, names, leads, hasMetric, filled };
 }
 
 /** Among the lines above the data, titles have few cells and a row of units has no step or model column. */
 export function outranks(next: Header, current: Header): boolean {
   if (next.leads !== current.leads) return next.leads || next.filled > 2 * current.filled;
   if (next.filled !== current.filled) return next.filled > current.filled;
-  return next.namesMetric || !current.namesMetric;
+  return next.hasMetric || !current.hasMetric;
 }
 
 /** Whether the rows under `current` belong to the same table as those under `next`. */
@@ -61,14 +62,7 @@ export function distinctNames(header: Header, above?: Header): { names: string[]
       return group && name && !isLeadingName(name) ? `${group}/${name}` : name;
     });
   }
-  const seen = new Map<string, number>();
-  let repeated: string | undefined;
-  names = names.map((name) => {
-    const times = (seen.get(name) ?? 0) + 1;
-    seen.set(name, times);
-    if (times === 1 || name === '') return name;
-    repeated ??= name;
-    return `${name} (${times})`;
-  });
-  return { names, repeated };
+  const unique = uniqueNames();
+  const distinct = names.map((name) => name && unique(name));
+  return { names: distinct, repeated: names.find((name, at) => name !== distinct[at]) };
 }

@@ -80,7 +80,7 @@ export class TableSyntax implements LineSyntax {
   whyNoRecords(): string | undefined {
     const { header } = this;
     if (!header) return this.sawOtherText ? 'It has no header that names two or more columns.' : undefined;
-    return header.leads || header.namesMetric ? undefined : 'It has no rows of scores.';
+    return header.leads || header.hasMetric ? undefined : 'It has no rows of scores.';
   }
 
   private mayBeAboveTable(): boolean {

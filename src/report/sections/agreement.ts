@@ -6,11 +6,12 @@ import type { Task } from '../../analyses/task';
 import { bucketsOf } from '../../study/buckets';
 import type { Study } from '../../study/study';
 import { signed } from '../../text/numbers';
-import { count, listOf } from '../../text/phrases';
-import { leftOut, qualified, remarks, table, type Column } from '../blocks';
+import { labeller, VERDICTS, weightiestFirst } from '../../text/pairs';
+import { count, listOf, qualified } from '../../text/phrases';
+import { leftOut, remarks, table, type Column } from '../blocks';
 import type { Analysis, Block, Estimate, Item } from '../document';
 import { agreementMethod } from './agreementMethod';
-import { correlationFigure, labeller, pairTable, residualFigure, VERDICTS, weightiestPairs } from './pairs';
+import { correlationFigure, pairTable, residualFigure } from './pairs';
 
 /** A group of many sets takes several pages. */
 const MOST_IN_DETAIL = { fewSets: 6, manySets: 2 };
@@ -85,7 +86,7 @@ function standIns(group: GroupResult): string {
 
 function details(study: Study, group: GroupResult, alone: boolean): Block[] {
   const { name, runs, across, n, inDomain, summary, provisional, notes, sets } = group;
-  const [lead] = weightiestPairs(group);
+  const [lead] = weightiestFirst(group.pairs);
   const detail = pairDetail(study, name, lead.a, lead.b);
   const basis = countRows(n, group) + (across === 'models' ? '' : ` of ${count(runs.length, 'run')}`);
   return [

@@ -3,8 +3,8 @@ import { analyseSelection } from '../../analyses/selection/selection';
 import type { Task } from '../../analyses/task';
 import type { Study } from '../../study/study';
 import { significant, scoreText } from '../../text/numbers';
-import { count } from '../../text/phrases';
-import { leadingAnswers, leftOut, qualified, remarks, table, type Column } from '../blocks';
+import { count, qualified } from '../../text/phrases';
+import { leadingAnswers, leftOut, remarks, table, type Column } from '../blocks';
 import type { Analysis, Block, Estimate } from '../document';
 
 const MOST_GROUPS = 4;

@@ -5,7 +5,8 @@ import type { Task } from '../../analyses/task';
 import { bucketsOf } from '../../study/buckets';
 import type { Study } from '../../study/study';
 import { interval, probability, signed, significant } from '../../text/numbers';
-import { qualified, remarks, table } from '../blocks';
+import { qualified } from '../../text/phrases';
+import { remarks, table } from '../blocks';
 import type { Chart, Scatter } from '../charts/chart';
 import type { Analysis, Block, Estimate, Figure } from '../document';
 

@@ -3,10 +3,11 @@ import type { ComparisonResult, PairComparison } from '../../analyses/comparison
 import type { Task } from '../../analyses/task';
 import type { Study } from '../../study/study';
 import { fixed, probability } from '../../text/numbers';
-import { listOf } from '../../text/phrases';
-import { qualified, remarks, table } from '../blocks';
+import { isUncertain } from '../../text/pairs';
+import { listOf, qualified } from '../../text/phrases';
+import { remarks, table } from '../blocks';
 import type { Analysis, Block, Estimate, Figure } from '../document';
-import { isUncertain, PARTIAL_SCALE } from './pairs';
+import { PARTIAL_SCALE } from './pairs';
 
 const MOST_PAIRS = 20;
 const MOST_LEVELS = 30;

@@ -4,7 +4,8 @@ import type { Cell, Experiment, MatrixRow, ModelMatrix, Trend } from '../../anal
 import type { Task } from '../../analyses/task';
 import type { Study } from '../../study/study';
 import { fixed, interval } from '../../text/numbers';
-import { leadingAnswers, leftOut, qualified, remarks, table, type Column } from '../blocks';
+import { qualified } from '../../text/phrases';
+import { leadingAnswers, leftOut, remarks, table, type Column } from '../blocks';
 import type { Analysis, Block, Estimate, Figure } from '../document';
 
 const MOST_EXPERIMENTS = 4;

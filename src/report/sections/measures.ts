@@ -4,8 +4,8 @@ import { leadingTargets, nameOf } from '../../analyses/measures/wording';
 import type { Task } from '../../analyses/task';
 import type { Study } from '../../study/study';
 import { fixed, interval, signed } from '../../text/numbers';
-import { count, listOf } from '../../text/phrases';
-import { qualified, remarks, table, type Column } from '../blocks';
+import { count, listOf, qualified } from '../../text/phrases';
+import { remarks, table, type Column } from '../blocks';
 import type { Analysis, Block, Estimate, Figure } from '../document';
 import { modelChoiceSection } from './modelChoice';
 

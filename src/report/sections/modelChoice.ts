@@ -1,7 +1,7 @@
 import type { MeasuresResult, RuleResult, SelectionResult } from '../../analyses/measures/result';
 import { fixed, percent, significant } from '../../text/numbers';
-import { count, listOf } from '../../text/phrases';
-import { qualified, remarks, table, type Column } from '../blocks';
+import { count, listOf, qualified } from '../../text/phrases';
+import { remarks, table, type Column } from '../blocks';
 import type { Analysis, Block, Estimate } from '../document';
 
 const MOST_SHIFTS = 8;

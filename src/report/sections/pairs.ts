@@ -1,13 +1,12 @@
-import type { GroupResult, PairDetail, PairResult, Verdict } from '../../analyses/agreement/result';
+import type { GroupResult, PairDetail, PairResult } from '../../analyses/agreement/result';
 import { bucketsOf } from '../../study/buckets';
 import { fixed, interval, probability, signed } from '../../text/numbers';
+import { isUncertain, labeller, weightiestFirst } from '../../text/pairs';
 import { listOf } from '../../text/phrases';
 import { remarks, table, type Column } from '../blocks';
 import type { Heatmap, Scatter } from '../charts/chart';
 import type { Block, Figure } from '../document';
 
-/** The weightiest first. */
-export const VERDICTS: readonly Verdict[] = ['conflict', 'agree', 'unrelated', 'inconclusive', 'undefined'];
 export const PARTIAL_SCALE = { low: '−1', high: '+1', uncertain: 'inconclusive' };
 
 /** With more sets, two maps side by side have no room for their numbers. */
@@ -15,23 +14,6 @@ const MOST_SIDE_BY_SIDE = 8;
 /** With more, the labels are too small to print. */
 const MOST_DRAWN = 100;
 const MOST_PAIRS = 28;
-
-export function isUncertain(verdict: Verdict): boolean {
-  return verdict === 'inconclusive' || verdict === 'undefined';
-}
-
-export function labeller({ sets }: GroupResult): (key: string) => string {
-  const labels = new Map(sets.map(({ key, label }) => [key, label]));
-  return (key) => labels.get(key) ?? key;
-}
-
-export function weightiestPairs({ pairs }: GroupResult): PairResult[] {
-  return pairs.toSorted(
-    (a, b) =>
-      VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) ||
-      Math.abs(b.partial ?? 0) - Math.abs(a.partial ?? 0),
-  );
-}
 
 /** Like sets lie side by side, so an even sample keeps the pattern. */
 function drawnSets({ sets }: GroupResult): GroupResult['sets'] {
@@ -118,7 +100,7 @@ export function residualFigure(group: GroupResult, { pair, fits, inDomainLabel }
 
 export function pairTable(group: GroupResult): Block[] {
   const labelOf = labeller(group);
-  const pairs = weightiestPairs(group);
+  const pairs = weightiestFirst(group.pairs);
   const explained = pairs.slice(0, MOST_PAIRS).flatMap(({ a, b, ci, reason, fragile }) =>
     // Why a pair has no interval is among the group's notes.
     [ci && reason, fragile].flatMap((note) =>

@@ -1,7 +1,6 @@
 import type { Finding } from '../../analyses/finding';
 import type { Problem } from '../../logs/run';
-import { count } from '../../text/phrases';
-import { qualified } from '../blocks';
+import { count, qualified } from '../../text/phrases';
 import type { Analysis, Block, Item, Section } from '../document';
 
 const NOTHING_TO_SAY =

@@ -11,7 +11,7 @@ import { hoverAt, lensesOf } from '../../lint/annotations';
 import { completionsAt } from '../../lint/completion';
 import type { ServerSettings } from '../../protocol';
 import type { Analyst } from '../analyst';
-import { OpenConfigs } from './openConfigs';
+import { OpenConfigs, type Checked } from './openConfigs';
 import { actionsOf, asText, completionOf, diagnosticOf, rangeOf } from './toProtocol';
 
 export const LANGUAGE_CAPABILITIES: ServerCapabilities = {
@@ -23,8 +23,6 @@ export const LANGUAGE_CAPABILITIES: ServerCapabilities = {
 
 /** Long enough that a name is not flagged letter by letter. */
 const TYPING_PAUSE_MS = 300;
-
-type Checked = NonNullable<ReturnType<OpenConfigs['check']>>;
 
 export function serveLanguageFeatures(host: {
   connection: Connection;

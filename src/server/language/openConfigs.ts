@@ -7,7 +7,7 @@ import { diagnose } from '../../lint/diagnose';
 import type { Diagnostic } from '../../lint/diagnostic';
 import type { Analyst } from '../analyst';
 
-interface Checked {
+export interface Checked {
   config: Config;
   evidence: Evidence;
   diagnostics: Diagnostic[];

@@ -1,6 +1,5 @@
-import jStat from 'jstat';
-import { ALPHA, tTest, twoSidedP } from '../distributions';
-import { isConstant, mean, squaresAboutMean } from '../vectors';
+import { criticalT, tTest, twoSidedP } from '../distributions';
+import { isConstant, mean, varianceOfMean } from '../vectors';
 
 export interface SeedMean {
   mean: number;
@@ -14,10 +13,6 @@ export interface SeedDifference {
   /** Null unless both sides have two seeds or more, and some spread. */
   ci: [number, number] | null;
   p: number | null;
-}
-
-function varianceOfMean(values: readonly number[]): number {
-  return squaresAboutMean(values) / (values.length - 1) / values.length;
 }
 
 /** Takes one value or more. */
@@ -35,6 +30,6 @@ export function differenceOverSeeds(a: readonly number[], b: readonly number[]):
   const [ofA, ofB] = [varianceOfMean(a), varianceOfMean(b)];
   const error = Math.sqrt(ofA + ofB);
   const df = (ofA + ofB) ** 2 / (ofA ** 2 / (a.length - 1) + ofB ** 2 / (b.length - 1));
-  const margin = jStat.studentt.inv(1 - ALPHA / 2, df) * error;
+  const margin = criticalT(df) * error;
   return { difference, ci: [difference - margin, difference + margin], p: twoSidedP(difference / error, df) };
 }

@@ -1,5 +1,5 @@
 import { tTest, type Test } from '../distributions';
-import { extent, mean, squaresAboutMean } from '../vectors';
+import { extent, mean, varianceOfMean } from '../vectors';
 
 const TOP_SHARE = 0.2;
 const FEWEST_SHIFTS = 3;
@@ -43,6 +43,6 @@ export function pickJudge(quality: Float64Array): (preference: Float64Array) => 
 export function regretSaved(rule: readonly number[], baseline: readonly number[]): Test | null {
   if (rule.length < FEWEST_SHIFTS) return null;
   const saved = rule.map((regret, shift) => baseline[shift] - regret);
-  const error = Math.sqrt(squaresAboutMean(saved) / (saved.length - 1) / saved.length);
+  const error = Math.sqrt(varianceOfMean(saved));
   return tTest(mean(saved), error, saved.length - 1);
 }

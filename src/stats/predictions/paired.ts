@@ -1,5 +1,5 @@
 import { criticalT, twoSidedP, type Test } from '../distributions';
-import { clamp, mean, squaresAboutMean } from '../vectors';
+import { clamp, mean, squaresAboutMean, varianceOfMean } from '../vectors';
 
 /** Side A's accuracy less side B's on the same examples, as a fraction. */
 export interface PairedDifference extends Test {
@@ -55,10 +55,7 @@ export function pairedDifference(
   const exampleVariance = (squaresAboutMean(gaps) + 2) / examples ** 2;
   const parts = [{ variance: exampleVariance, df: exampleDf(examples) }];
   if (a.length > 1 && b.length > 1) {
-    for (const scores of sides) {
-      const df = scores.length - 1;
-      parts.push({ variance: squaresAboutMean(scores) / df / scores.length, df });
-    }
+    for (const scores of sides) parts.push({ variance: varianceOfMean(scores), df: scores.length - 1 });
   }
   const variance = parts.reduce((total, part) => total + part.variance, 0);
   // Satterthwaite's degrees of freedom.

@@ -1,3 +1,4 @@
+import { memoised } from '../memoised';
 import { isBenchmark, isInDomainVariant, isShift } from './knownSets';
 import { anyOf, spellWithSymbols, wordsOf, type Word } from './words';
 
@@ -60,9 +61,7 @@ export function setNameOf(key: string, all: readonly Word[]): SetName {
 }
 
 /** A name that the log or the user gave, which is shown as it stands. */
-export function givenSetName(label: string): SetName {
-  return { ...setNameOf(label, wordsOf(label)), label };
-}
+export const givenSetName = memoised((label): SetName => ({ ...setNameOf(label, wordsOf(label)), label }));
 
 /** Whether the name alone shows that this is a test set, and not a class or a part of the model. */
 export function isRecognised({ words, marker }: SetName): boolean {

@@ -1,3 +1,5 @@
+import { memoised } from '../memoised';
+
 /** A word of a key in lower case, with its place in the key. */
 export interface Word {
   text: string;
@@ -44,6 +46,8 @@ export function wordsOf(key: string): Word[] {
   }
   return words;
 }
+
+export const plainWordsOf = memoised((key): readonly string[] => wordsOf(key).map(({ text }) => text));
 
 function unfuse(text: string): string[] {
   const head = FUSED_START.exec(text)?.[0] ?? '';

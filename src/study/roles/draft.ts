@@ -33,3 +33,7 @@ export function guess(drafts: readonly Draft[], role: Role, reason: string): voi
 export function kindOf({ metric }: Draft): string {
   return metricTraits(metric ?? UNNAMED_METRIC).kind;
 }
+
+export function isHeldOut({ name }: Draft): boolean {
+  return name.split !== null && name.split !== 'train';
+}

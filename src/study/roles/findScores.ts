@@ -3,7 +3,7 @@ import { isBenchmark, isInDomainVariant } from '../keys/knownSets';
 import { UNNAMED_METRIC } from '../keys/metrics';
 import { isRecognised, setNameOf, type SetName } from '../keys/setNames';
 import { anyOf, wordsOf } from '../keys/words';
-import { kindOf, type Draft } from './draft';
+import { isHeldOut, kindOf, type Draft } from './draft';
 import { scoreVariants } from './scoreVariants';
 import { readShortNames } from './shortNames';
 
@@ -13,7 +13,6 @@ const CLASS_NAME = anyOf(String.raw`
 
 const placeOf = ({ split, words }: SetName): string => `${split}:${words.join(' ')}`;
 const isOpen = (draft: Draft): boolean => draft.nonScore === null;
-const isHeldOut = ({ name }: Draft): boolean => name.split !== null && name.split !== 'train';
 
 function ruleOut(drafts: readonly Draft[], reason: string): void {
   for (const draft of drafts) draft.nonScore ??= { kind: 'other', reason };

@@ -23,6 +23,10 @@ export interface TrainingEvidence {
 export const identityOf = ({ words }: SetName): string => words.join('');
 export const isPlain = ({ words }: SetName): boolean => words.length === 0;
 
+export function isInDomainByName(set: SetName): boolean {
+  return isPlain(set) || set.marker === 'in-domain';
+}
+
 /** The in-domain sets and why, or null when the names leave it open. */
 export function guessInDomain(
   sets: readonly TestSet[],
@@ -92,7 +96,7 @@ const MOST_SETS_RANKED = 300;
 export function rankCandidates(sets: readonly TestSet[]): TestSet[] {
   const compared = sets.slice(0, MOST_SETS_RANKED);
   const likelihood = (set: TestSet, index: number): number => {
-    if (isPlain(set) || set.marker === 'in-domain') return 2 * MOST_SETS_RANKED;
+    if (isInDomainByName(set)) return 2 * MOST_SETS_RANKED;
     if (isShift(set.words)) return -1;
     const shifts =
       index < MOST_SETS_RANKED ? compared.filter(({ words }) => isShiftOf(words, set.words)) : [];

@@ -3,10 +3,15 @@ import { isInDomainVariant } from '../keys/knownSets';
 import type { SetName } from '../keys/setNames';
 import { SOURCE_NAMES, type Limits } from './applyChoices';
 import { guess, kindOf, type Draft } from './draft';
-import { guessInDomain, identityOf, isPlain, rankCandidates, type TestSet } from './guessInDomain';
+import {
+  guessInDomain,
+  identityOf,
+  isInDomainByName,
+  isPlain,
+  rankCandidates,
+  type TestSet,
+} from './guessInDomain';
 import { SPLIT_ORDER } from './nameSets';
-
-const isInDomainByName = (set: SetName): boolean => isPlain(set) || set.marker === 'in-domain';
 
 /** Gives every key that still lacks one a role. Returns the sets to ask about when none is in-domain. */
 export function guessRoles(

@@ -1,13 +1,13 @@
 import { bucketsOf } from '../buckets';
 import type { Split } from '../keys/setNames';
-import { kindOf, type Draft } from './draft';
+import { isHeldOut, kindOf, type Draft } from './draft';
 
 /** Validation comes first because it is scored all through training, and a test split often only at the end. */
 export const SPLIT_ORDER: readonly (Split | null)[] = ['val', 'eval', null, 'test', 'train'];
 
 /** Gives a split to the scores that name none, and tells apart the splits of one set. */
 export function nameSets(scores: readonly Draft[]): void {
-  const heldOut = scores.filter(({ name }) => name.split !== null && name.split !== 'train');
+  const heldOut = scores.filter(isHeldOut);
   const twins = new Set(heldOut.map((draft) => `${draft.name.words.join(' ')}:${kindOf(draft)}`));
   const plain = heldOut.filter(({ name }) => name.words.length === 0);
   const validation = plain.find(({ name }) => name.split !== 'test')?.name;

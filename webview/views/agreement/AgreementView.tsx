@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import type { GroupResult, PairResult } from '../../../src/analyses/agreement/result';
+import type { GroupResult } from '../../../src/analyses/agreement/result';
+import { labeller, weightiestFirst } from '../../../src/text/pairs';
 import { Await } from '../../components/Await';
 import { Select } from '../../components/controls';
 import { Findings } from '../../components/Findings';
@@ -16,18 +17,10 @@ import { Cover, PairTable, StandInTable } from './tables';
 
 const SIDE_BY_SIDE_SETS = 16;
 
-/** Conflicts first, since they are what a reader must not miss. */
-function byInterest(first: PairResult, second: PairResult): number {
-  const order = ['conflict', 'agree', 'unrelated', 'inconclusive', 'undefined'];
-  const strength = ({ partial }: PairResult): number => Math.abs(partial ?? 0);
-  return order.indexOf(first.verdict) - order.indexOf(second.verdict) || strength(second) - strength(first);
-}
-
 function Pairs({ group }: { group: GroupResult }): VNode {
   const [{ a, b }, select] = useSelection('agreement');
-  const labels = new Map(group.sets.map(({ key, label }) => [key, label]));
-  const labelOf = (key: string): string => labels.get(key) ?? key;
-  const pairs = [...group.pairs].sort(byInterest);
+  const labelOf = labeller(group);
+  const pairs = weightiestFirst(group.pairs);
   const chosen = pairs.find((pair) => (pair.a === a && pair.b === b) || (pair.a === b && pair.b === a));
   const pair = chosen ?? pairs[0];
   const selected = chosen && a && b ? { a, b } : pair;

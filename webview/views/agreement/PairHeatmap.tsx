@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { GroupResult, PairResult } from '../../../src/analyses/agreement/result';
 import { fixed, interval, signed } from '../../../src/text/numbers';
+import { isUncertain } from '../../../src/text/pairs';
 import { Heatmap } from '../../charts/Heatmap';
 import type { HeatmapCell } from '../../charts/heatmapDrawing';
 import { PARTIAL_HINT, PARTIAL_SCALE } from './verdicts';
@@ -41,7 +42,7 @@ export function PairHeatmap(props: {
       `Partial ${signed(pair.partial)} (${interval(pair.ci)})`,
       `Verdict: ${pair.verdict}${pair.fragile ? ', fragile' : ''}`,
     ];
-    const uncertain = kind === 'partial' && ['inconclusive', 'undefined'].includes(pair.verdict);
+    const uncertain = kind === 'partial' && isUncertain(pair.verdict);
     return { value: pair[kind], text: fixed(pair[kind]), uncertain, hint };
   };
   return (
