@@ -71,6 +71,17 @@ describe('final scores as a JSON object', () => {
     expect(await values(files)).toEqual(['vit,1,val_acc,0.7', 'vit,2,sketch_acc,0.4', 'vit,2,val_acc,0.8']);
   });
 
+  test.each(['/', '_'])(
+    'those of an earlier checkpoint go to its step, and replace nothing: eval%sacc',
+    async (joint) => {
+      const [val, test] = [`eval${joint}acc`, `test${joint}acc`];
+      const log = lines(`step,${val}`, '1,0.51', '2,0.92', '3,0.73');
+      expect(await values({ 'vit/log.csv': log, 'vit/results.json': { [val]: 0.92, [test]: 0.81 } })).toEqual(
+        [`vit,1,${val},0.51`, `vit,2,${val},0.92`, `vit,2,${test},0.81`, `vit,3,${val},0.73`],
+      );
+    },
+  );
+
   test.each([
     ['config.json', { val_acc: 0.7 }],
     ['vit.json', { lr: 0.1, dropout: 0.2, momentum: 0.9, min_accuracy: 0.5, mse_weight: 0.5 }],

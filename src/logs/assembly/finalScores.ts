@@ -16,9 +16,10 @@ export function lastStep({ offsets, steps }: SeriesTable): number {
 /** The latest step that scored as the final model does: the Trainer may have gone back to its best checkpoint. */
 function stepScoring(series: SeriesTable, scores: ReadonlyMap<string, number>): number | undefined {
   const { keys, offsets, steps, values } = series;
+  const byName = new Map([...scores].map(([key, score]) => [asInFiles(key), score]));
   const matches = new Map<number, number>();
   keys.forEach((key, column) => {
-    const score = scores.get(asInFiles(key));
+    const score = byName.get(asInFiles(key));
     if (score === undefined) return;
     for (let at = offsets[column]; at < offsets[column + 1]; at++) {
       if (Math.fround(values[at]) === Math.fround(score))
@@ -38,7 +39,7 @@ export function withFinalScores(run: Draft, finals: readonly Piece[]): Draft {
   }
   const { keys, offsets, steps, values } = run.series;
   const logged = new Set(keys.map(asInFiles));
-  const added = [...scores].filter(([key]) => !logged.has(key));
+  const added = [...scores].filter(([key]) => !logged.has(asInFiles(key)));
   if (added.length === 0) return run;
   const step = stepScoring(run.series, scores) ?? lastStep(run.series);
   const builder = new SeriesBuilder();
