@@ -17,6 +17,12 @@ export function interval(bounds: readonly [number, number] | null | undefined, d
   return bounds ? `${signed(bounds[0], digits)} to ${signed(bounds[1], digits)}` : MISSING;
 }
 
+/** Enough decimals to show two figures of the interval's width. */
+export function digitsFor({ ci }: { ci: readonly [number, number] | null }): number {
+  const width = ci ? ci[1] - ci[0] : 1;
+  return Math.min(6, Math.max(1, 1 - Math.floor(Math.log10(width || 1))));
+}
+
 /** For a score on an unknown scale. */
 export function significant(value: number | null | undefined, digits = 4): string {
   if (value === null || value === undefined) return MISSING;

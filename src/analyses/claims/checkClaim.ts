@@ -1,4 +1,4 @@
-import { dirname, sep } from 'node:path';
+import { asFolder, folderOf } from '../../study/rules';
 import { sameItems } from '../../study/sameItems';
 import type { Group, SavedClaim, Study, StudyRun } from '../../study/study';
 import { cohortsOf } from '../agreement/cohorts';
@@ -22,11 +22,12 @@ export function checkClaim(study: Study, claim: SavedClaim, task: Task): ClaimRe
  * read, a name that is not found is no fault, and its claim is left out.
  */
 export function checkSavedClaims(study: Study, task: Task): { claims: ClaimResult[]; findings: Finding[] } {
-  const claims = study.studyFiles.flatMap(({ path, claims: saved, isAbove }) => {
+  const claims = study.studyFiles.flatMap((file) => {
+    const { path, claims: saved, isAbove } = file;
     if (saved.length === 0) return [];
-    const folder = dirname(path).replace(/[\\/]?$/, sep);
+    const folder = folderOf(file);
     const groups = study.groups.filter(({ runs }) =>
-      runs.some(({ run, studyFile }) => studyFile?.path === path || `${run.folder}${sep}`.startsWith(folder)),
+      runs.some(({ run, studyFile }) => studyFile?.path === path || asFolder(run.folder).startsWith(folder)),
     );
     const isHere = ({ better, than }: SavedClaim): boolean =>
       !isAbove || [better, than].every((name) => !('problem' in findSide(name, groups)));

@@ -1,5 +1,5 @@
 import type { ClaimJudgement } from '../../stats/claimRule';
-import { interval, signed, significant } from '../../text/numbers';
+import { digitsFor, interval, signed, significant } from '../../text/numbers';
 import { count, listOf } from '../../text/phrases';
 import type { SetComparison } from './compareSet';
 import type { ClaimResult, ClaimSet } from './result';
@@ -7,12 +7,6 @@ import type { ClaimResult, ClaimSet } from './result';
 export interface SideNames {
   better: string;
   than: string;
-}
-
-/** Enough decimals to show two figures of the interval's width. */
-export function digitsFor({ ci }: Pick<ClaimSet, 'ci'>): number {
-  const width = ci ? ci[1] - ci[0] : 1;
-  return Math.min(6, Math.max(1, 1 - Math.floor(Math.log10(width || 1))));
 }
 
 function figures(set: ClaimSet): string {

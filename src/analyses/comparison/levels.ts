@@ -1,6 +1,7 @@
 import type { Scalar } from '../../logs/run';
 import { MIN_POINTS } from '../../stats/control';
 import { bucketsOf } from '../../study/buckets';
+import { isSeed } from '../../study/groups/hparamNames';
 import type { StudyRun } from '../../study/study';
 import { sizeLabel } from '../../text/numbers';
 import { analyseCohort, type CohortAnalysis } from '../agreement/analyseCohort';
@@ -16,7 +17,8 @@ export interface AnalysedLevel extends Level {
 /** A handful of models with one parameter count are near-copies of one network, and say nothing of size. */
 const FEWEST_OF_A_SIZE = 30;
 const SHOTS = /(^|[._/])(n_|num_)?(few_?)?shots?$/i;
-const SEED = /(^|[._/-])seed$/i;
+/** `hparams_seed` is no seed to pool over, but neither is it a thing to compare by. */
+const SEARCH_SEED = /(^|[._/-])seed$/i;
 
 /** The groups whose runs are sorted into levels: all long runs, or else the largest table or sweep. */
 function materialOf(analyses: readonly CohortAnalysis[]): CohortAnalysis[] {
@@ -55,7 +57,9 @@ export function choicesOf(analyses: readonly CohortAnalysis[]): ComparisonChoice
   const names = new Set<string>();
   for (const { cohort } of material)
     for (const run of cohort.runs) run.hparams.forEach((_, name) => names.add(name));
-  const hparams = [...names].filter((name) => !SEED.test(name) && name !== 'group' && name !== 'size').sort();
+  const hparams = [...names]
+    .filter((name) => !isSeed(name) && !SEARCH_SEED.test(name) && name !== 'group' && name !== 'size')
+    .sort();
   return [
     { by: 'group', label: 'group', levels: groupLevels(analyses).length },
     { by: 'size', label: 'model size', levels: partition(material, 'size').length },

@@ -1,20 +1,11 @@
 import { judgeStability, type Stability } from '../../stats/measures/stability';
+import { referenceAmong } from '../../text/referenceTarget';
 import type { Task } from '../task';
 import type { Models } from './models';
 import { cmiParts, signErrorParts } from './pairScores';
 import { controlledParts, obstacle, psiParts, tauParts, type Part } from './rankScores';
-import type { MeasureScore, ScoreName, TargetInfo, TargetResult } from './result';
+import type { MeasureScore, ScoreName, TargetResult } from './result';
 import type { Target } from './targets';
-
-/** The target that the others of its kind are compared with: the in-domain one, or else the first logged gap. */
-export function referenceAmong<Each extends Pick<TargetInfo, 'inDomain' | 'kind' | 'name' | 'label'>>(
-  targets: readonly Each[],
-): Each | undefined {
-  return (
-    targets.find(({ inDomain }) => inDomain) ??
-    targets.find(({ name, label, kind }) => kind === 'gap' && name === label)
-  );
-}
 
 /** Tau for every target, and the other scores for those of `only`. Each is cached as soon as it is done. */
 export function scoreTargets(

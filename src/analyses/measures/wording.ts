@@ -1,8 +1,8 @@
 import { ALPHA } from '../../stats/distributions';
 import { interval, signed } from '../../text/numbers';
 import { count, listOf } from '../../text/phrases';
+import { referenceAmong } from '../../text/referenceTarget';
 import type { MeasureInfo, MeasureScore, TargetResult } from './result';
-import { referenceAmong } from './scoreTargets';
 
 /** The targets that a summary and the findings speak of: the gaps, or the scores when there are none. */
 export function leadingTargets(targets: readonly TargetResult[]): {

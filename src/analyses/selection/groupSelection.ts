@@ -64,7 +64,8 @@ function summaryOf(sets: readonly SelectionSet[], rules: readonly RuleResult[], 
   const lastCost = costliest(sets, last);
   if (!best) return `${lead} last checkpoint loses ${lastCost} against the best one for each set.`;
   const at = best.picks.length === 1 ? ` (${stepName} ${significant(best.picks[0].step, 12)})` : '';
-  const isLast = best.picks.every(({ step }, index) => step === last.picks[index].step);
+  const lastSteps = new Map(last.picks.map(({ run, step }) => [run, step]));
+  const isLast = best.picks.every(({ run, step }) => step === lastSteps.get(run));
   if (lastCost === undefined) {
     return isLast
       ? `The last checkpoint${at} is also the best on ${sets[0].label}.`

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import { checkClaim } from '../../analyses/claims/checkClaim';
-import { digitsFor } from '../../analyses/claims/claimWording';
 import type { ClaimResult, ClaimSet } from '../../analyses/claims/result';
 import { UNWATCHED } from '../../analyses/task';
 import type { SavedClaim } from '../../study/study';
-import { interval, probability, signed, significant } from '../../text/numbers';
+import { digitsFor, interval, probability, signed, significant } from '../../text/numbers';
 import { qualified } from '../../text/phrases';
 import { leftOut } from '../lines';
 import { addSetFlags, collect, loadStudy, type StudyFlags } from '../loadStudy';

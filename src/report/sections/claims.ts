@@ -1,10 +1,9 @@
 import { checkSavedClaims } from '../../analyses/claims/checkClaim';
-import { digitsFor } from '../../analyses/claims/claimWording';
 import type { ClaimResult, ClaimSeries, ClaimSet } from '../../analyses/claims/result';
 import type { Task } from '../../analyses/task';
 import { bucketsOf } from '../../study/buckets';
 import type { Study } from '../../study/study';
-import { interval, probability, signed, significant } from '../../text/numbers';
+import { digitsFor, interval, probability, signed, significant } from '../../text/numbers';
 import { qualified } from '../../text/phrases';
 import { remarks, table } from '../blocks';
 import type { Chart, Scatter } from '../charts/chart';

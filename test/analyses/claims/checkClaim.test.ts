@@ -139,3 +139,16 @@ it('rechecks a saved claim only when its runs change', () => {
     findings: [],
   });
 });
+
+it("finds a saved claim's runs under a nearer study file, at a Windows path", () => {
+  const runs = [simulatedRun('new', SETS, { gains: AHEAD }), old].map((run) => ({
+    ...run,
+    folder: `C:/logs/sub/${run.id}`,
+  }));
+  const files = [
+    { path: 'C:\\logs\\ood-lens.yaml', text: 'claims: [{ better: new, than: old, on: fog_acc }]' },
+    { path: 'C:\\logs\\sub\\ood-lens.yaml', text: 'version: 1' },
+  ];
+  const { claims } = checkSavedClaims(new StudyBuilder().build(runs, files, NOW), UNWATCHED);
+  expect(claims).toMatchObject([{ verdict: 'supported' }]);
+});

@@ -78,3 +78,8 @@ it('says why there is no comparison', () => {
   expect(compare(families, 'depth').summary).toMatch(/two values of depth.*group, family and lr/);
   expect(compare([])).toMatchObject({ levels: [], pairs: [], choices: [] });
 });
+
+it.each(['seed', 'random_state', 'trial', 'hparams_seed'])('does not offer to compare by %s', (name) => {
+  const runs = [0, 1].map((at) => simulatedRun(`run${at}`, { a: 0.9, b: 0.9 }, { hparams: { [name]: at } }));
+  expect(compare(runs).choices.map(({ by }) => by)).not.toContain(name);
+});

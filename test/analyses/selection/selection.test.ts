@@ -24,6 +24,15 @@ describe('rules within a run', () => {
     expect(group.summary).toMatch(/\(step 4\) loses up to 30.0 points \(on fog\).*last one loses up to 25.0/);
   });
 
+  it("compares each seed's best checkpoint with that seed's last", () => {
+    const short = { val_acc: [null, 0.8], fog_acc: [0.5, 0.4], sketch_acc: [0.3, 0.4] };
+    const rising = { ...SCORES, val_acc: [0.7, 0.8, 0.85, 0.86, 0.88, 0.9] };
+    const runs = [short, rising].map((scores, seed) =>
+      makeRun(`a-seed${seed}`, scores, { hparams: { seed } }),
+    );
+    expect(analyse(runs).groups[0].summary).toContain('is the last one');
+  });
+
   it('is the same for error rates in percent', () => {
     const errors = Object.entries(SCORES).map(([key, values]) => [
       key.replace('acc', 'err'),

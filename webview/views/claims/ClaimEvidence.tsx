@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { ClaimResult, ClaimSeries, ClaimSet } from '../../../src/analyses/claims/result';
-import { interval, probability, signed } from '../../../src/text/numbers';
+import { digitsFor, interval, probability, signed } from '../../../src/text/numbers';
 import { IntervalChart } from '../../charts/IntervalChart';
 import { ScatterChart, type ScatterSeries } from '../../charts/ScatterChart';
 import { Link } from '../../components/controls';
@@ -27,7 +27,6 @@ export function ClaimEvidence({ claim, sets, inDomainLabel }: ClaimResult): VNod
   const shown = sets.find(({ key }) => key === plotted) ?? sets[0];
   const inPoints = sets.every(({ unit }) => unit === 'points');
   const quantity = inPoints ? 'Difference in points' : 'Difference';
-  const digits = inPoints ? 1 : 3;
   const nameOf = ({ label, claimed }: ClaimSet): string => (claimed ? `${label} (claimed)` : label);
   return (
     <>
@@ -36,7 +35,7 @@ export function ClaimEvidence({ claim, sets, inDomainLabel }: ClaimResult): VNod
           title="On each OOD set"
           hint={`${DIFFERENCE_HINT} Click a row for its plot.`}
           quantity={quantity}
-          digits={digits}
+          digits={Math.max(...sets.map(digitsFor))}
           onSelect={(at) => select({ plotted: sets[at].key })}
           estimates={sets.map((set) => ({
             label: nameOf(set),
@@ -72,13 +71,13 @@ export function ClaimEvidence({ claim, sets, inDomainLabel }: ClaimResult): VNod
             title: quantity,
             hint: DIFFERENCE_HINT,
             numeric: true,
-            cell: (set) => signed(set.difference, digits),
+            cell: (set) => signed(set.difference, digitsFor(set)),
           },
           {
             title: '95% interval',
             hint: 'Where the difference plausibly lies.',
             numeric: true,
-            cell: ({ ci }) => interval(ci, digits),
+            cell: (set) => interval(set.ci, digitsFor(set)),
           },
           {
             title: 'q',

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { ComparisonResult, PairComparison } from '../../../src/analyses/comparison/result';
 import { fixed, interval, probability, signed } from '../../../src/text/numbers';
+import { isUncertain } from '../../../src/text/pairs';
 import { listOf } from '../../../src/text/phrases';
 import { Heatmap } from '../../charts/Heatmap';
 import { IntervalChart } from '../../charts/IntervalChart';
@@ -54,7 +55,7 @@ function Pairs({ pairs, levels }: ComparisonResult): VNode {
               levels[column].name,
               `${signed(partial)} (${interval(ci)}), ${verdict}`,
             ];
-            return { value: partial, text: fixed(partial), uncertain: verdict === 'inconclusive', hint };
+            return { value: partial, text: fixed(partial), uncertain: isUncertain(verdict), hint };
           }}
         />
         <IntervalChart
@@ -70,7 +71,7 @@ function Pairs({ pairs, levels }: ComparisonResult): VNode {
               value: cell.partial,
               ci: cell.ci,
               note,
-              uncertain: cell.verdict === 'inconclusive',
+              uncertain: isUncertain(cell.verdict),
             };
           })}
         />

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { MeasuresResult, TargetResult } from '../../../src/analyses/measures/result';
 import { count } from '../../../src/text/phrases';
+import { referenceAmong } from '../../../src/text/referenceTarget';
 import { Await } from '../../components/Await';
 import { Button, Select, TextField } from '../../components/controls';
 import { Findings } from '../../components/Findings';
@@ -126,7 +127,7 @@ function Ranking(props: Props): VNode {
   const { choice, measures, findings } = props;
   const [, select] = useSelection('measures');
   const { target, alike, row } = useChoices(props);
-  const reference = alike.find(({ inDomain }) => inDomain) ?? alike[0];
+  const reference = referenceAmong(alike);
   return (
     <>
       <Evidence {...props} />
