@@ -70,7 +70,9 @@ export async function openEditor(options: {
   async function pick(text, typed = text) {
     const input = page.locator('.quick-input-widget input[type="text"]');
     await input.fill(typed);
-    await page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
+    // Until the match is marked the list is unfiltered, and a click aimed at it may land on what lies beneath.
+    const has = page.locator('.highlight');
+    await page.locator('.quick-input-list .monaco-list-row', { hasText: text, has }).first().click();
   }
 
   async function quickOpen(text, typed) {
