@@ -1,4 +1,4 @@
-import { lazily, memo } from '../memo';
+import { lazily } from '../memo';
 import type { RunPart } from './format';
 import type { Run, Scalar } from './run';
 import { firstFrom, seriesAt, sharedKeys, type SeriesTable } from './seriesTable';
@@ -40,13 +40,13 @@ function cellOf(table: SeriesTable, key: number, row: number): number {
   return steps[at] === row ? start + at : -1;
 }
 
-/** Shared by every model whose row has no blank. */
-const fullRow = memo((keys: readonly string[]) => ({
+/** The layout of a row that has no blank. */
+const fullRow = (keys: readonly string[]): Omit<SeriesTable, 'values'> => ({
   keys,
   offsets: new Uint32Array(keys.length + 1).map((_, key) => key),
   stepLists: Float64Array.of(0),
   stepStarts: new Uint32Array(keys.length),
-}));
+});
 
 /** One model's scores, each at step 0. */
 function seriesOfRow(table: SeriesTable, row: number, keepsBlanks: boolean): SeriesTable {
@@ -125,7 +125,7 @@ const withHparams = lazily('hparams', ({ series: { table, row } }: { series: Row
 );
 
 /** A light handle for each model. */
-export const runsOfTable = memo((table: TableOfRuns): Run[] => {
+export function runsOfTable(table: TableOfRuns): Run[] {
   const { format, files, folder, hints, reading, modifiedAt } = table;
   return table.ids.map((id, row) =>
     withHparams({
@@ -140,7 +140,7 @@ export const runsOfTable = memo((table: TableOfRuns): Run[] => {
       modifiedAt,
     }),
   );
-});
+}
 
 export function tableOf({ series }: Run): TableOfRuns | undefined {
   return series instanceof RowSeries ? series.table : undefined;

@@ -174,10 +174,10 @@ function controlChoices({ control, inDomainCandidates, ood }: Comparison, runs?:
 }
 
 /** The field of a table whose values may be test sets. Until the user says, there is no verdict. */
-export function fieldInQuestion(runs: readonly StudyRun[]): Field | undefined {
+export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Field | undefined {
   if (!runs.every(isRow)) return undefined;
   const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
-  return fieldInDoubt(fieldsOf(runs), {
+  return fieldInDoubt(fields ?? fieldsOf(runs), {
     rows: runs.map(({ run }) => run.id),
     sets: [...new Set(comparisons.flatMap(({ ood }) => ood.map(({ set }) => set)))],
     inDomain: keysIn(comparisons.flatMap(({ inDomain }) => inDomain)),
@@ -186,8 +186,9 @@ export function fieldInQuestion(runs: readonly StudyRun[]): Field | undefined {
 
 /** What was read one way and could be read another. */
 function readingAssumptions(runs: readonly StudyRun[]): Assumption[] {
-  const doubted = fieldInQuestion(runs);
-  return fieldsOf(runs).flatMap((field): Assumption | never[] => {
+  const fields = fieldsOf(runs);
+  const doubted = fieldInQuestion(runs, fields);
+  return fields.flatMap((field): Assumption | never[] => {
     const otherwise = field === doubted ? 'set' : field.by === 'assumption' && field.otherwise;
     if (!otherwise) return [];
     const [subject, flag] = [subjectOf(field, runs), asFlag(restated(field, otherwise))];

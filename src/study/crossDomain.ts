@@ -41,7 +41,8 @@ export function trainingDomainOf(run: StudyRun): string | null {
   return (own.length < domains.length ? domains : own).toSorted().join('+') || null;
 }
 
-const baselineKeysOf = memo((keys: readonly KeyInfo[]) => keys.filter(({ role }) => role === 'baseline'));
+const baselineKeysOf = (keys: readonly KeyInfo[]): KeyInfo[] =>
+  keys.filter(({ role }) => role === 'baseline');
 
 /** The key in which a run logs a baseline beside its own score, as `snli/hypothesis_only_accuracy`. */
 export function baselineKeyOf(

@@ -4,7 +4,7 @@ import { bucketsOf } from '../buckets';
 import { runNameOfFile } from '../logs/paths';
 import { memo } from '../memo';
 import { Refusal } from '../refusal';
-import { dataNamedIn, holdSpreads, isVendored, namesTheData, standingOf } from '../reading/guess/places';
+import { holdSpreads, isVendored, namesTheData, standingOf } from '../reading/guess/places';
 import { isStated } from '../reading/reading';
 import { listOf } from '../text/phrases';
 import { uniqueNames } from '../text/uniqueNames';
@@ -126,9 +126,9 @@ function byData(runs: readonly StudyRun[]): Map<string, StudyRun[]> {
     comparison.ood.length === 0 &&
     !comparison.inDomain.some(({ set }) => facts.get(set)?.benchmark) &&
     runs.every(({ run }) => run.files[0] !== runs[0].run.files[0] || run === runs[0].run) &&
-    2 * runs.filter(({ run }) => dataNamedIn(run.id) !== '').length > runs.length;
-  const parts = bucketsOf(runs, ({ run, hparams: own }) =>
-    isInIds ? dataNamedIn(run.id) : names.flatMap((name) => own.get(name) ?? []).join(', '),
+    2 * runs.filter((run) => factsOf(run).dataInName !== '').length > runs.length;
+  const parts = bucketsOf(runs, (run) =>
+    isInIds ? factsOf(run).dataInName : names.flatMap((name) => run.hparams.get(name) ?? []).join(', '),
   );
   return parts.size > 1 ? parts : new Map([['', [...runs]]]);
 }

@@ -2,7 +2,6 @@
 
 import { bucketsOf } from '../buckets';
 import { commonFolder } from '../logs/assembly/folders';
-import { memo } from '../memo';
 import { LINED_UP, pathDecisions } from '../reading/names/fields';
 import type { Decision, Meaning } from '../reading/reading';
 import { restated } from '../reading/template';
@@ -25,7 +24,7 @@ function nameOf({ column, text, slot }: Decision): string {
   return column === undefined ? template : `${column}: ${template}`;
 }
 
-export const fieldsOf = memo((runs: readonly StudyRun[]): Field[] => {
+export function fieldsOf(runs: readonly StudyRun[]): Field[] {
   const fields = new Map<string, Field>();
   const add = (decision: Decision, files: readonly string[]): void => {
     const name = nameOf(decision);
@@ -42,7 +41,7 @@ export const fieldsOf = memo((runs: readonly StudyRun[]): Field[] => {
   for (const { reading, files } of byReading) for (const decision of reading) add(decision, files);
   const isScore = ({ meaning }: Field): number => Number(meaning === 'score' || meaning === 'spread');
   return [...fields.values()].sort((a, b) => isScore(a) - isScore(b));
-});
+}
 
 /** A glob for these files and their like. */
 export function globFor(files: readonly string[]): string {

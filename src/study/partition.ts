@@ -1,5 +1,4 @@
 import { bucketsOf } from '../buckets';
-import { memo } from '../memo';
 import { sizeLabel } from '../text/numbers';
 import { uniqueNames } from '../text/uniqueNames';
 import { experimentsOf } from './experiments';
@@ -15,20 +14,27 @@ export type { Part };
 export type Trait =
   'experiment' | 'group' | 'in-domain' | 'trained-on' | 'baseline' | 'size' | { setting: string };
 
-const namesByRun = memo(
-  (parts: readonly Part[]) => new Map(parts.flatMap(({ name, runs }) => runs.map((run) => [run, name]))),
-);
+function namesIn(parts: readonly Part[]): (run: StudyRun) => string {
+  const names = new Map<StudyRun, string>();
+  for (const { name, runs } of parts) for (const run of runs) names.set(run, name);
+  return (run) => names.get(run) ?? '';
+}
 
-const inDomainOf = memo((_: StudyRun['comparison'], run: StudyRun) => inDomainLabelOf([run]));
-
-function labelOf(study: Study, field: Trait, run: StudyRun): string {
-  if (field === 'experiment') return namesByRun(experimentsOf(study)).get(run) ?? '';
-  if (field === 'group') return namesByRun(study.groups).get(run) ?? '';
-  if (field === 'in-domain') return `in-domain ${inDomainOf(run.comparison, run) || 'unknown'}`;
-  if (field === 'trained-on') return factsOf(run).origin.domains.join('+');
-  if (field === 'baseline') return factsOf(run).origin.baseline ?? '';
-  if (field === 'size') return run.size === null ? '' : sizeLabel(run.size, 3);
-  return settingLabel(run, field.setting);
+function labeller(study: Study, trait: Trait, runs: readonly StudyRun[]): (run: StudyRun) => string {
+  if (trait === 'experiment') {
+    const all = experimentsOf(study);
+    return all.length === 1 ? () => all[0].name : namesIn(all);
+  }
+  if (trait === 'group') return namesIn(study.groups);
+  if (trait === 'in-domain') {
+    const examples = [...new Map(runs.map((run) => [run.comparison, run])).values()];
+    const labels = new Map(examples.map((run) => [run.comparison, inDomainLabelOf([run]) || 'unknown']));
+    return ({ comparison }) => `in-domain ${labels.get(comparison)}`;
+  }
+  if (trait === 'trained-on') return (run) => factsOf(run).origin.domains.join('+');
+  if (trait === 'baseline') return (run) => factsOf(run).origin.baseline ?? '';
+  if (trait === 'size') return ({ size }) => (size === null ? '' : sizeLabel(size, 3));
+  return (run) => settingLabel(run, trait.setting);
 }
 
 /**
@@ -36,10 +42,12 @@ function labelOf(study: Study, field: Trait, run: StudyRun): string {
  * by the first field, and by each later one that divides it further.
  */
 export function partition(study: Study, by: readonly Trait[], runs = study.runs): Part[] {
-  let parts = runs.length > 0 ? [{ labels: [] as string[], runs }] : [];
-  for (const [at, field] of by.entries()) {
+  if (runs.length === 0) return [];
+  let parts = [{ labels: [] as string[], runs }];
+  for (const [at, trait] of by.entries()) {
+    const labelOf = labeller(study, trait, runs);
     parts = parts.flatMap(({ labels, runs: some }) => {
-      const buckets = [...bucketsOf(some, (run) => labelOf(study, field, run))];
+      const buckets = [...bucketsOf(some, labelOf)];
       const tells = at === 0 || buckets.length > 1;
       return buckets.map(([label, runs]) => ({ labels: tells && label ? [...labels, label] : labels, runs }));
     });

@@ -51,6 +51,8 @@ export interface KeyInfo extends MetricFacts {
   directionGround?: string;
   /** Nothing but its likeness to other columns shows that it is a score. */
   isAssumed?: true;
+  /** It is a generalization measure, by its name or its role. Norms that are logged for each layer are none. */
+  isMeasure?: true;
   /** What it was taken for, where it may as well be a test set: "scores on one class". */
   leftOutAs?: string;
   /** The run's own key, where this is the one under which other runs log the same score. */

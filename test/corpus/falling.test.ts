@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { bucketsOf } from '../../src/buckets';
-import { fallingSets } from '../../src/study/facts/falling';
+import { factsOf } from '../../src/study/facts/runFacts';
 import { makeRun, makeStudy } from '../support/runs';
 import { sharedPath } from '../support/shared';
 
@@ -31,7 +31,7 @@ function rates(stride) {
       const rows = all.filter((_, at) => (at + 1) % stride === 0);
       const columns = Object.fromEntries(KEYS.map((key) => [key, rows.map((row) => row[key])]));
       const [run] = makeStudy([makeRun('run', columns, { steps: rows.map(({ step }) => step) })]).runs;
-      const flagged = fallingSets(run).map(({ column }) => column.info.key);
+      const flagged = factsOf(run).falls.sets.map(({ column }) => column.info.key);
       const others = seeds.filter((other) => other !== all);
       for (const key of KEYS.filter((name) => name.startsWith('ood'))) {
         const truth = trueFall(others, key);

@@ -1,4 +1,4 @@
-import { canShowFall, fallingSets, inDomainFall, type FallingSet } from '../../study/facts/falling';
+import type { FallingSet } from '../../study/facts/falling';
 import { factsOf } from '../../study/facts/runFacts';
 import type { ScoreColumn } from '../../study/scores/columns';
 import { checkpointTable } from '../../study/scores/scoreTable';
@@ -21,7 +21,7 @@ export function setLabel(run: StudyRun, { info }: ScoreColumn): string {
 
 /** The runs in which this set has fallen. */
 export function fallingIn(runs: readonly StudyRun[], key: string): FallingSet[] {
-  return runs.flatMap((run) => fallingSets(run).filter(({ column }) => column.info.key === key));
+  return runs.flatMap((run) => factsOf(run).falls.sets.filter(({ column }) => column.info.key === key));
 }
 
 function describeFall(run: StudyRun, { column, fall, peak, latest, peakStep, window }: FallingSet): string {
@@ -37,7 +37,7 @@ type Health = Record<'summary' | 'nextStep', string>;
 
 /** What has gone wrong in a run, or that nothing has. `seeds` are its group's runs. */
 export function healthOf(run: StudyRun, seeds: readonly StudyRun[]): Health {
-  const [worst, ...others] = fallingSets(run);
+  const [worst, ...others] = factsOf(run).falls.sets;
   if (!worst) return withoutFallingSet(run);
   const steady = run.comparison.inDomain.length > 0 ? `, while ${inDomainLabelOf([run])} has held` : '';
   const agreeing = fallingIn(seeds, worst.column.info.key).length;
@@ -65,13 +65,13 @@ function withoutFallingSet(run: StudyRun): Health {
       summary: `It diverged at ${stepText(run, divergence.step)}: ${divergence.sign}.`,
       nextStep: 'Go back to a checkpoint from before that.',
     };
-  const fall = inDomainFall(run);
+  const fall = factsOf(run).falls.inDomain;
   if (fall)
     return {
       summary: `In-domain, ${describeFall(run, fall)}.`,
       nextStep: `Keep a checkpoint from about ${stepText(run, fall.peakStep)}.`,
     };
-  if (!canShowFall(run))
+  if (!factsOf(run).falls.canShow)
     return {
       summary: 'There are too few checkpoints to tell a fall from jitter.',
       nextStep: 'Score the trained model at 10 checkpoints or more, so that a fall can show.',
@@ -83,14 +83,14 @@ function withoutFallingSet(run: StudyRun): Health {
 /** One for a group. A lone finished seed may have wandered, so it takes most seeds, or a run in training, to warn. */
 export function fallFindings(group: Group): Finding | [] {
   const { runs } = group;
-  const fallen = runs.filter((run) => fallingSets(run).length > 0);
+  const fallen = runs.filter((run) => factsOf(run).falls.sets.length > 0);
   const isShared = (run: StudyRun): boolean =>
-    2 * fallingIn(runs, fallingSets(run)[0].column.info.key).length > runs.length;
+    2 * fallingIn(runs, factsOf(run).falls.sets[0].column.info.key).length > runs.length;
   const grave = fallen.find(({ growing }) => growing) ?? fallen.find(isShared);
   const run = grave ?? fallen.at(0);
   if (!run) return [];
   const { summary, nextStep } = healthOf(run, runs);
-  const keys = fallingSets(run).map(({ column }) => column.info.key);
+  const keys = factsOf(run).falls.sets.map(({ column }) => column.info.key);
   return {
     code: 'set-falling',
     severity: grave ? 'warning' : 'info',

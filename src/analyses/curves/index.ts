@@ -1,7 +1,7 @@
 import { ALPHA } from '../../stats/distributions';
 import { benjaminiHochberg } from '../../stats/multiplicity';
+import { factsOf } from '../../study/facts/runFacts';
 import { guessBaseline } from '../../study/groups';
-import { fallingSets } from '../../study/facts/falling';
 import { rowsWith, signOf } from '../../study/scores/columns';
 import { checkpointTable } from '../../study/scores/scoreTable';
 import { inDomainKeys } from '../../study/setLabels';
@@ -79,9 +79,9 @@ function cardOf({ study, params }: Request<Subject>): Card | Lack {
     return { needs: 'OOD sets scored during training' };
   const { lead, group } = subject;
   const { length: others } = (subject.isChosen ? subject.runs : study.runs).filter(
-    (run) => run !== lead && fallingSets(run).length > 0,
+    (run) => run !== lead && factsOf(run).falls.sets.length > 0,
   );
-  const isWarning = fallingSets(lead).length > 0;
+  const isWarning = factsOf(lead).falls.sets.length > 0;
   const { length: all } = study.runs;
   return {
     ...healthOf(lead, group.runs),
@@ -98,7 +98,7 @@ function cardOf({ study, params }: Request<Subject>): Card | Lack {
   };
 }
 
-const hasFall = ({ runs }: Study): boolean => runs.some((run) => fallingSets(run).length > 0);
+const hasFall = ({ runs }: Study): boolean => runs.some((run) => factsOf(run).falls.sets.length > 0);
 
 /** The panel draws the curves themselves, under this page's blocks. */
 export const CURVES: Analysis<Subject, Request<Subject>> = {

@@ -5,7 +5,7 @@ import { hparamNamed } from '../../study/hparams';
 import { nearestNames } from '../../study/nearestNames';
 import { modelTable, readingNotes } from '../../study/scores/scoreTable';
 import type { StudyRun } from '../../study/study';
-import { measuresAmong } from '../../study/sweepKeys';
+import { findMeasures } from '../../study/sweepKeys';
 import { count, listOf } from '../../text/phrases';
 import type { Task } from '../task';
 import { decisionOf, type MeasureDecision } from './addedValue';
@@ -77,7 +77,7 @@ const modelsOf = memo(
       chosen.length > 0 ? chosen : namesOf(sweep.section.targets),
     );
     const { axes, grid, notes } = layOutGrid(runs, hparams);
-    const { perLayer } = measuresAmong(sweep.keys);
+    const { perLayer } = findMeasures(sweep.keys);
     if (perLayer > 0)
       notes.push(`Passed over: ${count(perLayer, 'key')} of single layers. Name one to rank it.`);
     return {

@@ -1,5 +1,4 @@
 import { bucketsOf } from '../../buckets';
-import { memo } from '../../memo';
 import {
   crossed,
   dependentAxes,
@@ -40,7 +39,7 @@ export const FEWEST_MODELS = 5;
 const FEW_VALUES = 12;
 
 /** Those with the most logged measures come first. */
-export const sweepsOf = memo((study: Study): readonly Sweep[] =>
+export const sweepsOf = (study: Study): readonly Sweep[] =>
   partition(study, ['experiment', 'in-domain'])
     .flatMap(({ name, runs }) => {
       if (runs.length < FEWEST_MODELS) return [];
@@ -55,8 +54,7 @@ export const sweepsOf = memo((study: Study): readonly Sweep[] =>
         ? { name, runs, study, keys, logged, section }
         : [];
     })
-    .sort((a, b) => b.logged.length - a.logged.length || b.runs.length - a.runs.length),
-);
+    .sort((a, b) => b.logged.length - a.logged.length || b.runs.length - a.runs.length);
 
 /** As the results table marks them. A short run that has stopped may be meant to be short, unless its seeds went further. */
 function unfinishedIn({ study, runs }: Sweep): Set<string> {

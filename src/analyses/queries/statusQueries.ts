@@ -1,6 +1,5 @@
 import { assumptionsOf } from '../../study/assumptions';
 import { experimentsOf } from '../../study/experiments';
-import { fallingSets } from '../../study/facts/falling';
 import { factsOf } from '../../study/facts/runFacts';
 import { hparamNamed } from '../../study/hparams';
 import { count } from '../../text/phrases';
@@ -66,7 +65,10 @@ export const STATUS_QUERIES = {
     const [card] = group ? overviewOf(study, task, { group }, { most: 1, first: 'agreement' }).cards : [];
     const falling = study.runs.flatMap((run) =>
       run.growing
-        ? fallingSets(run).map(({ column: { info } }) => ({ run: run.run.id, set: info.set || info.key }))
+        ? factsOf(run).falls.sets.map(({ column: { info } }) => ({
+            run: run.run.id,
+            set: info.set || info.key,
+          }))
         : [],
     );
     return {

@@ -5,14 +5,14 @@ import { signOf } from '../../study/scores/columns';
 import { keysOf, labelsOf } from '../../study/setLabels';
 import type { KeyInfo } from '../../study/study';
 import type { RuleTable } from '../shared/checkpointRule';
-import { asSweepRun, searchWinners } from '../shared/domainBed';
+import { searchWinners } from '../shared/domainBed';
 import { seedsOf } from '../shared/runStatus';
 import { contrasterOf, type Sample, sampleOf } from '../shared/samples';
 import { type Column, type Row, signOfColumn, withRole } from './result';
 
 function keysFor({ runs }: RuleTable, isDomainBed: boolean): [inDomain: KeyInfo[], others: KeyInfo[]] {
   if (isDomainBed) {
-    const alone = runs.filter((run) => asSweepRun(run)?.heldOut.length === 1);
+    const alone = runs.filter((run) => factsOf(run).search?.heldOut.length === 1);
     return [[], keysOf(alone, 'ood').sort((a, b) => a.set.localeCompare(b.set, 'en', { numeric: true }))];
   }
   const inDomain = keysOf(runs, 'inDomain');

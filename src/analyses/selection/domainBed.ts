@@ -1,10 +1,11 @@
 import { bucketsOf } from '../../buckets';
 import { mean, squaresAboutMean } from '../../stats/vectors';
 import { factsOf } from '../../study/facts/runFacts';
+import { byNumber, type SearchRun } from '../../study/facts/search';
 import { bestRow } from '../../study/scores/columns';
 import { checkpointTable } from '../../study/scores/scoreTable';
 import type { KeyInfo, StudyRun } from '../../study/study';
-import { algorithmsOf, asSweepRun, trialsOf, byNumber, type SweepRun, type Trial } from '../shared/domainBed';
+import { algorithmsOf, trialsOf, type Trial } from '../shared/domainBed';
 import type { RuleCell, RuleScores } from './rules';
 
 interface DomainBedRule {
@@ -16,19 +17,19 @@ interface DomainBedRule {
   meritIn(run: Trial[number], trial: Trial): (step: number) => number;
 }
 
-function keyOf(run: SweepRun, domain: string, split: 'in' | 'out'): KeyInfo | undefined {
+function keyOf(run: SearchRun, domain: string, split: 'in' | 'out'): KeyInfo | undefined {
   const name = run.keyOf(domain, split);
   return run.source.keys.find(({ key }) => key === name);
 }
 
-function scoreAt(run: SweepRun | undefined, domain: string, split: 'in' | 'out', step: number): number {
+function scoreAt(run: SearchRun | undefined, domain: string, split: 'in' | 'out', step: number): number {
   const info = run && keyOf(run, domain, split);
   if (!info) return NaN;
   const table = checkpointTable(run.source);
   return table.column(info).values[table.steps.indexOf(step)] ?? NaN;
 }
 
-const trainingDomainsOf = ({ domains, heldOut }: SweepRun): string[] =>
+const trainingDomainsOf = ({ domains, heldOut }: SearchRun): string[] =>
   domains.filter((domain) => !heldOut.includes(domain));
 
 /** The rules of Gulrajani and Lopez-Paz, "In Search of Lost Domain Generalization" (2021). */
@@ -48,7 +49,7 @@ const RULES: readonly DomainBedRule[] = [
         ({ configuration, heldOut }) =>
           configuration === run.configuration && heldOut.length === 2 && heldOut.includes(run.heldOut[0]),
       );
-      const foldOf = (other: string): SweepRun | undefined =>
+      const foldOf = (other: string): SearchRun | undefined =>
         siblings.find(({ heldOut }) => heldOut.includes(other));
       return (step) => mean(trainingDomainsOf(run).map((other) => scoreAt(foldOf(other), other, 'in', step)));
     },
@@ -78,7 +79,7 @@ function pickIn(trial: Trial, domain: string, rule: DomainBedRule): RuleCell['pi
   return [{ run: source.run.id, step, score, path: factsOf(source).savedPaths.get(step) ?? null }];
 }
 
-function cellOf(tested: SweepRun, trials: readonly Trial[], rule: DomainBedRule): RuleCell {
+function cellOf(tested: SearchRun, trials: readonly Trial[], rule: DomainBedRule): RuleCell {
   const [domain] = tested.heldOut;
   const set = keyOf(tested, domain, 'in')?.set ?? domain;
   const picks = trials.flatMap((trial) => pickIn(trial, domain, rule));
@@ -92,7 +93,7 @@ function cellOf(tested: SweepRun, trials: readonly Trial[], rule: DomainBedRule)
 
 /** Each rule's score on each test domain, for every algorithm and data set that DomainBed ran. */
 export function domainBedScores(all: readonly StudyRun[]): RuleScores[] {
-  const swept = all.flatMap((run) => asSweepRun(run) ?? []);
+  const swept = all.flatMap((run) => factsOf(run).search ?? []);
   const tables = [...algorithmsOf(swept, ['algorithm', 'dataset'])].flatMap(([name, runs]) => {
     const single = runs.filter(({ heldOut }) => heldOut.length === 1);
     const tested = [...bucketsOf(single, ({ heldOut }) => heldOut[0])].sort(([a], [b]) => byNumber(a, b));

@@ -1,6 +1,5 @@
 import { bucketsOf } from '../../buckets';
 import type { Estimate } from '../../page/report';
-import { fallingSets } from '../../study/facts/falling';
 import { factsOf } from '../../study/facts/runFacts';
 import type { Analysis, Request } from '../analysis';
 import { selectionFindings } from './findings';
@@ -22,7 +21,7 @@ function keepJson({ arms, keep }: Picks): object[] {
       unit: heldOut ? (areInPoints(arm.runs) ? 'points' : 'logged') : undefined,
       losses: arm ? lossesOf(kept) : [],
       divergedAt: factsOf(run).divergence?.step,
-      falling: fallingSets(run).map(({ column, peakStep, fall }) => ({
+      falling: factsOf(run).falls.sets.map(({ column, peakStep, fall }) => ({
         set: column.info.set,
         peakStep,
         fall,

@@ -5,11 +5,10 @@ import { mean, sum } from '../../stats/vectors';
 import { factsOf } from '../../study/facts/runFacts';
 import { partition, type Part } from '../../study/partition';
 import { asAccuracy, type ScoreColumn } from '../../study/scores/columns';
-import { finalStep } from '../../study/scores/finalCheckpoint';
 import { checkpointTable } from '../../study/scores/scoreTable';
+import { finalStep } from '../../study/scores/scoredSeries';
 import type { Study, StudyRun } from '../../study/study';
 import { candidatesOf, lacksDirection, type Candidates } from '../shared/candidates';
-import { asSweepRun } from '../shared/domainBed';
 import type { Task } from '../task';
 import { domainBedScores } from './domainBed';
 import { BEST_IN_DOMAIN, BEST_MEAN, chooseRule, LAST, sharesAt } from './rules';
@@ -112,7 +111,7 @@ export interface Picks {
   keep: Keep[];
 }
 
-const selectIn = memo((experiment: Part, study: Study, task: Task): Picks => {
+function selectIn(experiment: Part, study: Study, task: Task): Picks {
   const scored = experiment.runs.filter((run, done, all) => {
     if (!factsOf(run).hasSteps) return false;
     task.progress('Comparing selection rules', done, all.length);
@@ -120,7 +119,7 @@ const selectIn = memo((experiment: Part, study: Study, task: Task): Picks => {
   });
   const domainBed = domainBedScores(scored);
   const own = new Set(
-    scored.filter((run) => domainBed.length === 0 || run.settings.perRun || !asSweepRun(run)),
+    scored.filter((run) => domainBed.length === 0 || run.settings.perRun || !factsOf(run).search),
   );
   const candidates = [...own].flatMap((run) => candidatesOf(run) ?? []);
   const models = candidates.filter(({ run }) => !factsOf(run).origin.baseline);
@@ -137,7 +136,7 @@ const selectIn = memo((experiment: Part, study: Study, task: Task): Picks => {
     domainBed,
     keep: scored.map((run) => keepOf(run, own.has(run) ? rule : BEST_IN_DOMAIN)),
   };
-});
+}
 
 /** Which checkpoint of each run to keep, for each experiment. */
 export function selectionsOf(study: Study, task: Task): Picks[] {

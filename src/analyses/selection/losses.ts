@@ -1,4 +1,3 @@
-import { memo } from '../../memo';
 import { ALPHA } from '../../stats/distributions';
 import { factsOf } from '../../study/facts/runFacts';
 import { bestRowOn, signOf } from '../../study/scores/columns';
@@ -23,7 +22,7 @@ export interface Loss {
 }
 
 /** The largest first. Each set's rival is the best of many, so the level is shared among all sets and steps. */
-export const lossesOf = memo(({ run, step, bestSaved }: Keep): Loss[] => {
+export function lossesOf({ run, step, bestSaved }: Keep): Loss[] {
   const kept = bestSaved?.step ?? step;
   if (kept === null || !run.run.examples) return [];
   const table = checkpointTable(run);
@@ -50,16 +49,17 @@ export const lossesOf = memo(({ run, step, bestSaved }: Keep): Loss[] => {
       return [{ set, behind, amount, unit: fullScale ? 'points' : 'logged', p }];
     })
     .sort((a, b) => b.amount - a.amount);
-});
+}
 
 /** To follow the advice. It speaks of the first seed that has a loss, and is empty with none. */
 export function lossText(keep: readonly Keep[]): string {
-  const first = keep.find((each) => lossesOf(each).length > 0);
-  if (!first) return '';
-  const losses = lossesOf(first).map(
-    ({ set, behind, amount, unit }) =>
-      `${set} (${amountOf(amount, unit === 'points' ? 1 : null)} behind ${factsOf(first.run).stepName} ${significant(behind, 12)})`,
-  );
-  const whose = keep.length > 1 ? `that of ${first.run.run.id}` : 'it';
-  return `But paired by example, ${whose} is clearly worse on ${listOf(losses)}.`;
+  for (const each of keep) {
+    const losses = lossesOf(each).map(
+      ({ set, behind, amount, unit }) =>
+        `${set} (${amountOf(amount, unit === 'points' ? 1 : null)} behind ${factsOf(each.run).stepName} ${significant(behind, 12)})`,
+    );
+    const whose = keep.length > 1 ? `that of ${each.run.run.id}` : 'it';
+    if (losses.length > 0) return `But paired by example, ${whose} is clearly worse on ${listOf(losses)}.`;
+  }
+  return '';
 }

@@ -3,7 +3,6 @@ import { endWindow, type SeedCurves } from '../../stats/endWindow';
 import { extent, mean, median, sum } from '../../stats/vectors';
 import { factsOf } from '../../study/facts/runFacts';
 import { bestRowOn } from '../../study/scores/columns';
-import { finalStep } from '../../study/scores/finalCheckpoint';
 import {
   type CheckpointTable,
   checkpointTable,
@@ -13,6 +12,7 @@ import {
   modelTable,
   ScoreTable,
 } from '../../study/scores/scoreTable';
+import { finalStep } from '../../study/scores/scoredSeries';
 import type { KeyInfo, StudyRun } from '../../study/study';
 import { parseStep, significant } from '../../text/numbers';
 import { Refusal } from '../../refusal';

@@ -1,6 +1,6 @@
 import { bucketsOf } from '../../buckets';
-import { finalStep } from '../../study/scores/finalCheckpoint';
 import { distinctRuns } from '../../study/scores/copies';
+import { finalStep } from '../../study/scores/scoredSeries';
 import type { StudyRun } from '../../study/study';
 import { significant } from '../../text/numbers';
 import { factsOf } from '../../study/facts/runFacts';

@@ -1,4 +1,3 @@
-import { fallingSets } from '../../study/facts/falling';
 import { factsOf, haveOwnSeeds } from '../../study/facts/runFacts';
 import type { Group, Study, StudyRun } from '../../study/study';
 
@@ -34,8 +33,8 @@ function leadOf(runs: readonly StudyRun[], lastTrained?: string): Pick<ResolvedS
   );
   const latest = followed ? [followed] : best(telling, ({ run }) => run.modifiedAt, AT_ONCE_MS);
   if (latest.length === 1) return { lead: latest[0], why: 'the one that trained last' };
-  const [lead] = best(latest, (run) => fallingSets(run).at(0)?.fall ?? 0);
-  const isFurthest = latest.length === runs.length && fallingSets(lead).length > 0;
+  const [lead] = best(latest, (run) => factsOf(run).falls.sets.at(0)?.fall ?? 0);
+  const isFurthest = latest.length === runs.length && factsOf(lead).falls.sets.length > 0;
   return { lead, why: isFurthest ? 'the one that has fallen furthest' : 'one of those that trained last' };
 }
 

@@ -1,9 +1,10 @@
-import { memo } from '../../memo';
 import { bucketsOf } from '../../buckets';
 import { experimentsOf, studyOf, testedKeys } from '../../study/experiments';
+import { factsOf } from '../../study/facts/runFacts';
 import type { Group, Study } from '../../study/study';
+import { groupOf } from '../../study/groups';
 import { inDomainKeys, inDomainLabelOf } from '../../study/setLabels';
-import { algorithmsOf, asSweepRun } from './domainBed';
+import { algorithmsOf } from './domainBed';
 
 /** Models that belong in one results table. */
 export interface TableModels {
@@ -14,16 +15,17 @@ export interface TableModels {
 }
 
 /** The main one first. Models that were trained on different domains have different OOD sets, and so a table each. */
-export const tablesOf = memo((study: Study): TableModels[] =>
+export const tablesOf = (study: Study): TableModels[] =>
   experimentsOf(study).flatMap((experiment): TableModels[] => {
     const { name, runs } = experiment;
-    if (runs.every((run) => !run.settings.perRun && asSweepRun(run))) {
-      const swept = runs.flatMap((run) => asSweepRun(run) ?? []);
-      const groups = [...algorithmsOf(swept, ['algorithm'])].map(([row, own]) => ({
-        name: row,
-        runs: own.map(({ source }) => source),
-        hparams: new Map(),
-      }));
+    if (runs.every((run) => !run.settings.perRun && factsOf(run).search)) {
+      const swept = runs.flatMap((run) => factsOf(run).search ?? []);
+      const groups = [...algorithmsOf(swept, ['algorithm'])].map(([row, own]) =>
+        groupOf(
+          own.map(({ source }) => source),
+          row,
+        ),
+      );
       return [{ name, groups, isDomainBed: true }];
     }
     const groups = studyOf(experiment, study).groups.filter(
@@ -40,5 +42,4 @@ export const tablesOf = memo((study: Study): TableModels[] =>
         groups: [...some, ...homeless],
         isDomainBed: false,
       }));
-  }),
-);
+  });

@@ -141,11 +141,12 @@ const candidateOf = memo((draft: Draft) => {
 });
 
 /** A draft folded into another, or undefined if it is no copy of it. */
-const foldedInto = memo((draft: Draft) =>
-  memo((main: Draft) => {
+const foldedInto = memo(
+  (draft: Draft, main: Draft) => {
     const likeness = copyLikeness(main, draft);
     return likeness && combine(main, draft, likeness);
-  }),
+  },
+  (draft, main) => ({ owner: draft, name: `${main.files[0]} ${main.name}`, inputs: [main] }),
 );
 
 /** Folds together drafts that log one run from different places. Only those that share a fingerprint are compared. */
@@ -161,7 +162,7 @@ export function foldCopies(drafts: readonly Draft[]): readonly Draft[] {
         const isApart =
           main.files.includes(draft.files[0]) ||
           (fingerprint === draft.folder && main.format === draft.format);
-        const folded = isApart ? undefined : foldedInto(draft)(main);
+        const folded = isApart ? undefined : foldedInto(draft, main);
         if (!folded) continue;
         kept[at] = folded;
         return at;

@@ -1,7 +1,6 @@
 /** Runs are named by where they lie, so that an id does not depend on which other runs there are. */
 
 import { bucketsOf } from '../../buckets';
-import { memoByName } from '../../memo';
 import { fileName, fileStem } from '../paths';
 import { compareText, hasSteps, isFromTable, type Draft } from './draft';
 import { childOf, foldersAbove } from './folders';
@@ -20,12 +19,12 @@ export function placesUnder(roots: readonly string[]): (folder: string) => strin
     for (const [name, [root, rival]] of bucketsOf(outermost, ending))
       if (rival === undefined && !prefixes.has(root)) prefixes.set(root, name);
   }
-  return memoByName((folder) => {
+  return (folder) => {
     const root = [folder, ...foldersAbove(folder)].find((each) => prefixes.has(each));
     // A run's folder lies above the root when the root is, say, one of its checkpoints.
     if (root === undefined) return prefixes.size === 1 ? '' : fileName(folder);
     return [prefixes.get(root), folder.slice(childOf(root, '').length)].filter(Boolean).join('/');
-  });
+  };
 }
 
 /** The ids to try in turn, until one is free. A table's row first tries its file's name. */
@@ -58,8 +57,16 @@ function byClaim(a: Draft, b: Draft): number {
 /** Each draft with a unique id, or one for each of its rows. */
 export function withIds(drafts: readonly Draft[], placeOf: (folder: string) => string): [Draft, string[]][] {
   const taken = new Set<string>();
+  const places = new Map(
+    [...new Set(drafts.map(({ folder }) => folder))].map((each) => [each, placeOf(each)]),
+  );
   const claim = (draft: Draft, row: number, attempt: number): string | undefined => {
-    const id = idOf(draft, placeOf(draft.folder), draft.rows ? draft.rows.names[row] : draft.name, attempt);
+    const id = idOf(
+      draft,
+      places.get(draft.folder) ?? '',
+      draft.rows ? draft.rows.names[row] : draft.name,
+      attempt,
+    );
     return taken.size < taken.add(id).size ? id : undefined;
   };
   const firstFree = (draft: Draft, row: number): string => {

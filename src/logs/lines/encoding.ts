@@ -1,5 +1,4 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { memo } from '../../memo';
 
 /** UTF-8, or the UTF-16 that a byte order mark names, as PowerShell's redirection writes it. */
 export function decodeText(bytes: Uint8Array): string {
@@ -7,7 +6,7 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 /** Many formats look at a file's first bytes, so those are decoded once. */
-export const headText = memo(({ head }: { head: Uint8Array }) => decodeText(head));
+export const headText = ({ head }: { head: Uint8Array }): string => decodeText(head);
 
 export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -1,7 +1,6 @@
 /** What the place of a log says of the experiment that it belongs to. */
 
 import { BENCHMARKS } from '../../benchmarks/catalogue';
-import { memoByName } from '../../memo';
 import { plainWordsOf } from '../../text/words';
 import { namesSpread } from '../lexicon/metrics';
 import { ABOUT_SHIFT, ASIDE, VENDORED } from '../lexicon/siblings';
@@ -11,11 +10,10 @@ export const namesTheData = (setting: string): boolean =>
   /(^|[._/])(dataset|task|benchmark)(_name)?$/i.test(setting);
 
 /** The benchmarks in a run's id, such as CIFAR-100 in `tuned/cifar100_wrn`. */
-export const dataNamedIn = memoByName((id) =>
+export const dataNamedIn = (id: string): string =>
   BENCHMARKS.mentionedIn(id)
     .map(({ name }) => name)
-    .join(', '),
-);
+    .join(', ');
 
 /** A table of means with their spreads sums up runs that may stand beside it. */
 export const holdSpreads = (keys: readonly string[]): boolean => keys.some(namesSpread);

@@ -2,7 +2,6 @@
 
 import type { Catalogue } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
-import { memoByName } from '../../memo';
 import { plainWordsOf, wordsOf } from '../../text/words';
 import { LANGUAGE } from '../lexicon/sets';
 import { countSets, kindOf, ruleOut, setOf, type KeyDraft } from './draft';
@@ -61,7 +60,7 @@ export function readNumberedSets(drafts: readonly KeyDraft[]): void {
 }
 
 /** The ways to cut a key into a set and an unknown metric, the shortest metric first. */
-const cutsOf = memoByName((key) => {
+function cutsOf(key: string) {
   const words = wordsOf(key);
   const cuts = words.slice(1).flatMap((word, at) => {
     const [name, tail] = [setNameOf(key, words.slice(0, at + 1)), setNameOf(key, words.slice(at + 1))];
@@ -77,7 +76,7 @@ const cutsOf = memoByName((key) => {
     };
   });
   return cuts.reverse();
-});
+}
 
 /** An unknown word is a metric if it follows a set that has other metrics, or ends the keys of several sets. */
 export function inferMetrics(drafts: readonly KeyDraft[]): void {

@@ -1,5 +1,4 @@
 import type { Direction } from '../../logs/run';
-import { memoByName } from '../../memo';
 import { plainWordsOf, type Word } from '../../text/words';
 import * as lexicon from '../lexicon/metrics';
 import { COMMON_CLASS } from '../lexicon/otherKeys';
@@ -66,7 +65,7 @@ export function sureDirection(name: string): Direction | undefined {
 /** The kind without lm-eval's filter: `exact_match,strict-match` is an exact match. */
 export const unfilteredKind = (metric: string): string => metricTraits(metric.split(',')[0]).kind;
 
-export const metricTraits = memoByName((metric): MetricTraits => {
+export function metricTraits(metric: string): MetricTraits {
   const words = plainWordsOf(metric);
   const telling = words.filter((word) => !lexicon.NEUTRAL.test(word));
   const known = telling.flatMap((word) => lexicon.metricNamed(word) ?? []);
@@ -88,4 +87,4 @@ export const metricTraits = memoByName((metric): MetricTraits => {
     direction: isLower ? 'lower' : words.some(lexicon.isMetricWord) ? 'higher' : null,
     rank: rank + others.length / 10 + (others.some((word) => COMMON_CLASS.test(word)) ? 100 : 0),
   };
-});
+}

@@ -1,6 +1,5 @@
 import { isMadeAsShift, type BenchmarkMatch } from '../../benchmarks/benchmark';
 import { BENCHMARKS, squashed } from '../../benchmarks/catalogue';
-import { memoByName } from '../../memo';
 import { spellWithSymbols, wordsOf, type Word } from '../../text/words';
 import * as lexicon from '../lexicon/sets';
 
@@ -39,7 +38,7 @@ export function setNameOf(key: string, all: readonly Word[]): SetName {
 }
 
 /** A name that the log or the user gave, which is shown as it stands. */
-export const givenSetName = memoByName((label): SetName => ({ ...setNameOf(label, wordsOf(label)), label }));
+export const givenSetName = (label: string): SetName => ({ ...setNameOf(label, wordsOf(label)), label });
 
 export const identityOf = ({ words }: SetName): string => words.join('');
 export const isPlain = ({ words }: SetName): boolean => words.length === 0;

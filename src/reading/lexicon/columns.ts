@@ -1,12 +1,11 @@
 /** What the names of columns, keys and files say of a layout. Names of columns are matched as `plainName` spells them. */
 
 import { BENCHMARKS } from '../../benchmarks/catalogue';
-import { memoByName } from '../../memo';
 import { anyOf, plainWordsOf } from '../../text/words';
 import { isMetricWord, surelyNamesMetric } from './metrics';
 import { BENCHMARK_WORD, isSplitWord } from './sets';
 
-export const plainName = memoByName((name) => name.trim().toLowerCase().replace(/[ -]/g, '_'));
+export const plainName = (name: string): string => name.trim().toLowerCase().replace(/[ -]/g, '_');
 
 function names(list: string): readonly string[] {
   return list.trim().split(/\s+/);

@@ -131,9 +131,8 @@ export const metricNamed = (word: string): Metric | undefined => METRICS[metricR
 export const isMetricWord = (word: string): boolean => metricRank(word) >= 0;
 
 /** Whether a name as logged, such as `val/Top-1`, holds a metric. "score" is too vague to count. */
-export const namesMetric = memoByName((name) =>
-  plainWordsOf(name).some((word) => isMetricWord(word) && metricNamed(word)?.kind !== 'score'),
-);
+export const namesMetric = (name: string): boolean =>
+  plainWordsOf(name).some((word) => isMetricWord(word) && metricNamed(word)?.kind !== 'score');
 
 /** Whether it holds a metric that hardly any data but a model's scores has. */
 export const surelyNamesMetric = (name: string): boolean =>
@@ -142,9 +141,9 @@ export const surelyNamesMetric = (name: string): boolean =>
 export const namesSpread = (name: string): boolean => plainWordsOf(name).some(spreadNamed);
 
 /** A metric or its spread and nothing else, such as `macro_f1` or `acc_stderr`, so that the set must be named elsewhere. */
-export const isBareMetric = memoByName((name) => {
+export function isBareMetric(name: string): boolean {
   const words = plainWordsOf(name);
   const isCore = (word: string): boolean => isMetricWord(word) || spreadNamed(word) !== undefined;
   const refines = (word: string): boolean => QUALIFIER.test(word) || NEUTRAL.test(word) || /^\d+$/.test(word);
   return words.some(isCore) && words.every((word) => isCore(word) || refines(word));
-});
+}

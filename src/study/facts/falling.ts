@@ -1,10 +1,9 @@
-import { memo } from '../../memo';
 import { fallOf, FEWEST_FOR_A_FALL } from '../../stats/fall';
 import { asAccuracy, oriented, rowsWith, signOf, type ScoreColumn } from '../scores/columns';
 import { checkpointTable } from '../scores/scoreTable';
 import type { StudyRun } from '../study';
 import { chanceCeiling } from './chance';
-import { factsOf } from './runFacts';
+import type { RunFacts } from './runFacts';
 
 /** A set on which a run has got worse. Scores are on their logged scale. */
 export interface FallingSet {
@@ -21,14 +20,8 @@ export interface FallingSet {
 /** A smaller fall is not worth a warning: two points of a rate, or this share of any other score. */
 const LEAST = { ofARate: 0.02, ofItself: 0.05 };
 
-/** An untrained model's luck is no peak. */
-function trainedRows(run: StudyRun, column: ScoreColumn): number[] {
-  const first = factsOf(run).untrainedCheckpoints;
-  return rowsWith(column).filter((row) => row >= first);
-}
-
-function fallIn(run: StudyRun, column: ScoreColumn): FallingSet | null {
-  const rows = trainedRows(run, column);
+/** `rows` are those of the column once the run has learned something: an untrained model's luck is no peak. */
+function fallIn(run: StudyRun, column: ScoreColumn, rows: number[]): FallingSet | null {
   const found = fallOf(oriented(column, rows));
   if (!found?.isClear) return null;
   const { peakAt, peak, latest, window } = found;
@@ -42,22 +35,29 @@ function fallIn(run: StudyRun, column: ScoreColumn): FallingSet | null {
   return { column, peakStep, peak: sign * peak, latest: sign * latest, window, fall: peak - latest };
 }
 
-/** Whether some OOD set was scored often enough for a fall to show. */
-export function canShowFall(run: StudyRun): boolean {
-  const { sets } = checkpointTable(run);
-  return [...sets.values()].some((column) => trainedRows(run, column).length >= FEWEST_FOR_A_FALL);
+/** Where a run has got worse. */
+export interface Falls {
+  /** The OOD sets that have fallen from their peak while the in-domain score has not, the furthest first. */
+  sets: readonly FallingSet[];
+  inDomain: FallingSet | null;
+  /** Whether some OOD set was scored often enough for a fall to show. */
+  canShow: boolean;
 }
 
-export function inDomainFall(run: StudyRun): FallingSet | null {
-  const { inDomain } = checkpointTable(run);
-  return inDomain && fallIn(run, inDomain);
-}
+const NO_FALLS: Falls = { sets: [], inDomain: null, canShow: false };
 
-/** The OOD sets that have fallen from their peak while the in-domain score has not, the furthest first. */
-export const fallingSets = memo((run: StudyRun): readonly FallingSet[] => {
-  if (run.checkpoints < FEWEST_FOR_A_FALL || run.comparison.ood.length === 0) return [];
-  const falls = [...checkpointTable(run).sets.values()].flatMap((column) => fallIn(run, column) ?? []);
-  if (falls.length === 0 || inDomainFall(run) || factsOf(run).divergence) return [];
+export function findFalls(run: StudyRun, facts: RunFacts): Falls {
+  if (run.checkpoints < FEWEST_FOR_A_FALL) return NO_FALLS;
+  const table = checkpointTable(run);
+  const first = facts.untrainedCheckpoints;
+  const trained = (column: ScoreColumn): number[] => rowsWith(column).filter((row) => row >= first);
+  const inDomain = table.inDomain && fallIn(run, table.inDomain, trained(table.inDomain));
+  const ood = [...table.sets.values()].map((column) => ({ column, rows: trained(column) }));
+  const falls = inDomain ? [] : ood.flatMap(({ column, rows }) => fallIn(run, column, rows) ?? []);
   const share = ({ fall, peak, column }: FallingSet): number => fall / (column.fullScale ?? Math.abs(peak));
-  return falls.sort((a, b) => share(b) - share(a));
-});
+  return {
+    sets: falls.length > 0 && facts.divergence ? [] : falls.sort((a, b) => share(b) - share(a)),
+    inDomain,
+    canShow: ood.some(({ rows }) => rows.length >= FEWEST_FOR_A_FALL),
+  };
+}

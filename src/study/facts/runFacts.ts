@@ -1,4 +1,5 @@
 import { memo } from '../../memo';
+import { dataNamedIn } from '../../reading/guess/places';
 import { savedPaths } from '../../reading/names/checkpoints';
 import { lineageOf, ownNameOf } from '../../reading/names/model';
 import { runNameOf, withoutSeed } from '../../reading/names/runName';
@@ -6,8 +7,10 @@ import { checkpointTable } from '../scores/scoreTable';
 import type { StudyRun } from '../study';
 import { isAtChance } from './chance';
 import { findDivergence, type Divergence } from './divergence';
+import { findFalls, type Falls } from './falling';
 import { keptCheckpoint, type Kept } from './keptCheckpoint';
 import { findOrigin, type Origin } from './origin';
+import { findSearchRun, type SearchRun } from './search';
 import { isRow, stepNameOf } from './steps';
 import { untrainedRows } from './untrained';
 
@@ -20,6 +23,7 @@ const findFamily = (run: StudyRun): Family => [
   runNameOf(run).configuration || run.run.id,
   ...lineageOf(ownNameOf(run)),
 ];
+const findDataInName = ({ run }: StudyRun): string => dataNamedIn(run.id);
 const findSavedPaths = (run: StudyRun): Map<number, string> =>
   savedPaths(run.run, checkpointTable(run).steps, run.growing);
 
@@ -29,9 +33,9 @@ export class RunFacts {
 
   constructor(private readonly run: StudyRun) {}
 
-  private once<Fact>(find: (run: StudyRun) => Fact): Fact {
+  private once<Fact>(find: (run: StudyRun, facts: RunFacts) => Fact): Fact {
     this.known ??= new Map();
-    if (!this.known.has(find)) this.known.set(find, find(this.run));
+    if (!this.known.has(find)) this.known.set(find, find(this.run, this));
     return this.known.get(find) as Fact;
   }
 
@@ -52,6 +56,11 @@ export class RunFacts {
   /** What its model is called, without folders. */
   get ownName(): string {
     return ownNameOf(this.run);
+  }
+
+  /** The benchmarks that its id names, such as CIFAR-100 in `tuned/cifar100_wrn`. */
+  get dataInName(): string {
+    return this.once(findDataInName);
   }
 
   get idWithoutSeed(): string {
@@ -86,6 +95,15 @@ export class RunFacts {
   /** Null for a run that ends in good health. */
   get divergence(): Divergence | null {
     return this.hasSteps ? this.once(findDivergence) : null;
+  }
+
+  get falls(): Falls {
+    return this.once(findFalls);
+  }
+
+  /** Null for a run that DomainBed did not write, or that holds out no domain. */
+  get search(): SearchRun | null {
+    return this.run.run.format === 'domainbed' ? this.once(findSearchRun) : null;
   }
 
   /** How many of its first checkpoints come before it has learned anything. */

@@ -7,6 +7,7 @@ import { findFamilies } from '../../reading/keys/families';
 import { findScores } from '../../reading/keys/findScores';
 import { guessRoles } from '../../reading/keys/guessRoles';
 import { bearingOn, type TrainingData } from '../../reading/keys/inDomain';
+import { findMeasures } from '../../reading/keys/measures';
 import { UNNAMED_METRIC } from '../../reading/keys/metrics';
 import { isRecognised } from '../../reading/keys/setNames';
 import { spreadFinder, type SpreadKey } from '../../reading/keys/spreads';
@@ -92,6 +93,7 @@ function rolesFrom(
   const spreadOf = spreadFinder(drafts.map(({ key }) => key));
   const infos = new Map(drafts.map((draft) => [draft, infoOf(draft, spreadOf(draft.key))]));
   const resolved = (some: readonly KeyDraft[]): KeyInfo[] => some.map((draft) => infos.get(draft) as KeyInfo);
+  for (const info of findMeasures([...infos.values()]).measures) info.isMeasure = true;
   if (isLoneAndUnsure(chosen, drafts)) resolved(chosen.ood)[0].isUnsure = true;
   const ood = sets.map(({ name, logged, members }) => {
     if (!logged) return averageOf(name, resolved(members), drafts);

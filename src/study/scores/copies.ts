@@ -1,8 +1,7 @@
-import { memo } from '../../memo';
 import { bucketsOf } from '../../buckets';
 import { isRow } from '../facts/steps';
 import type { StudyRun } from '../study';
-import { scoredSeries } from './scoredSeries';
+import { fingerprint, runScores, scoredSeries } from './scoredSeries';
 import { finalValue, type ScoreTable } from './scoreTable';
 
 /** Fewer distinct scores than this can be equal by chance. */
@@ -25,13 +24,6 @@ function copiesAmong<Item>(
   return copies;
 }
 
-function fingerprint(columns: readonly ArrayLike<number>[]): number {
-  let sum = 0;
-  for (const values of columns)
-    for (let at = 0; at < values.length; at++) sum += (values[at] || 0) * (at + 1);
-  return sum;
-}
-
 /** The OOD keys whose column repeats the in-domain one or another set's, each with the key that it repeats. */
 export function copiedSets({ inDomain, sets }: ScoreTable): ReadonlyMap<string, string> {
   const byKey = [...sets.values()].sort((a, b) => (a.info.key < b.info.key ? -1 : 1));
@@ -46,7 +38,8 @@ function testScoresOf(run: StudyRun): ArrayLike<number>[] {
     : keys.map(({ key }) => scoredSeries(run, key).values);
 }
 
-const printOfRun = memo((run: StudyRun) => fingerprint(testScoresOf(run)));
+const printOfRun = (run: StudyRun): number =>
+  (isRow(run) ? undefined : runScores(run)?.fingerprint) ?? fingerprint(testScoresOf(run));
 
 /** A seed that was never set gives the same scores again, and is no second piece of evidence. */
 export function distinctRuns(all: readonly StudyRun[]): {

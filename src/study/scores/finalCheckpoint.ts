@@ -1,8 +1,5 @@
 import { firstFrom, type Series } from '../../logs/seriesTable';
-import { memo } from '../../memo';
-import { isRow } from '../facts/steps';
 import type { KeyInfo, StudyRun } from '../study';
-import { scoredSeries } from './scoredSeries';
 
 /** A checkpoint with more sets is preferred to a later one only if it is this far along beside it. */
 const NEARLY_AS_LATE = 0.75;
@@ -12,13 +9,12 @@ const HALFWAY = 0.5;
 const FARTHEST = 0.1;
 
 /** The step of the checkpoint that stands for the run: the last one that was scored in and out of domain. */
-export function finalStep(run: StudyRun): number {
-  return isRow(run) ? 0 : findFinalStep(run);
-}
-
-const findFinalStep = memo((run: StudyRun): number => {
+export function findFinalStep(
+  run: Pick<StudyRun, 'keys' | 'comparison'>,
+  seriesOf: (key: string) => Series,
+): number {
   const stepsOf = (keys: readonly KeyInfo[]): Float64Array[] =>
-    keys.map(({ key }) => scoredSeries(run, key).steps).filter(({ length }) => length > 0);
+    keys.map(({ key }) => seriesOf(key).steps).filter(({ length }) => length > 0);
   const [inDomain, ood] = [stepsOf(run.comparison.inDomain), stepsOf(run.comparison.ood)];
   const lastOf = (all: readonly Float64Array[]): number =>
     all.reduce((last, steps) => Math.max(last, steps[steps.length - 1]), -Infinity);
@@ -35,7 +31,7 @@ const findFinalStep = memo((run: StudyRun): number => {
   return shared
     .filter((step) => step >= NEARLY_AS_LATE * shared[0])
     .reduce((best, step) => (setsAt(step) > setsAt(best) ? step : best), shared[0] ?? end);
-});
+}
 
 /**
  * The position of the value that describes the checkpoint at `step`, or -1. What is logged once counts wherever that

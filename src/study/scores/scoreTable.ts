@@ -5,10 +5,10 @@ import { listOf } from '../../text/phrases';
 import { bucketsOf } from '../../buckets';
 import { runNameOf } from '../../reading/names/runName';
 import { allSteps, isRow, sameSteps, stepNameOf } from '../facts/steps';
-import type { Comparison, KeyInfo, StudyRun } from '../study';
+import type { KeyInfo, StudyRun } from '../study';
 import { averaged, type ScoreColumn } from './columns';
-import { finalPosition, finalStep } from './finalCheckpoint';
-import { isScore, overRuns, repairsOf, scoredSeries } from './scoredSeries';
+import { finalPosition } from './finalCheckpoint';
+import { finalStep, isScore, overRuns, runScores, scoredSeries } from './scoredSeries';
 import { unitsOf, type Units } from './units';
 
 /** Scores side by side, as every analysis reads them. docs/scores.md has the rules. */
@@ -49,7 +49,7 @@ export abstract class ScoreTable {
 
   /** The keys in which 0 or -1 was taken to mean "not scored". */
   filledIn(): string[] {
-    return this.runs.flatMap((run) => repairsOf(run)?.filledIn ?? []);
+    return this.runs.flatMap((run) => runScores(run)?.filledIn ?? []);
   }
 }
 
@@ -116,11 +116,10 @@ export class ModelTable extends ScoreTable {
 
 /** A mean over ten of MMLU's subjects is no match for one over all. Only the commonest choice of parts keeps its scores. */
 function overSameParts(values: Float64Array, runs: readonly StudyRun[], key: string): Float64Array {
-  const partsOf = memo(({ ood }: Comparison): string => {
+  const parts = runs.map(({ comparison: { ood } }) => {
     const members = ood.find((info) => info.key === key)?.members?.map((member) => member.key);
     return members?.sort().join('\n') ?? '';
   });
-  const parts = runs.map(({ comparison }) => partsOf(comparison));
   const choices = [...bucketsOf(parts.filter(Boolean).sort(), String).values()];
   const [commonest] = choices.sort((a, b) => b.length - a.length || b[0].length - a[0].length);
   return values.map((value, row) => (parts[row] === commonest?.[0] ? value : NaN));
@@ -141,7 +140,7 @@ export function modelTable(runs: readonly StudyRun[]): ModelTable {
 
 /** A key's value at the run's final checkpoint, in the run's own unit; NaN if it has none. */
 export function finalValue(run: StudyRun, info: Pick<KeyInfo, 'key' | 'role'>): number {
-  if (isRow(run) && !repairsOf(run)) return lastValue(run.run.series, info.key) ?? NaN;
+  if (isRow(run) && !runScores(run)) return lastValue(run.run.series, info.key) ?? NaN;
   const series = scoredSeries(run, info.key);
   if (run.run.hints.isTrainedPerSet) return series.values.at(-1) ?? NaN;
   return series.values[finalPosition(series, finalStep(run), info)] ?? NaN;
@@ -171,7 +170,7 @@ export function readingNotes(tables: readonly ScoreTable[]): string[] {
   const strays = new Set<string>();
   let isRaised = false;
   for (const table of tables) {
-    isRaised ||= table.runs.some((run) => repairsOf(run)?.changesUnit);
+    isRaised ||= table.runs.some((run) => runScores(run)?.changesUnit);
     for (const info of testedKeys(table.runs).filter(({ isRate }) => isRate)) {
       const { raised, isGuess, hasStrays, fullScale } = table.units.of(info);
       isRaised ||= Boolean(raised?.size);

@@ -2,7 +2,8 @@ import { firstFrom, lastValueAt, positionOf, seriesOf, type Series } from '../..
 import { memo } from '../../memo';
 import { mean } from '../../stats/vectors';
 import { isRow } from '../facts/steps';
-import type { Comparison, KeyInfo, StudyRun } from '../study';
+import type { KeyInfo, StudyRun } from '../study';
+import { findFinalStep } from './finalCheckpoint';
 import { placeholderIn } from './placeholders';
 
 export type { Series };
@@ -13,12 +14,18 @@ export const POOREST_FRACTION = 0.15;
 const CONTINUOUS_WITHIN = 1.25;
 const FEWEST_IN_FRACTIONS = 3;
 
-interface Repairs {
-  /** The keys that needed any, and the families that are averaged. */
-  series: ReadonlyMap<string, Series>;
+/** All that takes a pass over a run's curves. It is kept for each run, or an append to one would scan those of all. */
+interface RunScores {
+  /** The keys that needed repair, and the families that are averaged. */
+  repaired: ReadonlyMap<string, Series>;
   /** Keys in which 0 or -1 stood for "not scored". */
   filledIn: string[];
   changesUnit: boolean;
+  finalStep: number;
+  /** The highest score of each tested rate. */
+  peaks: ReadonlyMap<string, number>;
+  /** Equal for runs that have the same test scores. */
+  fingerprint: number;
 }
 
 export function isScore({ role }: KeyInfo): boolean {
@@ -27,7 +34,12 @@ export function isScore({ role }: KeyInfo): boolean {
 
 /** A key's series with no placeholders, and in one unit throughout. */
 export function scoredSeries(run: StudyRun, key: string): Series {
-  return repairsOf(run)?.series.get(key) ?? seriesOf(run.run.series, key);
+  return runScores(run)?.repaired.get(key) ?? seriesOf(run.run.series, key);
+}
+
+/** The step of the checkpoint that stands for the run. */
+export function finalStep(run: StudyRun): number {
+  return isRow(run) ? 0 : scanScores(run).finalStep;
 }
 
 export function valueAt({ steps, values }: Series, step: number): number | undefined {
@@ -41,30 +53,23 @@ export function overRuns(
   key: string,
   fromSeries: (run: StudyRun) => number,
 ): Float64Array {
-  const rows = rowsAmong(runs);
   const values = new Float64Array(runs.length);
   let keys: readonly string[] | undefined;
   let position: number | undefined;
   for (let at = 0; at < values.length; at++) {
-    const row = rows[at];
+    const row = isRow(runs[at]) && runs[at].run.series;
     if (row && row.keys !== keys) [keys, position] = [row.keys, positionOf(row, key)];
     values[at] = row && position !== undefined ? (lastValueAt(row, position) ?? NaN) : fromSeries(runs[at]);
   }
   return values;
 }
 
-const rowsAmong = memo((runs: readonly StudyRun[]) =>
-  runs.map((run) => (isRow(run) ? run.run.series : undefined)),
-);
-
-/** Null for a run whose scores are fine as logged. */
-export function repairsOf(run: StudyRun): Repairs | null {
-  return isRow(run) && familiesOf(run.comparison).length === 0 ? null : repair(run);
+/** Null for a table's row, unless it has a family to average. */
+export function runScores(run: StudyRun): RunScores | null {
+  return isRow(run) && !run.comparison.ood.some(({ isAveraged }) => isAveraged) ? null : scanScores(run);
 }
 
-const familiesOf = memo(({ ood }: Comparison) => ood.filter(({ isAveraged }) => isAveraged));
-
-const repair = memo(({ run, keys, comparison }: StudyRun): Repairs | null => {
+const scanScores = memo(({ run, keys, comparison }: StudyRun): RunScores => {
   const repaired = new Map<string, Series>();
   const current = (key: string): Series => repaired.get(key) ?? seriesOf(run.series, key);
   const filledIn: string[] = [];
@@ -86,9 +91,23 @@ const repair = memo(({ run, keys, comparison }: StudyRun): Repairs | null => {
     );
     if (values.some((value) => value > 1)) repaired.set(key, { steps, values: raised });
   }
-  for (const { key, members = [] } of familiesOf(comparison))
-    repaired.set(key, meanOf(members.map((member) => current(member.key))));
-  return repaired.size === 0 ? null : { series: repaired, filledIn, changesUnit: !!isInFractions };
+  for (const { key, members = [], isAveraged } of comparison.ood)
+    if (isAveraged) repaired.set(key, meanOf(members.map((member) => current(member.key))));
+
+  const tested = [...comparison.inDomain, ...comparison.ood];
+  return {
+    repaired,
+    filledIn,
+    changesUnit: !!isInFractions,
+    finalStep: findFinalStep({ keys, comparison }, current),
+    peaks: new Map(tested.flatMap(({ key, isRate }) => (isRate ? [[key, peakOf(current(key).values)]] : []))),
+    fingerprint: fingerprint(
+      tested
+        .map(({ key }) => key)
+        .sort()
+        .map((key) => current(key).values),
+    ),
+  };
 });
 
 /** Only at the steps that all have, because the mean of the rest would jump. */
@@ -114,4 +133,21 @@ function stepsInFractions({ steps, values }: Series): ((step: number) => boolean
   if (crossings === 0 || new Set(values.filter((value) => value <= 1)).size < FEWEST_IN_FRACTIONS)
     return null;
   return (step) => values[Math.min(firstFrom(steps, step), steps.length - 1)] <= 1;
+}
+
+/** NaN with no score. -1 is none. */
+export function peakOf(values: Float64Array): number {
+  let peak = NaN;
+  for (const value of values) {
+    if (value < 0 && value !== -1 && value > -Infinity) return Infinity;
+    if (value >= 0 && value < Infinity && !(value <= peak)) peak = value;
+  }
+  return peak;
+}
+
+export function fingerprint(columns: readonly ArrayLike<number>[]): number {
+  let sum = 0;
+  for (const values of columns)
+    for (let at = 0; at < values.length; at++) sum += (values[at] || 0) * (at + 1);
+  return sum;
 }

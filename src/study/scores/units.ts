@@ -3,7 +3,7 @@
 import { lazy, memo } from '../../memo';
 import type { KeyInfo, StudyRun } from '../study';
 import { signOf, type ScoreColumn } from './columns';
-import { overRuns, POOREST_FRACTION, scoredSeries } from './scoredSeries';
+import { overRuns, peakOf, POOREST_FRACTION, runScores, scoredSeries } from './scoredSeries';
 
 /** The unit of one key over some runs. */
 interface Unit {
@@ -39,27 +39,11 @@ const TOP_RATING = 10;
 
 const median = (values: Float64Array): number => values.toSorted()[values.length >> 1];
 
-/** NaN with no score. -1 is none. */
-function peakOf(values: Float64Array): number {
-  let peak = NaN;
-  for (const value of values) {
-    if (value < 0 && value !== -1 && value > -Infinity) return Infinity;
-    if (value >= 0 && value < Infinity && !(value <= peak)) peak = value;
-  }
-  return peak;
-}
-
-/** Kept for each run, or an append to one would scan the curves of all. */
-const testedPeaksOf = memo((run: StudyRun) => {
-  const rates = [...run.comparison.inDomain, ...run.comparison.ood].filter(({ isRate }) => isRate);
-  return new Map(rates.map(({ key }) => [key, peakOf(scoredSeries(run, key).values)]));
-});
-
 /** `tested` are the test sets, in-domain first. */
 export function unitsOf(runs: readonly StudyRun[], tested: readonly KeyInfo[]): Units {
   const rateOf = (info: KeyInfo): Rate => {
     const peakIn = (run: StudyRun): number =>
-      testedPeaksOf(run).get(info.key) ?? peakOf(scoredSeries(run, info.key).values);
+      runScores(run)?.peaks.get(info.key) ?? peakOf(scoredSeries(run, info.key).values);
     const logged = overRuns(runs, info.key, peakIn);
     const peaks = logged.map((peak) => (peak === -1 ? NaN : peak < 0 ? Infinity : peak));
     const peak = peaks.reduce((most, each) => (each > most ? each : most), -Infinity);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { CURVES } from '../../../src/analyses/curves';
 import { trainingCurves } from '../../../src/analyses/curves/curves';
 import { UNWATCHED } from '../../../src/analyses/task';
-import { fallingSets } from '../../../src/study/facts/falling';
+import { factsOf } from '../../../src/study/facts/runFacts';
 import { seededRandom } from '../../bench/calibration/simulate';
 import { cliJson, folderWith } from '../../support/cli';
 import { makeRun, makeStudy } from '../../support/runs';
@@ -15,7 +15,7 @@ const level = curve(() => 0.6);
 const logged = (id, noise, options = {}, val = climbing) =>
   makeRun(id, { val_acc: val, blur_acc: level, noise_acc: noise }, options);
 const asked = (runs, params = {}) => ({ study: makeStudy(runs), task: UNWATCHED, params });
-const fallsOf = (run) => fallingSets(makeStudy([run]).runs[0]);
+const fallsOf = (run) => factsOf(makeStudy([run]).runs[0]).falls.sets;
 
 test('says which set, since when, by how much, and which saved checkpoint came before', () => {
   const saved = [3, 6, 9].map((step) => ({ path: `/logs/a/checkpoint-${step}`, step }));

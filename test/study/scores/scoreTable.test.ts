@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { copiedSets, distinctRuns } from '../../../src/study/scores/copies';
-import { finalStep } from '../../../src/study/scores/finalCheckpoint';
+import { finalStep } from '../../../src/study/scores/scoredSeries';
 import { checkpointTable, modelTable, readingNotes } from '../../../src/study/scores/scoreTable';
 import { makeModel, makeRun, makeStudy } from '../../support/runs';
 
