@@ -49,7 +49,7 @@ function Watching(): VNode {
   const trained = shown && shown.checkpoints > 1 ? shown : undefined;
   const watched = trained && !trained.isChosen ? { run: trained.run } : subject.value;
   const findings = useResult('findingsAbout', watched);
-  const { about = [], elsewhere = 0 } = findings ?? {};
+  const { about = [], warnings = 0 } = findings ?? {};
   return (
     <Await query="overview" params={{ choices: subject.value, most: 1, first: 'curves' }}>
       {({ found, cards: [card], lacks: [lack] }) => {
@@ -63,7 +63,7 @@ function Watching(): VNode {
               <p class="headline">{`${found}. ${lack?.question} This needs ${lack?.needs}.`}</p>
             )}
             {trained && !card?.curvesOf && <SmallCurves run={trained.run} />}
-            <Assumptions about={watched} most={1} />
+            <Assumptions about={watched} view={card?.analysis} most={1} />
             {trained && findings && (
               <Changes
                 run={trained.run}
@@ -76,9 +76,9 @@ function Watching(): VNode {
               atFirst={2}
             />
             <p class="actions">
-              {elsewhere > 0 && (
+              {warnings > about.filter(({ severity }) => severity !== 'info').length && (
                 <Link onClick={() => show({ view: 'overview' })}>
-                  Open Overview for {count(elsewhere, 'more warning')}
+                  Open Overview for {warnings > 1 ? `all ${count(warnings, 'warning')}` : 'a warning'}
                 </Link>
               )}
               <ProblemCount />

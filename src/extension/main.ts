@@ -34,7 +34,9 @@ function commandsOf(session: Session, show: ShowPanel): Record<string, (argument
   const answer = (view: string) => async () => {
     show({ view });
     const experiment = await session.ask('experimentFor', { view });
-    if (experiment) show({ view, selection: { experiment } });
+    // Showing the panel again would take the focus from whatever is being typed by now.
+    if (experiment)
+      await session.select({ ...session.selection, group: undefined, run: undefined, experiment });
   };
   return {
     // A button in a view's title bar passes other things.
@@ -47,9 +49,9 @@ function commandsOf(session: Session, show: ShowPanel): Record<string, (argument
     showDomains: answer('domains'),
     selectCheckpoint: answer('selection'),
     showPredictions: answer('predictions'),
+    showCurves: answer('curves'),
     checkClaim: () => show({ view: 'claims' }),
     chooseSets: () => show({ view: 'sets' }),
-    showCurves: () => show({ view: 'curves' }),
     showFiles: () => show({ view: 'files' }),
     analyseRun: (clicked) => chooseRun(session, clicked).then(show),
     analyse: (clicked) => chooseRun(session, clicked).then(show),

@@ -1,11 +1,11 @@
 import type { Assumption } from '../study/assumptions';
 
-/** These compare finished models as they are: with no in-domain set, nothing takes its place. */
-const UNCONTROLLED = ['results', 'claims'];
+/** Only the correlations put something in the place of an in-domain set. The others take scores as they are. */
+const CONTROLLED = ['agreement', 'compare', 'worth', 'plan'];
 
 /** The assumptions as they hold for one analysis. */
 export function assumedBy(view: string | undefined, assumptions: readonly Assumption[]): Assumption[] {
-  if (!UNCONTROLLED.some((id) => id === view)) return [...assumptions];
+  if (view === undefined || CONTROLLED.includes(view)) return [...assumptions];
   return assumptions.map(({ text, choices, ...rest }) => ({
     ...rest,
     text: rest.uncontrolledText ?? text,

@@ -3,7 +3,8 @@ import type { Action, Choices, Control } from './controls';
 
 /** A part of a page. It is plain data, so that it crosses processes, and every string in it is plain text. */
 export type Block =
-  | { kind: 'answer' | 'paragraph'; text: string; actions?: Action[] }
+  /** `nextStep` is advice to the reader, so a report leaves it out. */
+  | { kind: 'answer' | 'paragraph'; text: string; nextStep?: string; actions?: Action[] }
   /** The panel brings a heading into view when its `focus` changes. */
   | { kind: 'heading'; text: string; focus?: string }
   | { kind: 'list'; items: Item[] }

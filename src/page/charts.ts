@@ -27,8 +27,8 @@ export interface Heatmap {
   columns: readonly string[];
   /** By row, then column. Null leaves the place blank. */
   cells: (HeatmapCell | null)[][];
-  /** What the ends of the colour scale mean, and the hatching and marks if they are used. */
-  scale: { low: string; high: string; uncertain?: string; yes?: string; no?: string };
+  /** What the cells hold, what the ends of the colour scale mean, and the hatching and marks if they are used. */
+  scale: { quantity: string; low: string; high: string; uncertain?: string; yes?: string; no?: string };
   /** The row and column of the chosen cell. */
   chosen?: readonly [number, number];
 }

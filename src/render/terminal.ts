@@ -100,7 +100,7 @@ function blockLines(block: PrintedBlock): string[] {
       return [`== ${block.text}`];
     case 'answer':
     case 'paragraph':
-      return [block.text];
+      return block.nextStep ? [block.text, `Next: ${block.nextStep}`] : [block.text];
     case 'list':
       return block.items.map(({ lead, text }) => `- ${lead ? `${lead}: ` : ''}${text}`);
     case 'table':

@@ -159,7 +159,7 @@ function controlText(runs: readonly StudyRun[]): string {
   if (control.kind === 'in-domain') return `Taking ${listOf(inDomain.map(nameOf))} as the in-domain set`;
   const isByStep = control.kind === 'step' && runs.some(({ checkpoints }) => checkpoints > 1);
   if (!isByStep && ood.length < 3) return 'No in-domain set, and nothing else to control for';
-  return `No in-domain set: controlling for ${isByStep ? 'the training step' : 'the general level'}`;
+  return `No in-domain set: correlations control for the ${isByStep ? 'training step' : 'mean of the other sets'}`;
 }
 
 function controlChoices({ control, inDomainCandidates, ood }: Comparison, runs?: string[]): Choice[] {
@@ -167,7 +167,7 @@ function controlChoices({ control, inDomainCandidates, ood }: Comparison, runs?:
   for (const info of inDomainCandidates.length > 0 ? inDomainCandidates : ood)
     choices.push({ label: nameOf(info), edit: { kind: 'in-domain', keys: [info.key], runs } });
   for (const other of (['level', 'step'] as const).filter((kind) => kind !== control.kind)) {
-    const label = `None: control for the ${other === 'step' ? 'step' : 'general level'}`;
+    const label = `None: control for the ${other === 'step' ? 'step' : 'mean of the other sets'}`;
     choices.push({ label, edit: { kind: 'control', control: other, runs } });
   }
   return choices;

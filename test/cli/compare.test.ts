@@ -255,7 +255,7 @@ it('says that there is no in-domain set, and not that something is controlled fo
     expect(readFileSync(out, 'utf8')).toContain('No in-domain set.');
   }
   expect((await cliJson('compare', folder)).assumptions).toEqual(['No in-domain set.']);
-  expect((await cli('correlate', folder)).stdout).toContain('controlling for the general level');
+  expect((await cli('correlate', folder)).stdout).toContain('control for the mean of the other sets');
 });
 
 it('explains an interval that excludes zero and has no mark', async () => {
@@ -364,8 +364,9 @@ it("never shows a gap that can't be told from chance as a tie", async () => {
   );
   const { stdout } = await cli('compare', folder);
   // scipy.stats.ttest_ind([50, 70], [70, 80]).confidence_interval() is -15 ± 48.1.
-  expect(stdout).toMatch(/^oak .* • 75\.0 ± 7\.1\nΔ .*\nelm .* \? 60\.0 ± 14\.1\nΔ +−15\.0 ± 48\.1$/m);
-  expect(stdout).toContain("elm can't be told from it, but may be up to 63.1 behind.");
+  expect(stdout).toMatch(/^oak .*\d +75\.0 ± 7\.1\nΔ .*\nelm .*\d +60\.0 ± 14\.1\nΔ +−15\.0 ± 48\.1$/m);
+  expect(stdout).toContain("elm can't be told from it, but may be up to 63.1 points behind.");
+  expect(stdout).toContain('Next: Before you name a winner');
 });
 
 it('puts the OOD mean where it is seen', async () => {

@@ -45,6 +45,14 @@ it('takes a mistyped command for neither a command nor a path', async () => {
 it('says why two answers are about different runs, and counts the sets alike', async () => {
   const { stdout } = await cli(TRAINING);
   expect(stdout).toMatch(/6 OOD sets\..* Sets: 7 \w+ \(1 in-domain, 6 OOD\)\./);
-  expect(stdout).toContain('Of the 4 models, this is about the one that scores best.');
+  expect(stdout).toContain('(mlp-128, which scores best of the 4 models)');
   expect(stdout).toMatch(/Of the 12 runs, this is the one that (has fallen furthest|trained last)\./);
+});
+
+it('says why the peak of a set that has fallen is not the checkpoint to keep', async () => {
+  const [overview, select] = [await cli(TRAINING), await cli('select', TRAINING)];
+  expect(overview.stdout).toMatch(
+    /For \w+ alone, keep .* The best checkpoint over all sets may be another\./,
+  );
+  expect(select.stdout).toMatch(/If only \w+ matters, go by its peak instead: .* in mlp-128-seed\d\./);
 });

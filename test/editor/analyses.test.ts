@@ -269,16 +269,15 @@ test('long work on 10,000 models can be cancelled, and taken up again', { timeou
   await choose(panel, 'Experiment', 'large.csv');
   await soon(() => textOf(panel)).toContain('10,000 models in');
   await unfold(panel);
-  // The page presses Cancel itself, as the work could end while a click was on its way.
-  await panel.locator('footer').evaluate((footer) => {
-    const watcher = new MutationObserver(() => {
-      const cancel = [...footer.querySelectorAll('button')].find(
-        ({ textContent }) => textContent === 'Cancel',
-      );
-      if (cancel) watcher.disconnect();
-      cancel?.click();
-    });
-    watcher.observe(footer, { childList: true, subtree: true });
+  // The page presses Cancel itself, as the work could end while a click was on its way. It does so only while its own
+  // answer is due, and until that is cancelled: the work in hand may be the status bar's.
+  await panel.locator('body').evaluate((body) => {
+    const button = (name) =>
+      [...body.querySelectorAll('button')].find(({ textContent }) => textContent === name);
+    const pressing = setInterval(() => {
+      if (button('Try again')) clearInterval(pressing);
+      else if (body.querySelector('[aria-busy="true"]')) button('Cancel')?.click();
+    }, 20);
   });
   await panel.getByRole('checkbox', { name: 'CMI and sign error' }).click();
   await panel.getByRole('button', { name: 'Try again' }).click();

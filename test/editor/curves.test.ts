@@ -1,8 +1,8 @@
 import { appendFileSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Frame } from 'playwright-core';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { openEditor, PATIENCE, type Editor } from './support/editor';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openEditor, type Editor } from './support/editor';
 import { choose, chosenIn, goTo, menu, rowsOf, settled, soon, textOf, viewOf } from './support/page';
 import { csv, HEADER, simulatedRows } from './support/simulatedLog';
 
@@ -101,33 +101,49 @@ beforeAll(async () => {
       'results.csv': csv([['model', 'val_acc', 'ood_sketch_acc', 'ood_noise_acc'], ...MODELS]),
     },
   });
-  await editor.command('OOD Lens: Show Training Curves');
-  panel = await editor.panel();
-  await panel.locator('[data-view="curves"]').waitFor();
-  await settled(panel);
+  panel = await editor.openPanel();
+  await goTo(panel, 'Curves');
 });
 afterAll(() => editor?.close());
 
-/** Types until one run is left. A menu whose runs have yet to arrive, or that loses the focus, starts afresh. */
-async function findByTyping(text) {
+/** Not after Ctrl+A: VS Code repeats that in the page a moment later, which selects what has been typed since. */
+async function findByTyping(text, meanwhile = async () => {}) {
   const runs = menu(panel, 'Runs');
-  const options = () => panel.getByRole('listbox').getByRole('option').count();
-  await vi.waitFor(async () => {
-    await runs.press('Control+a');
-    await runs.pressSequentially(text);
-    await expect.poll(options, { timeout: 3000 }).toBe(1);
-    expect(await runs.inputValue()).toBe(text);
-  }, PATIENCE);
+  await runs.selectText();
+  await runs.pressSequentially(text.slice(0, 3));
+  await meanwhile();
+  await editor.page.keyboard.type(text.slice(3));
+  expect(await runs.inputValue()).toBe(text);
+  await soon(() => panel.getByRole('listbox').getByRole('option').count()).toBe(1);
 }
+
+test('"Show Training Curves" moves to the experiment that has curves', async () => {
+  await choose(panel, 'Experiment', /\(2,000 rows\)/);
+  await soon(() => textOf(panel)).toContain('these logs have none');
+  await editor.command('OOD Lens: Show Training Curves');
+  await soon(() => chosenIn(panel, 'Experiment')).toMatch(/\(15 runs\)/);
+  await chart().waitFor();
+});
 
 test('finds one run among thousands by typing, with the keyboard alone', async () => {
   await choose(panel, 'Experiment', /\(2,000 rows\)/);
   await menu(panel, 'Runs').press('ArrowDown');
   await panel.getByText(/^1,9\d\d more/).waitFor();
   await findByTyping('net-1999');
+  // The menu shows its choice again, and what is typed next replaces that.
+  await editor.page.keyboard.press('Escape');
+  await soon(() => chosenIn(panel, 'Runs')).toBe('Automatic');
+  await editor.page.keyboard.type('net-77');
+  expect(await chosenIn(panel, 'Runs')).toBe('net-77');
+});
+
+test('an answer that arrives in the midst of typing takes neither the text nor the focus', async () => {
   await choose(panel, 'Experiment', /\(15 runs\)/);
-  await findByTyping('level seeds');
-  await menu(panel, 'Runs').press('Enter');
+  await findByTyping('level seeds', async () => {
+    editor.write('late/metrics.csv', level(8, 0.5));
+    await soon(() => chosenIn(panel, 'Experiment')).toMatch(/\(16 runs\)/);
+  });
+  await editor.page.keyboard.press('Enter');
   await soon(title).toMatch(/level: mean and range of 2 seeds/);
 });
 
@@ -177,7 +193,7 @@ test('twelve runs are picked at once, and told apart in an image with a valid na
   await soon(() => readFileSync(join(editor.folder, 'twelve.png'), 'latin1')).toMatch(/IEND/);
   expect(await lineColoursIn(readFileSync(join(editor.folder, 'twelve.png'), 'base64'))).toBe(12);
   // The legend grows to hold 24 long names, and the plot keeps its own height.
-  expect((await chart().boundingBox())!.height).toBeGreaterThan(390 + 8 * 17);
+  expect((await chart().boundingBox())!.height).toBeGreaterThan(340 + 8 * 17);
   for (const name of TWELVE.slice(1)) await panel.getByRole('button', { name: `Remove ${name}` }).click();
 });
 

@@ -37,7 +37,10 @@ test('wakes when training starts, offers to change what it assumed, and shows na
   await expect.poll(editor.languageServers, PATIENCE).toHaveLength(1);
 
   const side = await editor.sidePanel();
-  await side.getByRole('list', { name: 'Assumptions' }).getByRole('button', { name: 'Change' }).click();
+  await side
+    .getByRole('list', { name: 'Assumptions' })
+    .getByRole('button', { name: 'Choose the in-domain set' })
+    .click();
   await editor.screenshot('assumption');
   expect(existsSync(join(editor.folder, 'ood-lens.yaml'))).toBe(false);
   await choose(side, 'Which set is in-domain?', 'books');

@@ -65,7 +65,7 @@ test('a set that begins to fall leads the side panel, and shows once in the stat
   await soon(() => side.locator('.headline.warning').innerText()).toMatch(
     /^\w+ on noise has fallen 5.5 points since its peak at step 1200/,
   );
-  expect(await textOf(side)).toMatch(/Keep checkpoint-1000.*▼ marks|▼ marks.*Keep checkpoint-1000/s);
+  expect(await textOf(side)).toMatch(/▼ marks.*For noise alone, keep checkpoint-1000/s);
   await soon(() => notices().allInnerTexts()).toEqual([expect.stringMatching(/mixup: noise/)]);
   await editor.screenshot('falling');
   await notices().waitFor({ state: 'detached', timeout: 90_000 });
@@ -77,7 +77,7 @@ test('a set that begins to fall leads the side panel, and shows once in the stat
 
 test('following a link leaves Automatic on, which stays with the run that was written last', async () => {
   await panel.locator('[data-code="set-falling"] summary').click();
-  await panel.getByRole('button', { name: 'Show it in the panel' }).click();
+  await panel.locator('.findings').getByRole('button', { name: 'Open Curves' }).click();
   await soon(() => viewOf(panel)).toBe('curves');
   await soon(() => textOf(panel)).toMatch(/This page shows \S*mixup/);
   for (const frame of [panel, side]) expect(await chosenIn(frame, 'Runs')).toBe('Automatic');

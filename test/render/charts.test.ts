@@ -10,7 +10,7 @@ const shapesOf = (chart: Chart, kind): any[] =>
   layOut({ charts: [chart] }, textWidth).shapes.filter((shape) => shape.kind === kind);
 
 function heatmap(size, cell = { value: 0.5, text: '0.50', uncertain: false }): Chart {
-  const scale = { low: '−1', high: '+1', uncertain: 'inconclusive' };
+  const scale = { quantity: 'Partial correlation', low: '−1', high: '+1', uncertain: 'inconclusive' };
   const cells = names(size).map(() => names(size).map(() => cell));
   return { kind: 'heatmap', title: 'Map', rows: names(size), columns: names(size), cells, scale };
 }
@@ -84,7 +84,13 @@ it('keeps shortened labels apart', () => {
 it.each(['page', 'column'])('long names stay whole in a figure as wide as a %s', (size) => {
   const rows = ['imagenetv2-matched-frequency', 'hendrycksTest-abstract_algebra', 'sketch'];
   const cells = rows.map(() => rows.map(() => ({ value: 0.5, text: '+0.50' })));
-  const map = { kind: 'heatmap', rows, columns: rows, cells, scale: { low: 'apart', high: 'together' } };
+  const map = {
+    kind: 'heatmap',
+    rows,
+    columns: rows,
+    cells,
+    scale: { quantity: 'Partial correlation', low: 'apart', high: 'together' },
+  };
   const charts = ['small', 'large', 'pooled'].map((title) => ({ ...map, title }));
   const { shapes, width } = layOut({ charts, width: size }, textWidth);
   const texts = shapes.flatMap(({ text }) => text ?? []);
@@ -98,7 +104,14 @@ it.each(['page', 'column'])('long names stay whole in a figure as wide as a %s',
 it('keeps five matrices in a column to one page, with their column names under the last', () => {
   const [rows, columns] = [[...'abcde'], ['noise', 'contrast', 'blur', 'rotation', 'translation']];
   const cells = rows.map(() => rows.map(() => ({ value: 0.5, text: '+0.50' })));
-  const map = { kind: 'heatmap', title: 'Map', rows, columns, cells, scale: { low: '−1', high: '+1' } };
+  const map = {
+    kind: 'heatmap',
+    title: 'Map',
+    rows,
+    columns,
+    cells,
+    scale: { quantity: 'Partial correlation', low: '−1', high: '+1' },
+  };
   const { shapes, height } = layOut({ charts: Array(5).fill(map), width: 'column' }, textWidth);
   const amount = (wanted) => shapes.filter(({ text }) => text === wanted).length;
   expect(height).toBeLessThanOrEqual(530);
@@ -108,7 +121,14 @@ it('keeps five matrices in a column to one page, with their column names under t
 it('keeps the numbers of seven columns readable beside long names, in a column of a paper', () => {
   const [rows, columns] = [['log_spectral_complexity', 'margin'], [...'abcdefg']];
   const cells = rows.map(() => columns.map(() => ({ value: -0.35, text: '−0.35' })));
-  const map = { kind: 'heatmap', title: 'Map', rows, columns, cells, scale: { low: '−1', high: '+1' } };
+  const map = {
+    kind: 'heatmap',
+    title: 'Map',
+    rows,
+    columns,
+    cells,
+    scale: { quantity: 'Partial correlation', low: '−1', high: '+1' },
+  };
   const labels = layOut({ charts: [map], width: 'column' }, textWidth).shapes.filter(({ text }) => text);
   expect(labels.map(({ text }) => text)).toEqual(expect.arrayContaining([...rows, '−0.35']));
   expect(Math.min(...labels.map(({ size }) => size))).toBeGreaterThanOrEqual(6);

@@ -52,7 +52,7 @@ function drawing({ result: { curves, stepName, yTitle }, logX, logY, small }: Pr
   const [x, y] = [axis(theme, stepName, { log: logX }), axis(theme, yTitle, { log: logY })];
   return {
     type: 'line',
-    height: small ? 170 : 390,
+    height: small ? 170 : 340,
     data: { datasets },
     options: {
       interaction: { mode: 'nearest', axis: 'x', intersect: false },

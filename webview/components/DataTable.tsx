@@ -31,7 +31,7 @@ const ALPHABET = new Intl.Collator(undefined, { numeric: true });
 
 /** The number that a cell starts with, as in "−0.21 ± 0.03" or "<0.001". */
 function numberIn(cell: string): number {
-  return parseFloat(cell.replace('−', '-').replace(/[<>,▲▼•?]/g, ''));
+  return parseFloat(cell.replace('−', '-').replace(/[<>,▲▼]/g, ''));
 }
 
 /** Cells with no number go last either way. */

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useId, useLayoutEffect, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Option } from '../../src/page/controls';
 import { count } from '../../src/text/phrases';
 import { hasWords } from '../../src/text/search';
@@ -36,6 +36,7 @@ function Combobox(
 ): VNode {
   const { label, value, options, several } = props;
   const id = useId();
+  const input = useRef<HTMLInputElement>(null);
   /** Undefined while the list is closed. */
   const [typed, setTyped] = useState<string>();
   const [marked, setMarked] = useState<string>();
@@ -52,6 +53,10 @@ function Combobox(
   useLayoutEffect(() => {
     if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: 'nearest' });
   }, [activeId]);
+  // Text that is typed after a choice, an Escape or a new label must replace what is shown, and not run on from it.
+  useLayoutEffect(() => {
+    if (!open && document.activeElement === input.current) input.current?.select();
+  }, [open, current]);
   const begin = (text: string): void => {
     setTyped(text);
     setMarked(text ? undefined : value);
@@ -76,6 +81,7 @@ function Combobox(
       <label for={id}>{label}</label>
       <input
         id={id}
+        ref={input}
         role="combobox"
         autocomplete="off"
         spellcheck={false}

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import { assumedBy } from '../../src/page/assumed';
 import { FINDING_TITLES } from '../../src/page/findingCatalogue';
 import type { QueryParams, QueryResult } from '../../src/protocol';
-import { count } from '../../src/text/phrases';
+import { count, listOf } from '../../src/text/phrases';
 import { send } from '../state/host';
 import { goTo, show } from '../state/navigation';
 import { useResult } from '../state/queries';
@@ -15,6 +15,15 @@ type Assumption = QueryResult<'assumptions'>['assumptions'][number];
 type Finding = QueryResult<'findings'>[number];
 
 const SEVERITY_NAMES = { error: 'Error', warning: 'Warning', info: 'Note' };
+const CHANGES: Partial<Record<Assumption['kind'], string>> = {
+  control: 'Choose the in-domain set',
+  direction: 'Say which is better',
+  families: 'Show the parts',
+  'left-out': 'Use as a test set',
+  metric: 'Choose another metric',
+  question: 'Choose the scores',
+  scores: 'Leave some out',
+};
 
 export function Provisional(): VNode {
   return (
@@ -22,6 +31,14 @@ export function Provisional(): VNode {
       still training
     </Chip>
   );
+}
+
+export function NextStep({ text }: { text?: string }): VNode | null {
+  return text ? (
+    <p>
+      <strong>Next:</strong> {text}
+    </p>
+  ) : null;
 }
 
 export function ReadingLine(): VNode | null {
@@ -36,7 +53,8 @@ export function ReadingLine(): VNode | null {
 
 export function ProblemCount(): VNode | null {
   const total = useResult('problems', { most: 0 })?.total;
-  return total ? <Link onClick={() => show({ view: 'files' })}>{count(total, 'file problem')}</Link> : null;
+  if (!total) return null;
+  return <Link onClick={() => show({ view: 'files' })}>Open Files for {count(total, 'file problem')}</Link>;
 }
 
 function Assumed({ kind, text, choices, run }: Assumption & { run?: string }): VNode {
@@ -53,7 +71,7 @@ function Assumed({ kind, text, choices, run }: Assumption & { run?: string }): V
         {text}{' '}
         {choices.length > 0 && (
           <Link expanded={open} onClick={() => setOpen(!open)}>
-            Change
+            {CHANGES[kind] ?? 'Read it another way'}
           </Link>
         )}
       </p>
@@ -80,7 +98,8 @@ export function Assumptions(props: {
   );
 }
 
-function detailOf({ message, nextStep, provisional, evidence }: Finding): VNode {
+function Detail({ message, nextStep, provisional, evidence }: Finding): VNode {
+  const page = useResult('views', {})?.find(({ id }) => id === evidence.destination.view);
   return (
     <div class="detail">
       <p>
@@ -88,7 +107,7 @@ function detailOf({ message, nextStep, provisional, evidence }: Finding): VNode 
       </p>
       <p class="muted">{nextStep}</p>
       <p class="actions">
-        <Link onClick={() => show(evidence.destination)}>Show it in the panel</Link>
+        <Link onClick={() => show(evidence.destination)}>Open {page?.title ?? 'Data'}</Link>
         {evidence.files[0] && <FileLink file={evidence.files[0]} name="Open the log" />}
       </p>
     </div>
@@ -111,16 +130,20 @@ export function Findings({
       {codes.slice(0, most).map((code) => {
         const alike = findings.filter((finding) => finding.code === code);
         const [{ severity }] = alike;
+        const tally = Object.entries(SEVERITY_NAMES).flatMap(([level, name]) => {
+          const { length } = alike.filter((each) => each.severity === level);
+          return length > 0 ? count(length, name.toLowerCase()) : [];
+        });
         const title = (
           <span title={code}>
             <span class={`severity ${severity}`} role="img" aria-label={SEVERITY_NAMES[severity]} />
             {FINDING_TITLES[code]}
-            {alike.length > 1 && ` (${alike.length})`}
+            {alike.length > 1 && ` (${listOf(tally)})`}
           </span>
         );
         return (
           <li key={code} data-code={code}>
-            <Folded title={title}>{() => alike.map(detailOf)}</Folded>
+            <Folded title={title}>{() => alike.map((finding) => <Detail {...finding} />)}</Folded>
           </li>
         );
       })}

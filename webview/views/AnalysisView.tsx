@@ -4,7 +4,7 @@ import type { Block } from '../../src/page/blocks';
 import { uniqueNames } from '../../src/text/uniqueNames';
 import { AnyChart } from '../charts/AnyChart';
 import { Folded, Link } from '../components/controls';
-import { Assumptions, Findings, ReadingLine } from '../components/remarks';
+import { Assumptions, Findings, NextStep, ReadingLine } from '../components/remarks';
 import { Await } from '../components/status';
 import { buttons, field, links } from '../page/controls';
 import { PageTable } from '../page/PageTable';
@@ -29,6 +29,7 @@ function OneBlock({ block }: { block: Block }): VNode {
       return (
         <>
           <p class="headline">{block.text}</p>
+          <NextStep text={block.nextStep} />
           {buttons(block.actions)}
         </>
       );

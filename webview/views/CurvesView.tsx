@@ -17,10 +17,7 @@ const SMOOTHINGS = [
 
 export function SmallCurves({ run }: { run: string }): VNode | null {
   const curves = useResult('curves', { subjects: [{ run }], mostKeys: MOST_SMALL_CURVES });
-  if (!curves) return null;
-  const { drawn, keys, notes } = curves;
-  const cut = drawn.length < keys.length ? [`${drawn.length} of ${keys.length} curves are drawn.`] : [];
-  return <CurveChart small result={{ ...curves, notes: [...notes, ...cut] }} />;
+  return curves ? <CurveChart small result={curves} /> : null;
 }
 
 export function CurvesView(): VNode {
@@ -51,7 +48,7 @@ export function CurvesView(): VNode {
                 options: SMOOTHINGS,
               })}
               {field({ kind: 'toggle', label: 'Logarithmic steps', param: 'logX', value: '' })}
-              {field({ kind: 'toggle', label: 'Log values', param: 'logY', value: '' })}
+              {field({ kind: 'toggle', label: 'Logarithmic values', param: 'logY', value: '' })}
             </div>
             <div class="toolbar">
               <MultiSelect
@@ -62,7 +59,7 @@ export function CurvesView(): VNode {
               />
               {result.keys.length > 1 && (
                 <MultiSelect
-                  label={`Sets (${result.drawn.length} of ${result.keys.length} drawn)`}
+                  label="Curves drawn"
                   value={result.drawn}
                   options={result.keys}
                   onChange={(values) => choose({ keys: JSON.stringify(values) })}

@@ -4,7 +4,14 @@ import type { QueryResult } from '../../src/protocol';
 import { count } from '../../src/text/phrases';
 import { AnyChart } from '../charts/AnyChart';
 import { Link } from '../components/controls';
-import { Assumptions, Findings, ProblemCount, Provisional, ReadingLine } from '../components/remarks';
+import {
+  Assumptions,
+  Findings,
+  NextStep,
+  ProblemCount,
+  Provisional,
+  ReadingLine,
+} from '../components/remarks';
 import { Await } from '../components/status';
 import { buttons } from '../page/controls';
 import { PageTable } from '../page/PageTable';
@@ -28,21 +35,13 @@ export function Card(card: CardProps): VNode {
       <h2>
         {question} {card.provisional && <Provisional />}
       </h2>
-      {about && (
-        <span class="about muted" title={about}>
-          {about}
-        </span>
-      )}
+      {about && <p class="about muted">{about}</p>}
       <p class={card.isWarning ? 'headline notice warning' : 'headline'}>{card.summary}</p>
       {card.curvesOf && <SmallCurves run={card.curvesOf} />}
       {chart && <p class="muted">{chart.title}</p>}
       {chart && <AnyChart small chart={chart} caption={question} onChoose={open} />}
       {table && <PageTable {...table} total={undefined} />}
-      {nextStep && (
-        <p>
-          <strong>Next:</strong> {nextStep}
-        </p>
-      )}
+      <NextStep text={nextStep} />
       {card.aside && <p>{card.aside}</p>}
       <p class="next">
         <Link onClick={() => open()}>

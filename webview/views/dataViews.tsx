@@ -7,6 +7,7 @@ import { count, listOf } from '../../src/text/phrases';
 import { Chip, FileLink, Link } from '../components/controls';
 import { DataTable, type Column } from '../components/DataTable';
 import { Assumptions } from '../components/remarks';
+import { NextStep } from '../components/remarks';
 import { Select } from '../components/Select';
 import { Await } from '../components/status';
 import { field, links } from '../page/controls';
@@ -191,6 +192,7 @@ export function ReadingView(): VNode {
         return (
           <>
             <p class="headline">{line || 'These logs say themselves what they hold.'}</p>
+            {total > 0 && <NextStep text="If that is wrong, change a field's meaning below." />}
             {total > 0 && (
               <DataTable
                 label="Fields and their meanings"

@@ -11,6 +11,7 @@ import type { SavedClaim, Study, KeyInfo } from '../../study/study';
 import { probability } from '../../text/numbers';
 import { count, listOf } from '../../text/phrases';
 import { backedBy, type Finding } from '../finding';
+import { scoreAxis } from '../shared/axes';
 import { ruleFor, describeRule, RuleTable } from '../shared/checkpointRule';
 import { pairingNote } from '../shared/pairing';
 import { describeMark, seedsOf, type Seeds } from '../shared/runStatus';
@@ -75,7 +76,8 @@ export function judge({ better, than, others }: Lineup, on: KeyInfo, task: Task)
     const [{ stance, adjustedP }, { key, metric }] = [judgement.sets[at], infos[at]];
     const q = set.p === null ? null : adjustedP;
     const copyOf = originals[at] === key ? undefined : originals[at];
-    const named = { ...set, key, label: labels[at], metric, claimed: at === 0, q, copyOf };
+    const axis = scoreAxis(table.column(infos[at]), labels[at]);
+    const named = { ...set, key, label: labels[at], metric, axis, claimed: at === 0, q, copyOf };
     if (stance !== 'leans-against') return { ...named, outcome: stance };
     const reason = `The interval lies below zero, but among ${count(infos.length, 'set')} that can happen by chance (q ${probability(q)}).`;
     return { ...named, outcome: 'unclear', reason };
@@ -95,7 +97,15 @@ export function judge({ better, than, others }: Lineup, on: KeyInfo, task: Task)
     ...readingNotes([table]),
   ].flatMap((note) => note || []);
   const ruleText = describeRule(table, better[0].rule, [...sides.better, ...sides.than]);
-  return { ...describeClaim(judgement, sets, names, inDomain), notes, sets, inDomain, ruleText };
+  const inDomainAxis = shared ? scoreAxis(shared, inDomainLabelOf(runs)) : undefined;
+  return {
+    ...describeClaim(judgement, sets, names, inDomain),
+    notes,
+    sets,
+    inDomain,
+    inDomainAxis,
+    ruleText,
+  };
 }
 
 /** For each set, the key that stands for it and its copies: the claimed one, or else the shortest. */

@@ -128,7 +128,9 @@ export function setOptions(study: Study, side: string): Option[] {
 export function completed(study: Study, asked: Partial<SavedClaim>): SavedClaim | null {
   const options = sideOptions(study);
   if (options.length < 2) return null;
-  const { better = options[0].value, at } = asked;
+  // A column's value, such as a learning rate that two models happen to share, is nobody's first claim.
+  const models = new Set(study.groups.flatMap(({ name, runs }) => [name, runs[0].run.id]));
+  const { better = (options.find(({ value }) => models.has(value)) ?? options[0]).value, at } = asked;
   const side = attempt(() => findSide(better, study.groups));
   const isTrained = !(side instanceof Refusal) && !side.isPattern && factsOf(side.runs[0]).hasSteps;
   const rival = study.groups.find(

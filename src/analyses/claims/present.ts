@@ -1,7 +1,7 @@
 import { bucketsOf } from '../../buckets';
 import type { Block, Figure, Item } from '../../page/blocks';
 import { controlRow, details, remarks, table, type TableColumn } from '../../page/build';
-import type { Interval, IntervalPlot, Scatter } from '../../page/charts';
+import type { Interval, IntervalPlot, Point, Scatter } from '../../page/charts';
 import type { Action, Control, Option } from '../../page/controls';
 import type { SavedClaim, Study } from '../../study/study';
 import { digitsFor, interval, probability, signed, significant } from '../../text/numbers';
@@ -33,42 +33,55 @@ function intervalOf(set: ClaimSet): Interval {
 }
 
 /** One chart for each unit, as points and a loss can't share an axis. A near-copy is drawn only if it opposes. */
-export function intervalCharts({ sets }: ClaimResult, most = MOST_SETS): IntervalPlot[] {
+export function intervalCharts({ sets, better, than }: ClaimResult, most = MOST_SETS): IntervalPlot[] {
   const drawn = weightiestFirst(sets).filter(
     ({ ci, copyOf, outcome }) => ci && (!copyOf || outcome === 'opposes'),
   );
   const quantityOf = ({ unit, metric }: ClaimSet): string =>
-    `Lead in ${unit === 'points' ? unit : metric || 'the score'}`;
+    `Lead of ${better?.name}, in ${unit === 'points' ? unit : metric || 'the score'}`;
   return [...bucketsOf(drawn.slice(0, most), quantityOf)].map(([quantity, alike]) => {
     const digits = Math.min(digitsFor(alike[0]) + 1, Math.max(...alike.map(digitsFor)));
     const estimates = alike.map(intervalOf);
-    return { kind: 'intervals', title: 'On each OOD set', quantity, digits, estimates };
+    return {
+      kind: 'intervals',
+      title: `Against ${than?.name}, on each OOD set`,
+      quantity,
+      digits,
+      estimates,
+    };
   });
 }
 
 function scatterOf(
-  { better, than, inDomainLabel }: ClaimResult,
-  { label, curve, points }: ClaimSet,
+  { better, than, inDomainAxis: across }: ClaimResult,
+  { label, axis: up, curve, points }: ClaimSet,
 ): Scatter[] {
+  if (!across) return [];
+  const placed = (inDomain: number, ood: number): Point => ({
+    x: across.factor * inDomain,
+    y: up.factor * ood,
+  });
   const sides = bucketsOf(points(), ({ side }) => side);
   const seriesOf = (side: ClaimPoint['side'], name?: string): Scatter['series'] => {
     const own = sides.get(side) ?? [];
     const hasStems = side !== 'others' && own.length <= MOST_STEMS;
-    const drawn = thinned(own).map(({ inDomain: x, ood: y, run: label, expected }) => {
-      const hollow = curve && expected === undefined;
-      return { x, y, label, hollow, from: hasStems ? expected : undefined };
+    const drawn = thinned(own).map(({ inDomain, ood, run: label, expected }) => {
+      const from = hasStems && expected !== undefined ? up.factor * expected : undefined;
+      return { ...placed(inDomain, ood), label, hollow: curve && expected === undefined, from };
     });
     return own.length > 0 ? [{ name, points: drawn }] : [];
   };
   const series = [
     ...seriesOf('better', better?.name),
     // In a colour of its own, and over the larger side, or it would be lost among a thousand points.
-    ...(curve ? [{ name: 'Curve through the models', points: [], line: curve }] : []),
+    ...(curve
+      ? [{ name: 'Curve through the models', points: [], line: curve.map(({ x, y }) => placed(x, y)) }]
+      : []),
     ...seriesOf('than', than?.name),
     ...seriesOf('others', 'Other models'),
   ];
   const title = `${label} against in-domain`;
-  return sides.size > 0 ? [{ kind: 'scatter', title, xTitle: inDomainLabel, yTitle: label, series }] : [];
+  return sides.size > 0 ? [{ kind: 'scatter', title, xTitle: across.title, yTitle: up.title, series }] : [];
 }
 
 export function figureOf(result: ClaimResult, plotted: ClaimSet): Figure[] {
@@ -103,10 +116,10 @@ const SET_COLUMNS: TableColumn<ClaimSet>[] = [
   ],
 ];
 
-function setTable({ sets, inDomainLabel, ruleText, better }: ClaimResult): Block {
-  const range = sets[0].range?.map((end) => significant(end, 3)).join(' to ');
+function setTable({ sets, inDomainAxis: axis, ruleText, better }: ClaimResult): Block {
+  const range = sets[0].range?.map((end) => significant(end * (axis?.factor ?? 1), 3)).join(' to ');
   const caption = sentences(
-    sets.some(({ matched }) => matched) && `Matched on ${inDomainLabel}${range ? ` from ${range}` : ''}.`,
+    sets.some(({ matched }) => matched) && `Matched on ${axis?.title}${range ? `, from ${range}` : ''}.`,
     ruleText !== 'as logged' && `Scores are ${ruleText}.`,
     `A positive difference favours ${better?.name}; q is p after Holm's correction.`,
     sets.some(({ steepest }) => steepest !== undefined) &&
@@ -120,9 +133,8 @@ function claimBlocks(result: ClaimResult, plottedKey?: string, actions: Action[]
   const { sets, summary, provisional, inDomain, notes, nextStep } = result;
   if (!inDomain && sets.length > 0)
     actions.unshift({ label: 'Choose the in-domain set', command: 'chooseSets' });
-  const answer: Block = { kind: 'answer', text: qualified(summary, provisional), actions };
-  const next: Block = { kind: 'paragraph', text: `Next: ${nextStep}` };
-  if (sets.length === 0) return [answer, next];
+  const answer: Block = { kind: 'answer', text: qualified(summary, provisional), nextStep, actions };
+  if (sets.length === 0) return [answer];
   const plotted = sets.find(({ key }) => key === plottedKey) ?? sets[0];
   return [
     answer,
@@ -130,7 +142,6 @@ function claimBlocks(result: ClaimResult, plottedKey?: string, actions: Action[]
     setTable(result),
     ...remarks(weightiestFirst(sets).map(({ label, reason }) => reason && `${label}: ${reason}`)),
     ...remarks(notes),
-    next,
   ];
 }
 

@@ -1,6 +1,7 @@
 import type { ScorePair } from '../../stats/modelDifference';
 import type { SavedClaim } from '../../study/study';
 import type { Finding } from '../finding';
+import type { ScoreAxis } from '../shared/axes';
 import type { Contrast } from '../shared/samples';
 
 /** A claim is unresolved when a name fits nothing or several things, and unchecked when its sides can't be compared. */
@@ -47,6 +48,7 @@ export interface ClaimSet extends SetComparison {
   key: string;
   label: string;
   metric: string;
+  axis: ScoreAxis;
   /** True for the set that the claim goes by. */
   claimed: boolean;
   /** p after Holm's correction for the number of sets. A set must pass it to oppose the claim. */
@@ -67,6 +69,7 @@ export interface Judgement {
   notes: string[];
   /** Null where the sides share no in-domain set: the claim is then judged as "better". */
   inDomain: (Lead & { unit: Unit }) | null;
+  inDomainAxis?: ScoreAxis;
   /** Which checkpoints were compared, to follow "Scores are". */
   ruleText: string;
   /** The claimed set first. */

@@ -34,11 +34,11 @@ function figures({ label, unit }: ClaimSet, lead: Figures): string {
 function inContext(set: ClaimSet, better: string, inDomain: Judgement['inDomain']): string {
   if (!set.plain) return '';
   if (!inDomain) return 'With no in-domain set in common, this judges "better", and not "more robust".';
-  const [plain, gap] = [amount(set.plain, set.unit), amount(inDomain, inDomain.unit)];
+  const [plain, apart] = [amount(set.plain, set.unit), amount(inDomain, inDomain.unit)];
   if (set.curve) return `The plain difference on ${set.label} is ${plain}.`;
   if (set.matched)
-    return `Their in-domain scores are alike (${gap}), so nothing was adjusted for, and the intervals allow for that gap.`;
-  const lead = `In-domain, the lead of ${better} is ${gap}`;
+    return `Their in-domain scores are alike (${apart}), so the scores are not adjusted, but the intervals are widened to allow for that.`;
+  const lead = `In-domain, the lead of ${better} is ${apart}`;
   if (set.slope === null) return `${lead}, which doesn't explain the ${plain} on ${set.label}.`;
   const usual =
     set.steepest === undefined ? '' : `; up to ${significant(set.steepest, 2)} is plausible at these scores`;

@@ -225,8 +225,11 @@ function present(comparison: Comparison, { params, mostRows }: PageRequest<Compa
   const { by, choices, pool, summary, notes } = comparison;
   const labels = new Map([[by, by], ...choices.map((each) => [each.by, each.label] as const)]);
   const options = [...labels].map(([value, label]) => ({ value, label }));
+  const nextStep = pool?.compared.some(({ differs }) => differs)
+    ? 'Don’t carry one model’s correlations over to another.'
+    : pool && 'Go by the pooled correlations until more seeds show a difference.';
   const top: Block[] = [
-    { kind: 'answer', text: qualified(summary, pool?.provisional ?? false) },
+    { kind: 'answer', text: qualified(summary, pool?.provisional ?? false), nextStep },
     ...controlRow(choice('Compare by', 'compareBy', by, options)),
   ];
   if (!pool) return top;

@@ -4,9 +4,11 @@ import type { Chart, Heatmap, HeatmapCell, IntervalPlot, Scatter } from '../../p
 import { atRows } from '../../stats/partial/fit';
 import { fragilityOf } from '../../stats/partial/pair';
 import { prepareSmoother } from '../../stats/smoother';
+import { affine } from '../../stats/vectors';
 import { rowsWith, signOf } from '../../study/scores/columns';
 import { fixed, interval, percent, signed } from '../../text/numbers';
 import { count, sentences } from '../../text/phrases';
+import { scoreAxis, toPercent } from '../shared/axes';
 import type { Fit } from '../shared/pairs/fit';
 import type { Pair, PairTable } from '../shared/pairs/pairTable';
 import {
@@ -58,7 +60,14 @@ function matrix(member: PairTable, pool: PairTable, title: string, keys: string[
     rows: rows.map(pool.labelOf),
     columns: columns.map(pool.labelOf),
     cells: heatmapCells(rows, columns, (b, a, row, column) => (column > row ? null : cellOf(a, b))),
-    scale: { low: '−1', high: '+1', yes: 'can stand in', no: 'pull apart', uncertain: "can't tell" },
+    scale: {
+      quantity: 'Partial correlation',
+      low: '−1',
+      high: '+1',
+      yes: 'can stand in',
+      no: 'pull apart',
+      uncertain: "can't tell",
+    },
     chosen: chosen && [right - 1, left],
   };
 }
@@ -102,7 +111,7 @@ export function overallChart(table: PairTable, most: number, chosen?: Pair): Cha
   return matrix(table, table, `Partial correlation${table.isPool ? ', pooled' : ''}${cut}`, keys, chosen);
 }
 
-/** The matrix of each member side by side, and the pooled one, all in one order. */
+/** The matrix of each member side by side, after the pooled one that the answer quotes, all in one order. */
 export function mainFigure(table: PairTable, mostRows: number, chosen?: Pair): Figure {
   const { members, keys, fits, isPool } = table;
   const { named, differing } = newsOf(table);
@@ -126,15 +135,14 @@ export function mainFigure(table: PairTable, mostRows: number, chosen?: Pair): F
     shown.length < keys.length && `${shown.length} of the ${keys.length} sets are drawn.`,
     table.pairs.some(({ evidence }) => fragilityOf(evidence) === 'cleaned') &&
       'Some values rest on untrained or outlying points, which the marks leave out.',
-    table.control === 'level' &&
-      'Noise in the general level raises every value a little, which the marks allow for.',
+    table.control === 'level' && 'Noise in that mean raises every value a little, which the marks allow for.',
     guessedSets(table, shown),
   );
   const beside = drawn.map((member) => matrix(member, table, member.name, shown, chosen));
   const own = isBeside
     ? matrix(table, table, 'Pooled', shown, chosen)
     : overallChart(table, mostSets, chosen);
-  return { kind: 'figure', name: 'partial-correlations', caption, charts: [...beside, own] };
+  return { kind: 'figure', name: 'partial-correlations', caption, charts: [own, ...beside] };
 }
 
 /** The evidence behind one cell: a pool's members, or a group's points. */
@@ -157,15 +165,30 @@ function fittedPoints({ scores, sets, controls }: Fit, keys: readonly string[], 
   const rows = rowsWith(control, ...columns);
   const kept = rows.filter((row) => !keys.some((key) => sets.get(key)?.setAside.has(row)));
   const smoother = prepareSmoother(atRows(control.values, kept), scores.runs[0].settings);
-  return columns.map(({ info, values }) => {
+  const across = controls.kind === 'in-domain' ? toPercent(scores.inDomain) : 1;
+  return columns.map((column) => {
+    const values = affine(column.values, toPercent(column));
     const { fitted } = smoother(atRows(values, kept));
     const curve = new Map(kept.map((row, at) => [row, fitted[at]]));
     return thinned(rows, fitsInPlot).map((row) => {
       const [y, onCurve] = [values[row], curve.get(row) ?? NaN];
-      const point = { x: control.shown[row], y, label: scores.rowName(row), hollow: !curve.has(row) };
-      return { point, onCurve, lead: signOf(info) * (y - onCurve) };
+      const point = {
+        x: across * control.shown[row],
+        y,
+        label: scores.rowName(row),
+        hollow: !curve.has(row),
+      };
+      return { point, onCurve, lead: signOf(column.info) * (y - onCurve) };
     });
   });
+}
+
+/** The mean of other sets is drawn as its departure from the average, in standard deviations unless all are rates. */
+function controlTitle(table: PairTable): string {
+  const [{ inDomain, sets }, name] = [table.fits[0].scores, controlName(table)];
+  if (table.control === 'in-domain' && inDomain) return scoreAxis(inDomain, name).title;
+  const unit = [...sets.values()].every(({ fullScale }) => fullScale) ? 'points' : 'sd';
+  return table.control === 'level' ? `${name} (${unit} above average)` : name;
 }
 
 /** The two fits behind a pair, and what they leave over. */
@@ -173,18 +196,27 @@ function residualFigure(table: PairTable, pair: Pair): Figure {
   const { fits } = table;
   const [a, b] = [pair.a, pair.b].map(table.labelOf);
   const runs = fits.map((fit) => fittedPoints(fit, [pair.a, pair.b], fits.length));
+  const columns = [pair.a, pair.b].map((key) => fits.flatMap(({ scores }) => scores.sets.get(key) ?? [])[0]);
   const curves = [a, b].map((title, side): Scatter => {
     const series = runs.map(({ [side]: own }) => {
       const line = own.flatMap(({ point: { x, hollow }, onCurve }) => (hollow ? [] : { x, y: onCurve }));
       return { points: own.map(({ point }) => point), line: line.sort((p, q) => p.x - q.x) };
     });
-    return { kind: 'scatter', title, xTitle: controlName(table), yTitle: title, series };
+    return {
+      kind: 'scatter',
+      title,
+      xTitle: controlTitle(table),
+      yTitle: scoreAxis(columns[side], title).title,
+      series,
+    };
   });
   const series = runs.map(([ofA, ofB], at) => ({
     name: fits.length > 1 && fits.length <= 8 ? fits[at].name : undefined,
     points: ofA.flatMap(({ point, lead }, i) => (point.hollow ? [] : { ...point, x: lead, y: ofB[i].lead })),
   }));
-  const [xTitle, yTitle] = [`Lead on ${a}`, `Lead on ${b}`];
+  const [xTitle, yTitle] = [a, b].map(
+    (set, side) => `Lead over the curve on ${set}${columns[side].fullScale ? ' (points)' : ''}`,
+  );
   const leads: Scatter = { kind: 'scatter', title: 'Leads', xTitle, yTitle, signed: true, series };
   const drawn = runs.flatMap(([ofA]) => ofA);
   const caption = sentences(

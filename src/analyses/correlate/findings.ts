@@ -72,7 +72,7 @@ const PAIR_CHECKS: PairCheck[] = [
     plainness: ({ carryOver }) => -carryOver.ci[1],
     words(pair, table) {
       const [[a, b], { chance, ci }] = [labelsIn(table, pair), pair.carryOver];
-      const level = table.control === 'level' ? 'At the same general level, a' : 'A';
+      const level = table.control === 'level' ? 'At the same mean score on the other sets, a' : 'A';
       const figures = `${percent(chance)} of the time (${percentRange(ci)}), short of ${percent(table.pilot.bar)}`;
       return [`${level} lead on ${a} holds on ${b} only ${figures}`, reportBoth(table)];
     },

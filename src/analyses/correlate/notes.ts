@@ -10,6 +10,7 @@ import { keysOf, ModelTable, readingNotes } from '../../study/scores/scoreTable'
 import { labelsOf } from '../../study/setLabels';
 import { percent } from '../../text/numbers';
 import { namesOf, count, listOf } from '../../text/phrases';
+import { moreCheckpoints } from '../shared/checkpointRule';
 import type { Pair, PairTable, Untested } from '../shared/pairs/pairTable';
 import { controlName, pairName, pointNoun } from '../shared/pairs/wording';
 import { foremost } from './summary';
@@ -228,7 +229,7 @@ function tooFew(table: PairTable, most: number): Obstacle {
     const problem = `No ${pointNoun(table)} has ${together}, and values are never interpolated`;
     return ['few-checkpoints', problem, 'Log the in-domain and OOD scores under the same step.'];
   }
-  const remedy = table.provisional ? 'Wait for more checkpoints.' : 'Evaluate 20 times a run, or more.';
+  const remedy = moreCheckpoints(table.provisional);
   const found = fits.length > 1 ? `at most ${most} a run` : most;
   const have = scored >= MIN_POINTS ? `${most} of ${scored} have ${together}` : found;
   const problem = `Too few ${across} for a verdict: ${have}, where at least ${MIN_POINTS} are needed`;

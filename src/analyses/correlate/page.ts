@@ -12,7 +12,7 @@ import { pairName, pairSummary, percentRange } from '../shared/pairs/wording';
 import { mainFigure, pairFigure } from './figures';
 import { emptyCellReasons, notesOf, obstacleOf } from './notes';
 import { pairRecord, summaryOf, type PairRecord } from './records';
-import { briefHeadline, dependence, headline, meaning } from './summary';
+import { briefHeadline, coverAdvice, dependence, headline, meaning } from './summary';
 
 const MOST_REMARKS = 6;
 const CHOOSE_SETS: Action = { label: 'Choose the sets', command: 'chooseSets' };
@@ -36,6 +36,7 @@ export function answerBlocks(table: PairTable, [a, b]: string[], mostRows: numbe
     {
       kind: 'answer',
       text: qualified(sentences(headline(table), dependence(table, noun)), table.provisional),
+      nextStep: coverAdvice(table),
     },
     { kind: 'paragraph', text: meaning(table) },
     mainFigure(table, mostRows, table.pair(a, b)),

@@ -120,7 +120,10 @@ function agreementAsLogged(table: PairTable): string {
   const { pairs } = newsOf(table);
   const share = mean(evenSample(pairs, MOST_AVERAGED).flatMap(({ a, b }) => table.asLogged(a, b) ?? []));
   const sets = new Set(pairs.flatMap(({ a, b }) => [a, b]));
-  const names = pairs.length === 1 ? pairName(table, pairs[0]) : `the ${sets.size} sets`;
+  const names =
+    pairs.length === 1
+      ? pairName(table, pairs[0])
+      : `the ${sets.size} sets${pairs.length < table.pairs.length ? ' that beat a guess' : ''}`;
   return `As logged, ${names} order two ${table.across} alike ${percent(share)} of the time`;
 }
 

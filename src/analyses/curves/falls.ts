@@ -7,7 +7,8 @@ import type { Group, StudyRun } from '../../study/study';
 import { scoreText } from '../../text/numbers';
 import { count, listOf, sentences } from '../../text/phrases';
 import { backedBy, type Finding } from '../finding';
-import { stepText } from '../shared/checkpointRule';
+import { scoreName } from '../shared/axes';
+import { moreCheckpoints, stepText } from '../shared/checkpointRule';
 import { nameOf, nounFor } from '../shared/subject';
 
 export function pointsIn({ fullScale }: ScoreColumn): number | null {
@@ -27,10 +28,7 @@ export function fallingIn(runs: readonly StudyRun[], key: string): FallingSet[] 
 function describeFall(run: StudyRun, { column, fall, peak, latest, peakStep, window }: FallingSet): string {
   const score = (value: number): string => scoreText(value, pointsIn(column));
   const verb = peak > latest ? 'fallen' : 'worsened by';
-  const [set, { metric }] = [setLabel(run, column), column.info];
-  // "noise has fallen" reads as good news.
-  const subject = set.includes(metric) ? set : `${metric} on ${set}`;
-  return `${subject} has ${verb} ${score(fall)}${column.fullScale ? ' points' : ''} since its peak at ${stepText(run, peakStep)} (from ${score(peak)} to ${score(latest)}, as means of ${window} checkpoints)`;
+  return `${scoreName(column, setLabel(run, column))} has ${verb} ${score(fall)}${column.fullScale ? ' points' : ''} since its peak at ${stepText(run, peakStep)} (from ${score(peak)} to ${score(latest)}, as means of ${window} checkpoints)`;
 }
 
 type Health = Record<'summary' | 'nextStep', string>;
@@ -50,11 +48,12 @@ export function healthOf(run: StudyRun, seeds: readonly StudyRun[]): Health {
   const { savedPaths } = factsOf(run);
   const saved = savedPaths.get(Math.max(...[...savedPaths.keys()].filter((step) => step <= worst.peakStep)));
   const place = saved?.replace(run.run.folder, '').replace(/^[\\/]/, '');
+  const kept = saved
+    ? `${place}, the last checkpoint saved before the fall`
+    : `a checkpoint from about ${stepText(run, worst.peakStep)} (none that early was found on disk)`;
   return {
     summary,
-    nextStep: saved
-      ? `Keep ${place}, the last checkpoint saved before the fall.`
-      : `If ${setLabel(run, worst.column)} matters, keep a checkpoint from about ${stepText(run, worst.peakStep)}. No weights from before the fall were found on disk.`,
+    nextStep: `For ${setLabel(run, worst.column)} alone, keep ${kept}. The best checkpoint over all sets may be another.`,
   };
 }
 
@@ -74,7 +73,7 @@ function withoutFallingSet(run: StudyRun): Health {
   if (!factsOf(run).falls.canShow)
     return {
       summary: 'There are too few checkpoints to tell a fall from jitter.',
-      nextStep: 'Score the trained model at 10 checkpoints or more, so that a fall can show.',
+      nextStep: moreCheckpoints(run.growing),
     };
   const last = stepText(run, checkpointTable(run).steps.at(-1) ?? 0);
   return { summary: `No set has clearly fallen from its peak, up to ${last}.`, nextStep: '' };

@@ -68,7 +68,9 @@ export function standingOf(run: StudyRun, { groups }: Study): string | undefined
   const rates = benjaminiHochberg(tested.map(({ p }) => p));
   const clear = tested.filter((_, at) => rates[at] < ALPHA).map(({ name }) => name);
   const verdict =
-    clear.length > 0 ? `The gap is clear on ${listOf(clear)}.` : 'From one run, these gaps may be chance.';
+    clear.length > 0
+      ? `The difference is clear on ${listOf(clear)}.`
+      : 'From one run, these differences may be chance.';
   return `Against ${baseline.name} at ${stepText(run, step)}, this run is ${listOf([...told].map(({ text }) => text))}${ends}. ${verdict}`;
 }
 
@@ -114,11 +116,9 @@ export const CURVES: Analysis<Subject, Request<Subject>> = {
   present(request) {
     const card = cardOf(request);
     if ('needs' in card) return [];
-    const more = [card.nextStep, card.aside].flatMap((text) => text || []);
-    return [
-      { kind: 'answer', text: `${card.about}: ${card.summary}` },
-      ...more.map((text) => ({ kind: 'paragraph' as const, text })),
-    ];
+    const { about, summary, nextStep, aside } = card;
+    const answer = { kind: 'answer', text: `${about}: ${summary}`, nextStep } as const;
+    return aside ? [answer, { kind: 'paragraph', text: aside }] : [answer];
   },
   method: () =>
     'A set counts as falling when the mean of a run’s last fifth of checkpoints lies below its best earlier such mean by 2 points (5% for a score that is no rate) and by 3.5 standard errors of the run’s jitter, and the in-domain score does not.',

@@ -21,6 +21,7 @@ const MOST_IN_A_CARD = 5;
 const MOST_MATRICES = 6;
 /** More lines than this can't be told apart. */
 const MOST_TRENDS = 4;
+const NEXT_STEP = 'Report the drop on each shift, not only their mean.';
 const ALL_MODELS = { value: '*', label: 'All models' };
 
 const dropTitle = ({ unit, metric }: Drops): string =>
@@ -75,7 +76,7 @@ export function domainsCard(drops: Drops | undefined, params: DomainsParams): Ca
   return {
     summary,
     chart: shiftsChart(shown, drops, MOST_IN_A_CARD),
-    nextStep: 'Report the drop on each shift, not only their mean.',
+    nextStep: NEXT_STEP,
     selection: { experiment: drops.name },
     provisional: drops.provisional,
   };
@@ -133,11 +134,12 @@ function matrixFigure(models: readonly Matrix[], drops: Drops): Block[] {
   const own = cells.flatMap(({ name, inDomain }) => (inDomain ? name : [])).sort(inOrder);
   const columns = [...new Set([...own, ...cells.map(({ name }) => name)])].slice(0, MOST_DRAWN);
   const hasGuessing = cells.some(({ atChance }) => atChance);
+  const quantity = `Trained on (rows), tested on (columns): ${scoreTitle(drops)}`;
   const charts = models.map((model): Heatmap => {
     const lines = linesOf(model, largest, drops);
     return {
       ...{ kind: 'heatmap', title: model.name, rows: lines.map(([label]) => label), columns },
-      scale: { low: 'drop', high: 'gain', uncertain: hasGuessing ? 'like guessing' : undefined },
+      scale: { quantity, low: 'drop', high: 'gain', uncertain: hasGuessing ? 'like guessing' : undefined },
       cells: heatmapCells(lines, columns, ([, line], set) => line.get(set) ?? null),
     };
   });
@@ -268,10 +270,11 @@ export function dropsBlocks(drops: Drops, params: DomainsParams, mostRows: numbe
   const names = drops.models.map(({ name }) => name);
   const chosen = shown.length === 1 ? shown[0].name : ALL_MODELS.value;
   const tabled = shown.length <= MOST_MATRICES || mostRows === Infinity ? shown : [];
+  const nextStep = shiftsIn(shown, drops).length > 1 ? NEXT_STEP : undefined;
   const scores = tabled.flatMap((model) => scoreTables(model, drops));
   return [
     ...controlRow(names.length > 1 ? choice('Model', 'model', chosen, [ALL_MODELS, ...names]) : []),
-    { kind: 'answer', text: qualified(summaryOf(shown, drops), drops.provisional) },
+    { kind: 'answer', text: qualified(summaryOf(shown, drops), drops.provisional), nextStep },
     ...matrixFigure(shown, drops),
     ...dropsFigure(shown, drops),
     ...modelsTable(drops, mostRows),

@@ -50,8 +50,9 @@ export function costliestText(models: readonly Matrix[], drops: Drops): string {
   if (drop <= 0) return `${subject} scores no worse on any shifted set than on ${row.trainedOn}.`;
   const start = `The ${shifts.length > 1 ? 'costliest' : 'one'} shift is ${shiftName(cells, drops)}`;
   const some = cells.length < models.length ? `${cells.length.toLocaleString('en')} of the ` : '';
+  const trained = drops.crossDomain && !some ? ` trained on ${row.trainedOn}` : '';
   return cells.length > 1
-    ? `${start}: a median drop of ${amount(drop, drops)} over ${some}${count(models.length, 'model')}.`
+    ? `${start}: a median drop of ${amount(drop, drops)} over ${some}${count(models.length, 'model')}${trained}.`
     : `${start}: ${model} goes from ${scoreText(row.inDomain, drops)} to ${scoreText(score.mean, drops)}, a drop of ${amount(drop, drops)}${within(own?.ci, drops)}.`;
 }
 

@@ -7,6 +7,7 @@ import { rowsWith } from '../../study/scores/columns';
 import { fixed, interval, percent, probability, signed, significant } from '../../text/numbers';
 import { count, listOf, qualified, sentences } from '../../text/phrases';
 import type { Card, Lack, PageRequest } from '../analysis';
+import { axisOf } from '../shared/axes';
 import { thinned } from '../thinning';
 import type { AddedValue, MeasureDecision } from './addedValue';
 import type { ModelChoice, PickerScore } from './modelChoice';
@@ -34,6 +35,9 @@ export const NO_SWEEP: Lack = {
   action: { label: 'Add the logging script', command: 'addProbe' },
 };
 
+const FOR_A_NEW_SHIFT =
+  'Keep it for shifts that you have not scored. For those that you have, go by the results table.';
+
 const isGrowing = ({ runs }: Models): boolean => runs.some(({ growing }) => growing);
 
 /** Each measure's τ in-domain, beside those under shift. The shifts on which most of them reverse are never cut. */
@@ -50,10 +54,11 @@ function profileChart(
   const [low, high] = kind === 'gap' ? ['smaller gap', 'larger gap'] : ['lower score', 'higher score'];
   return {
     kind: 'heatmap',
-    title: `Kendall’s τ with the ${kind}, in-domain and under shift`,
+    title: `Kendall’s τ with the ${kind === 'gap' ? 'gap between training and test scores' : kind}, in-domain and under shift`,
     rows: profiles.map(({ measure }) => measure.info.label),
     columns: places.map((at) => (targets[at].info.inDomain ? 'in-domain' : targets[at].setLabel)),
     scale: {
+      quantity: 'Rank correlation of each measure (rows) on each set (columns)',
       low,
       high,
       uncertain: 'unclear',
@@ -126,14 +131,15 @@ function measureBlocks({ models, target, scoresOn }: Ranking, { params }: Asked)
   const levels = [
     ...bucketsOf(rowsWith({ values }, target), (at) => axis && `${axis.name}=${axis.values[at]}`),
   ];
+  const up = axisOf(target.info.definition, target);
   const pointOf = (at: number): ScatterPoint => ({
     x: values[at],
-    y: target.values[at],
+    y: up.factor * target.values[at],
     label: models.runs[at].run.id,
   });
   const series = levels.map(([name, some]) => ({ name, points: thinned(some, levels.length).map(pointOf) }));
   const title = `${info.label} against ${target.info.label}`;
-  const charts: Scatter[] = [{ kind: 'scatter', title, xTitle: info.label, yTitle: nameOf(target), series }];
+  const charts: Scatter[] = [{ kind: 'scatter', title, xTitle: info.label, yTitle: up.title, series }];
   const caption = sentences(
     `${info.label} against ${nameOf(target)}, one point a model (${tauText(scoresOn(target)[row])}). A large sweep is thinned for drawing only.`,
     info.source && `Source: ${info.source}.`,
@@ -297,18 +303,19 @@ export function presentMeasures({ whole, regimes, refusal }: MeasuresAnswer, ask
   }
 
   const { name, models, decision, target } = whole;
-  const targets = models.targets.map((each) => ({ value: each.info.name, label: nameOf(each) }));
+  const targets = models.targets.map((each) => ({ value: each.info.name, label: each.info.definition }));
   const measures = models.measures.map(({ info }) => ({ value: info.key, label: info.label }));
   const basis = sentences(
     `${name}: ${count(models.runs.length, 'model')} in ${count(models.grid.seeds.length, 'configuration')}${axes.length > 0 ? ` of ${listOf(axes, 8)}` : ''}.`,
     models.runs.length > models.grid.seeds.length && 'Each seed counts as a model.',
     leftOutText(whole),
   );
+  const nextStep = whole.choice?.recommendation ? FOR_A_NEW_SHIFT : undefined;
   const drawn = typeof measure === 'string' ? measure : '';
   const lookAt = choice('Look at', 'measure', drawn, [{ value: '', label: 'All measures' }, ...measures]);
   return [
     ...controlRow(scope, choice('Against', 'target', target.info.name, targets), lookAt),
-    { kind: 'answer', text: qualified(summaryOf(whole), isGrowing(models)) },
+    { kind: 'answer', text: qualified(summaryOf(whole), isGrowing(models)), nextStep },
     ...profileFigure(whole),
     ...(regimes ?? []).flatMap(regimeBlocks),
     ...measureBlocks(whole, asked),

@@ -40,9 +40,10 @@ function foundIn(study: Study): string {
       ? sets
       : `${count(named, 'OOD set')} (${sizes.every((size) => size === most) ? '' : 'up to '}${most} in each run)`;
   const models = new Set(tablesOf(study).flatMap(({ groups }) => groups)).size;
-  if (models > 0 && models < runs.length)
+  const areTrained = runs.some(({ checkpoints }) => checkpoints > 1);
+  if (models > 0 && (models < runs.length || (areTrained && models > 1)))
     return `${count(runs.length, 'run')} of ${count(models, 'model')}, ${each}`;
-  return `${count(runs.length, runs.some(({ checkpoints }) => checkpoints > 1) ? 'run' : 'model')}, ${each}`;
+  return `${count(runs.length, areTrained ? 'run' : 'model')}, ${each}`;
 }
 
 const hasPicture = ({ chart, table, curvesOf }: Card): boolean => Boolean(chart ?? table ?? curvesOf);

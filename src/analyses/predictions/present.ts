@@ -109,7 +109,7 @@ function confusionChart(scores: SetPredictions): Chart {
     title: `Labels (rows) and predictions on ${set}${part}`,
     rows: rows.map(({ name }) => name),
     columns: columns.map((name) => name || '(blank)'),
-    scale: { low: 'wrong', high: 'right' },
+    scale: { quantity: 'Examples, by label (rows) and prediction (columns)', low: 'wrong', high: 'right' },
     cells: heatmapCells(rows, columns, ({ name, support }, answer) => {
       const examples = counts.get(name)?.get(answer) ?? 0;
       const share = examples / Math.max(1, support);
@@ -122,12 +122,16 @@ function confusionChart(scores: SetPredictions): Chart {
 function figureOf(scores: SetPredictions): Block {
   const charts = [confusionChart(scores)];
   const points = (scores.tally.confidence?.bins ?? []).map(({ examples, correct, confidence }) => {
-    return { x: confidence / examples, y: correct / examples, label: count(examples, 'example') };
+    return {
+      x: (100 * confidence) / examples,
+      y: (100 * correct) / examples,
+      label: count(examples, 'example'),
+    };
   });
-  const series = [{ points, line: [0, 1].map((end) => ({ x: end, y: end })) }];
+  const series = [{ points, line: [0, 100].map((end) => ({ x: end, y: end })) }];
   const title = `Calibration on ${scores.set}`;
   if (points.length > 0)
-    charts.push({ kind: 'scatter', title, xTitle: 'Confidence', yTitle: 'Accuracy', series });
+    charts.push({ kind: 'scatter', title, xTitle: 'Confidence (%)', yTitle: 'Accuracy (%)', series });
   const caption = sentences(
     'How many examples of each label got each prediction; the colour is their share of the label.',
     points.length > 0 && 'A point under the line is a bin where the model is too sure of itself.',

@@ -81,7 +81,7 @@ export const STATUS_QUERIES = {
     };
   },
 
-  /** The findings about a group or run, in one view if that is given, and how many warnings are about other runs. */
+  /** The findings about a group or run, in one view if that is given, and how many warnings there are in all. */
   findingsAbout({ study, task }, { view, ...asked }: Subject & { view?: string }) {
     const found = resolveSubject(study, asked);
     const files = new Set(found?.runs.flatMap(({ run }) => run.files));
@@ -93,9 +93,6 @@ export const STATUS_QUERIES = {
     const all = allFindings(study, task).filter(
       ({ evidence }) => !view || evidence.destination.view === view,
     );
-    return {
-      about: all.filter(isAbout),
-      elsewhere: all.filter((each) => isWarning(each) && !isAbout(each)).length,
-    };
+    return { about: all.filter(isAbout), warnings: all.filter(isWarning).length };
   },
 } satisfies Queries;

@@ -152,7 +152,7 @@ function ranking(table: ResultsTable): string {
   return sentences(
     `Of ${among}${scored.length < models.length ? ` with ${scores}` : ''}, ${top.name} has the best ${measure}${by ? ` (${meanText(by, top)})` : ''}${firsts}.`,
     by && unclear.length > 0
-      ? `${namesOf(close, 2)} can't be told from it, but may be up to ${scoreOn(by, widest)} behind.`
+      ? `${namesOf(close, 2)} can't be told from it, but may be up to ${scoreOn(by, widest)}${by.toPoints ? ' points' : ''} behind.`
       : tests.length > 0 &&
           tests.length === entrants.length - 1 &&
           `The ${tests.length > 1 ? 'others are' : 'other is'} clearly behind it${sets.length > 1 ? ' on that mean' : ''}.`,
@@ -202,4 +202,19 @@ export function headlineOf(table: ResultsTable): string {
     row.runs.some(({ checkpoints }) => checkpoints > 1) &&
       'To compare it with one of its own checkpoints, give NAME@STEP as the baseline.',
   );
+}
+
+/** Empty where the table has no verdict to act on. */
+export function nextStepOf({ rows, columns, differences, baseline, flip, scores }: ResultsTable): string {
+  if (flip) return 'Report every set, not one.';
+  const isOpen = rows.some(({ isUnfinished }) => isUnfinished) || fieldInQuestion(scores.runs);
+  if (isOpen || differences.length === 0 || !isDirected(columns)) return '';
+  const deciding = baseline
+    ? differences
+    : [...(decidingColumn(columns)?.differences.values() ?? differences)];
+  const unclear = having(deciding, 'unclear').length;
+  // One clear difference from a baseline is a result, but a ranking's winner must beat every other model.
+  return (baseline ? unclear === deciding.length : unclear > 0)
+    ? 'Before you name a winner, compare the leading models on more seeds or test examples.'
+    : 'Report the whole table, with its intervals.';
 }

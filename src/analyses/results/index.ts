@@ -15,7 +15,7 @@ import type { IntervalSource } from '../shared/samples';
 import { tablesOf } from '../shared/tables';
 import { resultsTables, type Asked } from './compare';
 import { changesJson, changesOn, presentChanges, type Changes } from './examples';
-import { describeCloseCall, describeFlip, headlineOf } from './headline';
+import { describeCloseCall, describeFlip, headlineOf, nextStepOf } from './headline';
 import { estimatesOf, sheetOf, tableJson } from './json';
 import { answerOf, controlsOf, tableOf } from './present';
 import { isDirected, type ResultsTable } from './result';
@@ -166,12 +166,16 @@ export const RESULTS: Analysis<Params, Results> = {
     if (!table) return { needs: 'a second model' };
     const grid = tableOf(table, ON_A_CARD.rows, ON_A_CARD.sets);
     const details = grid.details?.map((row) => row.map((cell) => ({ ...cell, choose: undefined })));
+    const models = new Set(tables.flatMap(({ rows }) => rows.map(({ name }) => name))).size;
     const cut = grid.total ? `The first ${grid.rows.length} of ${count(grid.total, 'row')}. ` : '';
     return {
       summary: headlineOf(table),
-      about: tables.length > 1 ? table.name : undefined,
+      about:
+        tables.length > 1
+          ? `${table.name}: ${table.rows.length} of the ${count(models, 'model')}`
+          : undefined,
       table: { ...grid, caption: cut + grid.caption, choices: undefined, details },
-      nextStep: table.flip ? 'Report every set, not one.' : '',
+      nextStep: nextStepOf(table),
       selection: { table: table.name },
       provisional: table.provisional,
     };

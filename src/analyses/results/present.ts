@@ -9,7 +9,7 @@ import { count, qualified, sentences } from '../../text/phrases';
 import { ruleControl, RuleTable } from '../shared/checkpointRule';
 import { describeMark } from '../shared/runStatus';
 import { NO_BASELINE } from './compare';
-import { headlineOf } from './headline';
+import { headlineOf, nextStepOf } from './headline';
 import { type Column, type ResultsTable, type Row, withRole } from './result';
 import { captionOf, gainOn, gainWithMargin, MARKS, notesOf, scoreOn } from './wording';
 
@@ -36,12 +36,11 @@ function cellOf(
   const [sample, test] = [column.samples.get(row), column.differences.get(row)];
   if (!sample) return ['–', {}];
   const isBest = rows.length > 1 && column.best && column.samples.get(column.best)?.mean === sample.mean;
-  const tone = baseline && test?.outcome !== 'unclear' ? test?.outcome : undefined;
+  const outcome = test?.outcome === 'unclear' ? undefined : test?.outcome;
   const isUnclear = !isBest && test?.ci && test.outcome === 'unclear';
-  const isTestedBest = isBest && [...column.differences.values()].some(({ ci }) => ci);
-  const mark = baseline ? tone && MARKS[tone] : isUnclear ? MARKS.unclear : isTestedBest && MARKS.best;
   const score = [sample.mean, sample.sd ?? []].flat().map((value) => scoreOn(column, value));
-  const detail: CellDetail = { strong: isBest || undefined, tone };
+  // Most of a long ranking is behind the best, and would be all red.
+  const detail: CellDetail = { strong: isBest || undefined, tone: baseline && outcome };
   if (test) {
     const { difference, ci, p, q, rival, pairing } = test;
     const ends = ci?.map((end) => gainOn(column, end)).join(' to ');
@@ -51,7 +50,7 @@ function cellOf(
     if (column.key && typeof pairing === 'object')
       detail.choose = { table: name, examples: column.name, row: row.name };
   }
-  return [sentences(mark, score.join(' ± ')), detail];
+  return [sentences(outcome && MARKS[outcome], score.join(' ± ')), detail];
 }
 
 /** The paper's table. `most` bounds its rows, and `mostAcross` its columns. */
@@ -143,7 +142,7 @@ export function answerOf(table: ResultsTable, most: number, isMain: boolean): Bl
   const { baseline, isBaselineGuessed, differences, provisional } = table;
   const isGuess = baseline && isBaselineGuessed && baseline.name !== 'baseline';
   const blocks: Block[] = [
-    { kind: 'answer', text: qualified(headlineOf(table), provisional) },
+    { kind: 'answer', text: qualified(headlineOf(table), provisional), nextStep: nextStepOf(table) },
     tableOf(table, most, most),
     { kind: 'paragraph', text: '', actions: isMain ? [...COPIES] : [] },
     ...remarks([isGuess && `${baseline.name} is taken as the baseline, by its name.`, ...notesOf(table)]),

@@ -12,7 +12,7 @@ import { COVERAGE, type IntervalSource } from '../shared/samples';
 import { isDirected, withRole, type Column, type Difference, type ResultsTable, type Row } from './result';
 import { marginOfQuestions } from './verdicts';
 
-export const MARKS = { ahead: '▲', behind: '▼', best: '•', unclear: '?', flagged: '†' };
+export const MARKS = { ahead: '▲', behind: '▼', flagged: '†' };
 
 export function scoreOn({ toPoints, digits }: Column, value: number, write = fixed): string {
   return write(value * (toPoints ?? 1), digits);
@@ -81,7 +81,7 @@ export function captionOf(table: ResultsTable): string {
     isMarked &&
       (baseline
         ? `${MARKS.ahead} is clearly better and ${MARKS.behind} clearly worse, at a false discovery rate of 5% over the table.`
-        : `${MARKS.best} is the best of a column. ${MARKS.unclear} can't be told from it, at a false discovery rate of 5% over all pairs of models, but may still be far behind: Δ is its gap, ± its 95% interval.`),
+        : `${MARKS.behind} is clearly worse than the best on that set, at a false discovery rate of 5% over all pairs of models. Where that is not clear, Δ gives the difference from the best, ± its 95% interval.`),
     isMarked &&
       differences.some(({ p, outcome }) => outcome === 'unclear' && (p ?? 1) < ALPHA) &&
       'Among many intervals some exclude zero by chance, so that alone makes no difference clear.',

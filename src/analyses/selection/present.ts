@@ -12,6 +12,7 @@ import { scoreText, significant } from '../../text/numbers';
 import { count, listOf, qualified, sentences } from '../../text/phrases';
 import type { Card, Lack, PageRequest } from '../analysis';
 import { amountOf, testSetsOf, type Candidates } from '../shared/candidates';
+import { moreCheckpoints } from '../shared/checkpointRule';
 import { isFlat, type Arm, type Keep, type Picks } from './keep';
 import { lossText } from './losses';
 import { areInPoints, BEST_IN_DOMAIN, BEST_MEAN, generalRules, heldOutOf, LAST } from './rules';
@@ -41,6 +42,12 @@ function leadingArm({ arms }: Picks, params: SelectionParams): Arm | undefined {
     Number(isGrowing(group.runs));
   const meritOf = ({ keep }: Arm): number => mean(keep.map(({ merit }) => merit).filter(Number.isFinite));
   return arms.toSorted((a, b) => standingOf(b) - standingOf(a) || meritOf(b) - meritOf(a)).at(0);
+}
+
+/** The curves may be about another run, so an answer says why it is about this model. */
+function whyThis({ group }: Arm, { arms }: Picks, params: SelectionParams): string | undefined {
+  if (arms.length < 2 || isChosen(group, params)) return undefined;
+  return `${group.name}, which ${isGrowing(group.runs) ? 'is in training' : `scores best of the ${arms.length} models`}`;
 }
 
 function listSteps(all: readonly number[]): string {
@@ -104,7 +111,7 @@ function answerFor(arm: Arm, selection: Picks): string {
 }
 
 /** The rules that go by one set are many and alike, so the chart leaves them to the table. */
-function regretChart(title: string, runs: readonly Candidates[], { rule }: Picks): IntervalPlot[] {
+function regretChart(whose: string, runs: readonly Candidates[], { rule }: Picks): IntervalPlot[] {
   const estimates = generalRules(runs).flatMap((each) => {
     const heldOut = heldOutOf(runs, each);
     const chosen = each === rule ? ({ mark: 'yes', note: 'recommended' } as const) : {};
@@ -112,7 +119,10 @@ function regretChart(title: string, runs: readonly Candidates[], { rule }: Picks
   });
   if (estimates.length < 2) return [];
   const [lost, digits] = areInPoints(runs) ? ['Points lost', 1] : ['Score lost', 3];
-  const quantity = `${lost} on a new shift`;
+  const [title, quantity] = [
+    `Ways to pick a checkpoint: ${whose}`,
+    `${lost} on a new shift (less is better)`,
+  ];
   const references = [{ value: 0, label: 'best checkpoint' }];
   return [{ kind: 'intervals', title, quantity, digits, references, estimates }];
 }
@@ -147,19 +157,13 @@ export function selectionCard(selections: readonly Picks[], params: SelectionPar
     const kept = `Keep ${stepsText([one])} of ${keep.length > 1 ? one.run.run.id : group.name}`;
     const loss = lossText([one]);
     const isNoise = runs.every(isFlat) && !loss;
-    const models = !params.run && !params.group ? selection.arms.length : 1;
-    const why = isGrowing(group.runs) ? 'is in training' : 'scores best';
     return {
-      aside: models > 1 ? `Of the ${models} models, this is about the one that ${why}.` : undefined,
+      about: whyThis(arm, selection, params),
       summary: isNoise
         ? `${kept}: no ${factsOf(one.run).stepName} is clearly better, on sets this small.`
         : `${kept}: ${basisOf(arm)}${one.bestSaved ? ', of those on disk' : ''}. ${loss}`.trim(),
       chart: isNoise ? undefined : regretChart(group.name, runs, selection).at(0),
-      nextStep: isNoise
-        ? 'Score more examples.'
-        : selection.rule === BEST_MEAN
-          ? PICKED_ON_OOD
-          : 'See each rule’s cost.',
+      nextStep: isNoise ? 'Score more examples.' : selection.rule === BEST_MEAN ? PICKED_ON_OOD : '',
       selection: { group: group.name },
       provisional: isGrowing(group.runs),
     };
@@ -252,21 +256,35 @@ function cautionsOf({ group }: Arm, { rule, keep }: Picks): string[] {
   return [sentences(PICKED_ON_OOD, cost), ...diverged];
 }
 
-function armBlocks(arm: Arm, selection: Picks, most: number): Block[] {
+/** The curves advise the peak of a set that has fallen, which is seldom the step that is kept here. */
+function fallText({ group }: Arm): string | undefined {
+  const run = group.runs.find((each) => factsOf(each).falls.sets.length > 0);
+  if (!run) return undefined;
+  const [{ column, peakStep }] = factsOf(run).falls.sets;
+  const [set] = labelsOf([column.info]);
+  return `If only ${set} matters, go by its peak instead: it has fallen since ${factsOf(run).stepName} ${stepText(peakStep)} in ${run.run.id}.`;
+}
+
+function armBlocks(
+  arm: Arm,
+  selection: Picks,
+  { params, mostRows: most }: PageRequest<SelectionParams>,
+): Block[] {
   const { arms, keep } = selection;
   const all = arms.flatMap(({ runs }) => runs);
   const charts = [
     ...regretChart(arm.group.name, arm.runs, selection),
-    ...(arms.length > 1 ? regretChart(`All ${count(all.length, 'run')}`, all, selection) : []),
+    ...(arms.length > 1 ? regretChart(`all ${count(all.length, 'run')}`, all, selection) : []),
   ];
   const caption = `Each OOD set in turn stands for a new shift: the rule picks a checkpoint without it, and loses this much there against the run's best. Dots are means over the sets, with 95% intervals. The tick marks the rule that was used${arms.length > 1 ? ` for all ${arms.length} models` : ''}.`;
   const hasFigure = charts.length > 0 && !all.every(isFlat);
   const tables =
     most === Infinity ? arms.flatMap((each) => ruleBlocks(each, most)) : ruleBlocks(arm, MOST_SETS);
-  const names = arms.map(({ group }) => group.name);
+  const [names, about] = [arms.map(({ group }) => group.name), whyThis(arm, selection, params)];
   return [
     ...controlRow(choice('Runs', 'group', arm.group.name, names)),
     { kind: 'answer', text: qualified(answerFor(arm, selection), isGrowing(arm.group.runs)) },
+    ...remarks([about && `This is about ${about}.`, fallText(arm)]),
     ...(hasFigure ? [{ kind: 'figure', name: 'checkpoint', caption, charts } as const] : []),
     ...keepTable([...new Set([...arm.keep, ...keep])], most),
     ...remarks(cautionsOf(arm, selection)),
@@ -308,22 +326,22 @@ function domainBedBlocks(swept: RuleScores, most: number): Block[] {
 
 export function presentSelection(
   selections: readonly Picks[],
-  { params, mostRows }: PageRequest<SelectionParams>,
+  request: PageRequest<SelectionParams>,
 ): Block[] {
   const answered = selections.filter(({ arms, domainBed }) => arms.length + domainBed.length > 0);
   if (answered.length === 0) {
     const reasons = selections.flatMap(({ keep }) =>
       keep.flatMap(({ run, reason }) => (reason ? `${run.run.id}: ${reason}` : [])),
     );
-    const text = reasons.length > 0 ? 'No checkpoint can be recommended.' : NO_CHOICE;
-    return [{ kind: 'answer', text }, ...remarks(reasons)];
+    if (reasons.length === 0) return [{ kind: 'answer', text: NO_CHOICE, nextStep: moreCheckpoints(false) }];
+    return [{ kind: 'answer', text: 'No checkpoint can be recommended.' }, ...remarks(reasons)];
   }
   return answered.flatMap((selection) => {
-    const arm = leadingArm(selection, params);
+    const arm = leadingArm(selection, request.params);
     return [
       ...(answered.length > 1 ? [{ kind: 'heading', text: selection.name } as const] : []),
-      ...selection.domainBed.flatMap((swept) => domainBedBlocks(swept, mostRows)),
-      ...(arm ? armBlocks(arm, selection, mostRows) : []),
+      ...selection.domainBed.flatMap((swept) => domainBedBlocks(swept, request.mostRows)),
+      ...(arm ? armBlocks(arm, selection, request) : []),
     ];
   });
 }

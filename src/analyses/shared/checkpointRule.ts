@@ -197,3 +197,8 @@ export function ruleFor(text: string, runs: readonly StudyRun[]): CheckpointRule
   const others = steps.size > 0 ? `The nearest: ${nearest.join(' and ')}.` : 'These scores have no steps.';
   throw new Refusal(`No run has scores at step ${rule}. ${others}`);
 }
+
+/** One piece of advice for every answer that has too few, whatever its own least. */
+export function moreCheckpoints(isGrowing: boolean): string {
+  return isGrowing ? 'Wait for more checkpoints.' : 'Evaluate more often: aim for 20 times a run.';
+}

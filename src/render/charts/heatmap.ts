@@ -116,5 +116,6 @@ export function drawHeatmap(
   const top = area.height + (upright ? 2 : 6);
   below.names.forEach((name, at) => shapes.push(label(name, left + (at + 0.5) * width, top, style)));
   const drawing = { area, shapes, height: top + (upright ? below.length : 4) + 4 };
-  return withKey(drawing, hasKey ? keyOf(map, panel) : [], panel);
+  if (!hasKey) return drawing;
+  return withKey(withKey(drawing, [[map.scale.quantity]], panel), keyOf(map, panel), panel);
 }

@@ -155,8 +155,11 @@ describe('a saved claim', () => {
     );
     expect(charts.map(({ kind, quantity }) => quantity ?? kind)).toEqual([
       'scatter',
-      'Lead in points',
-      'Lead in loss',
+      'Lead of new, in points',
+      'Lead of new, in loss',
     ]);
+    // Logged as fractions, and drawn in the percent that the lead is given in.
+    expect(charts[0]).toMatchObject({ xTitle: 'acc on val (%)', yTitle: 'acc on fog (%)' });
+    expect(charts[0].series[0].points.every(({ x, y }) => x > 1 && y > 1)).toBe(true);
   });
 });

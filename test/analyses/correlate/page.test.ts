@@ -35,7 +35,7 @@ it('leads with the flip of sign and the sets that move together, and says what t
 
 it('draws each model and the pool in one order, with marks that follow the colour', () => {
   const charts = chartsOf(pageOf(models()));
-  expect(charts.map(({ title }) => title)).toEqual(['olmo', 'opt', 'Pooled']);
+  expect(charts.map(({ title }) => title)).toEqual(['Pooled', 'olmo', 'opt']);
   expect(new Set(charts.map(({ rows }) => rows.join())).size).toBe(1);
   expect([charts[0].columns[0], ...charts[0].rows].join('')).toMatch(/[abc]{3}/);
 
@@ -43,7 +43,7 @@ it('draws each model and the pool in one order, with marks that follow the colou
   const marked = (mark) => charts.flatMap(cellsOf).filter((cell) => cell.mark === mark);
   expect(marked('no').map(({ value }) => value < -0.3)).toEqual([true, true, true]);
   expect(Math.min(...marked('yes').map(({ value }) => value))).toBeGreaterThan(0.8);
-  const pooledFlips = cellsOf(charts[2]).filter(({ hint }) => hint[0].includes('change sign'));
+  const pooledFlips = cellsOf(charts[0]).filter(({ hint }) => hint[0].includes('change sign'));
   expect(pooledFlips.map(({ uncertain }) => uncertain)).toEqual([true, true, true]);
 });
 

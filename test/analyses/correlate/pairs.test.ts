@@ -173,16 +173,17 @@ it('gives how often two sets order two points alike as logged, with errors turne
 describe('the picture behind a pair', () => {
   const chartsOf = (run): any[] => {
     const [table] = allTables(studyOf([run]), UNWATCHED);
-    return pairFigure(table, table.pairs[0]).charts.map((chart: any) => chart.series[0]);
+    return pairFigure(table, table.pairs[0]).charts.map((chart: any) => ({ ...chart, ...chart.series[0] }));
   };
 
-  it('draws scores as logged, and leads with better upwards', () => {
+  it('draws rates in percent however they were logged, and leads with better upwards', () => {
     const { val_acc, a_acc, b_acc } = simulate('detail', { a: 0.9, b: 0.9 });
     const errors = b_acc.map((score) => 100 * (1 - score));
     const [a, b, leads] = chartsOf(makeRun('run', { val_acc, a_acc, b_error: errors }));
-    expect(b.points[5]).toMatchObject({ label: 'step 6', x: val_acc[5], y: errors[5] });
-    const curveAt = ({ line }) => line.find(({ x }) => x === val_acc[5]).y;
-    expect(leads.points[5].x).toBeCloseTo(a_acc[5] - curveAt(a), 9);
+    expect(b.points[5]).toMatchObject({ label: 'step 6', x: 100 * val_acc[5], y: errors[5] });
+    expect([a.xTitle, a.yTitle, b.yTitle]).toEqual(['acc on val (%)', 'acc on a (%)', 'error on b (%)']);
+    const curveAt = ({ line }) => line.find(({ x }) => x === 100 * val_acc[5]).y;
+    expect(leads.points[5].x).toBeCloseTo(100 * a_acc[5] - curveAt(a), 9);
     expect(leads.points[5].y).toBeCloseTo(curveAt(b) - errors[5], 9);
   });
 

@@ -19,7 +19,7 @@ test('draws a group beside a single run, and says when one has gone', () => {
     ['lr0.1: val', expect.closeTo(20)],
     ['lr0.5-seed1: val', expect.closeTo(70)],
   ]);
-  expect(notes).toEqual([expect.stringContaining('renamed, removed')]);
+  expect(notes).toEqual([expect.stringContaining('renamed, removed'), 'Not drawn: fog.']);
 });
 
 test('only seeds are called seeds', () => {

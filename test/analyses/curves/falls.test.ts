@@ -97,7 +97,7 @@ test('a run is set beside the baseline at its own step, not at the last', () => 
   // At step 8 the baseline's seeds average 70.1 on noise.
   expect(CURVES.card!(request, request)).toMatchObject({
     aside: expect.stringMatching(
-      /^Against baseline at step 8, .* 10.1 points behind on noise. The gap is clear on noise/,
+      /^Against baseline at step 8, .* 10.1 points behind on noise. The difference is clear on noise/,
     ),
   });
 });

@@ -38,7 +38,7 @@ it.each([
     .pooled;
   expect(groups.length).toBeGreaterThanOrEqual(7);
   expect(answers.yes + answers.no).toBeGreaterThan(0.9 * pairs.length);
-  expect(summary).toMatch(/^As logged, .* At the same general level \(no in-domain set\)/);
+  expect(summary).toMatch(/^As logged, .* At the same mean score on the other sets \(no in-domain set\)/);
 });
 
 describe('the cases of compare/', () => {

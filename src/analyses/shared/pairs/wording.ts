@@ -5,16 +5,20 @@ import { inDomainLabelOf, labelsOf } from '../../../study/setLabels';
 import { interval, percent, signed } from '../../../text/numbers';
 import type { Pair, PairTable } from './pairTable';
 
-/** "val", "the general level" or "the step". */
+/** "val", "the mean of the other sets" or "the step". */
 export function controlName({ control, runs }: PairTable): string {
-  return control === 'level' ? 'the general level' : control === 'step' ? 'the step' : inDomainLabelOf(runs);
+  return control === 'level'
+    ? 'the mean of the other sets'
+    : control === 'step'
+      ? 'the step'
+      : inDomainLabelOf(runs);
 }
 
 /** The start of an answer, which names what is controlled for and whether that is assumed. */
 export function opening({ control, runs, fits }: PairTable): string {
   const sets = labelsOf(keysOf(runs, 'inDomain'));
   if (control !== 'in-domain') {
-    const same = control === 'level' ? 'general level' : 'stage of training';
+    const same = control === 'level' ? 'mean score on the other sets' : 'stage of training';
     return `At the same ${same}${sets.length > 0 ? '' : ' (no in-domain set)'}`;
   }
   const name = sets.length > 2 ? 'in-domain' : sets.join('+');
