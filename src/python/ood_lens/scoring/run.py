@@ -2,51 +2,32 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from time import monotonic
 
-from torch import nn
-
 from ..log import flat_scalars
 from ..predictions import Predictions
 from . import baselines, migration, models
+from .changes import Changes, beginning_of
 from .checkpoints import Checkpoint, newest_whole, weight_files
-from .digests import content_digest, digest, stamp
-from .messages import NotNowError, say, some
+from .digests import content_digest, digest
+from .messages import say, some
 from .options import Options
 from .score_file import ScoreFile
 from .scorer import FLAGS_THAT_CHANGE_SCORES, Scorer
 from .scores import HYPOTHESIS_ONLY, Key, Scores, Slot
 from .sets import Source, open_set
-from .tasks import Task
+from .targets import Target
 
 # Each save writes the whole file, which takes longer than scoring a small set.
 _SECONDS_BETWEEN_SAVES = 2.0
-# People raise these to train a run for longer.
-_LENGTH_OF_TRAINING = ("max_steps", "num_train_epochs")
-# Another machine's arithmetic moves a loss by less.
-_LOSS_TOLERANCE = 0.01
 
 Job = tuple[str, Callable[[], None]]
 """What is scored, in words, and the work."""
-
-
-@dataclass(frozen=True)
-class _Target:
-    """A checkpoint or a baseline."""
-
-    title: str
-    slot: Slot
-    weights: Callable[[], str]
-    load: Callable[[], nn.Module]
-    checkpoint: Checkpoint | None = None
-    task: Task | None = None
 
 
 class Run:
@@ -66,7 +47,7 @@ class Run:
         self._file = ScoreFile(sample.run, sample.unit)
         self._digests = self._file.read().digests
         self._hparams = models.saved_hparams(sample.path) | options.hparams
-        self._beginning = _beginning_of(sample)
+        self._beginning = beginning_of(sample)
         self._ended = False
         self._has_checked_code = False
         self._refused = False
@@ -97,9 +78,11 @@ class Run:
                 # Its job will tell what is wrong with it.
                 with suppress(OSError, ValueError):
                     weights[target.slot] = target.weights()
+        changes = Changes(self._file.path.parent, targets, weights)
         if scores.values:
             with self._file.editing() as scores:
-                self._recognise(scores, targets, weights)
+                scores.digests |= self._digests
+                changes.recognise(scores, self._hparams, self._beginning, self._methods)
         coming = [target.slot for target in targets]
         for name, method in list(self._methods.items()):
             stranded = scores.stranded(name, method, coming)
@@ -110,8 +93,10 @@ class Run:
         ]
         if due and self._options.model and not self._has_checked_code:
             self._has_checked_code = True
-            self._check_code(scores, [each for each in targets if each.slot in weights], weights)
-        return [(target.title, partial(self._score, target)) for target in due]
+            if edit := changes.edit_of_code(scores, self._scorer, self._methods):
+                for name in list(self._methods):
+                    self._refuse(name, edit)
+        return [(target.title, partial(self._score, target, changes)) for target in due]
 
     @property
     def has_sets(self) -> bool:
@@ -135,35 +120,6 @@ class Run:
             scores.finished = complete and self._ended and not self._refused
         self._compare_flags(scores)
 
-    def _check_code(self, scores: Scores, targets: list[_Target], weights: dict[Slot, str]) -> None:
-        """No hash shows an edit to the code behind --model, so one score is made again."""
-        pairs = (
-            (target, Key(target.slot, weights[target.slot], name, method))
-            for target in reversed(targets)
-            for name, method in self._methods.items()
-        )
-        target, key = next(
-            ((each, key) for each, key in pairs if key in scores.values), (None, None)
-        )
-        if target is None or key is None:
-            return
-        before = float(scores.values[key]["loss"])
-        try:
-            now = self._scorer.predict(_loaded(target)[1], key.set).scores()["loss"]
-        except Exception:
-            # The jobs will tell what is wrong, if it is wrong for them too.
-            return
-        if math.isfinite(before) and not math.isclose(
-            now, before, rel_tol=_LOSS_TOLERANCE, abs_tol=1e-3
-        ):
-            error = ValueError(
-                f"The code behind --model has changed: {target.title} had a loss of {before:.4g} "
-                f"on {key.set}, and now has {now:.4g}. Its scores are unchanged. Undo the edit, or "
-                "give the edited model a new name and pass that to --model."
-            )
-            for name in list(self._methods):
-                self._refuse(name, error)
-
     def _compare_flags(self, scores: Scores) -> None:
         """A set that is added later is easily given without the flags that the others had."""
         now = next((self._settings[name] for name in self._methods if name in scores.sets), None)
@@ -179,10 +135,10 @@ class Run:
                 "unlike these. To compare sets, give them the same flags."
             )
 
-    def _targets(self, checkpoints: Sequence[Checkpoint]) -> list[_Target]:
+    def _targets(self, checkpoints: Sequence[Checkpoint]) -> list[Target]:
         scorer, options, last = self._scorer, self._options, newest_whole(checkpoints)
         targets = [
-            _Target(
+            Target(
                 str(each.path),
                 Slot(each.step),
                 partial(self._weights_in, each.path),
@@ -194,14 +150,14 @@ class Run:
         if options.zero_shot and checkpoints[0].step > 0:
             load = partial(baselines.zero_shot_model, last, scorer, options)
             title = f"the zero-shot baseline of {last.run}"
-            targets.append(_Target(title, Slot(0), partial(self._base, last), load))
+            targets.append(Target(title, Slot(0), partial(self._base, last), load))
         state = last.trainer_state()
         self._ended = 0 < state.get("max_steps", 0) <= state.get("global_step", 0)
         if options.hypothesis_only and (options.follow is None or self._ended):
             source = open_set("for --hypothesis-only", options.hypothesis_only, options, None)
             task = baselines.last_input_alone(scorer.task)
             targets.append(
-                _Target(
+                Target(
                     f"the hypothesis-only baseline of {last.run}",
                     Slot(last.step, HYPOTHESIS_ONLY),
                     lambda: digest((self._weights_in(last.path), self._base(last), source.digest)),
@@ -220,58 +176,12 @@ class Run:
             return ""
         return self._weights_in(Path(base.name)) if Path(base.name).is_dir() else str(base)
 
-    def _recognise(self, scores: Scores, targets: list[_Target], weights: dict[Slot, str]) -> None:
-        """Show the scores of the weights that are there now, where they have any."""
-        scores.digests |= self._digests
-        scored = {(key.slot, key.weights) for key in scores.values}
-        if changed := self._retrained_with(scores, targets, weights):
-            say(
-                f"{self._file.path.parent} holds a new training, with another {some(changed)}. "
-                "The scores of the earlier one don't join it."
-            )
-            scores.shown_weights = dict.fromkeys(scores.shown_weights, "")
-            scores.hparams |= self._hparams
-            scores.beginning = self._beginning
-        in_doubt = False
-        for target in (each for each in targets if each.slot in weights):
-            slot = target.slot
-            saved_at = target.checkpoint.saved_at if target.checkpoint else None
-            in_doubt |= migration.adopt_weights(scores, slot, weights[slot], saved_at)
-            if (slot, weights[slot]) in scored:
-                scores.shown_weights[slot] = weights[slot]
-        if in_doubt and (others := set(scores.sets) - set(self._methods)):
-            say(
-                f"The checkpoints in {self._file.path.parent} were copied or saved again since "
-                f"{some(sorted(others))} were scored. Those scores are kept; to check them, "
-                "give those sets again."
-            )
-
-    def _retrained_with(
-        self, scores: Scores, targets: list[_Target], weights: dict[Slot, str]
-    ) -> list[str]:
-        """The settings that differ, if the folder's checkpoints are of another training.
-
-        A resumed run may change a setting too. But it keeps its seed and the start of its log, and
-        either goes on past the steps that were scored or still has one of their checkpoints.
-        """
-        saved = [each.slot for each in targets if each.checkpoint and each.slot in weights]
-        if any(weights[slot] == scores.shown_weights[slot] for slot in saved) or any(
-            each.startswith(migration.UNHASHED) for each in scores.shown_weights.values()
-        ):
-            return []
-        changed = [
-            name
-            for name, value in flat_scalars(self._hparams).items()
-            if scores.hparams.get(name, value) != value and name not in _LENGTH_OF_TRAINING
-        ]
-        if scores.beginning and self._beginning not in ("", scores.beginning):
-            return changed or ["first loss"]
-        return changed if saved or "seed" in changed else []
-
     def _may_adopt(self, scores: Scores, name: str) -> bool:
         return migration.may_be_same_method(scores, name, self._scorer.sets[name], self._options)
 
     def _lacking(self, scores: Scores, slot: Slot, weights: str) -> list[Key]:
+        if scores.is_left_over(weights):
+            return []
         keys = (Key(slot, weights, name, method) for name, method in self._methods.items())
         predicts = self._options.predictions and not slot.prefix
         return [
@@ -281,8 +191,8 @@ class Run:
             or (predicts and not self._file.has_predictions(scores, key))
         ]
 
-    def _score(self, target: _Target) -> None:
-        weights, model = _loaded(target)
+    def _score(self, target: Target, changes: Changes) -> None:
+        weights, model = target.loaded()
         if not target.slot.prefix:
             self._hparams.setdefault("parameters", sum(p.numel() for p in model.parameters()))
         unsaved: dict[Key, Predictions] = {}
@@ -295,20 +205,23 @@ class Run:
                     self._refuse(key.set, error)
                 if monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
                     due, unsaved = unsaved, {}
-                    self._save(due)
+                    self._save(due, changes)
                     saved_at = monotonic()
         finally:
-            self._save(unsaved)
+            self._save(unsaved, changes)
 
-    def _save(self, results: dict[Key, Predictions]) -> None:
+    def _save(self, results: dict[Key, Predictions], changes: Changes) -> None:
         if not results:
             return
         for key, outputs in results.items():
             if self._options.predictions and not key.slot.prefix:
                 self._file.add_predictions(key, outputs.csv(self._scorer.class_names))
         with self._file.editing() as scores:
+            made = {key: outputs.scores(macro_recall=True) for key, outputs in results.items()}
+            for key, values in made.items():
+                changes.set_aside_if_retrained(scores, key, values["loss"])
             for key, outputs in results.items():
-                scores.values.setdefault(key, flat_scalars(outputs.scores(macro_recall=True)))
+                scores.values.setdefault(key, flat_scalars(made[key]))
                 scores.shown_weights[key.slot] = key.weights
                 scores.settings[key.method] = self._settings[key.set]
                 scores.facts[key.method] = outputs.description()
@@ -354,34 +267,8 @@ class Run:
         self._fail(f"the set {name} in {self._file.path.parent}", error)
 
 
-def _beginning_of(checkpoint: Checkpoint) -> str:
-    """Empty unless the Trainer saved it, with a loss in its log."""
-    for entry in checkpoint.trainer_state().get("log_history", ()):
-        if losses := {name: value for name, value in entry.items() if name.endswith("loss")}:
-            return digest((entry.get("step"), sorted(losses.items())))
-    return ""
-
-
 def _as_typed(flag: str, value: object) -> str:
     name = "--" + flag.replace("_", "-")
     if value is None:
         return f"without {name}"
     return f"with {name} {','.join(value) if isinstance(value, list) else value!r}"
-
-
-def _loaded(target: _Target) -> tuple[str, nn.Module]:
-    """The digest of the weights, and the model that has those very weights."""
-    if target.checkpoint is None:
-        return target.weights(), target.load()
-    path = target.checkpoint.path
-    try:
-        before = stamp(weight_files(path))
-        loaded = target.weights(), target.load()
-        unchanged = stamp(weight_files(path)) == before
-    except Exception as error:
-        if not path.exists():
-            raise NotNowError("It was deleted before its turn.") from error
-        raise
-    if not unchanged:
-        raise NotNowError("It is still being saved.")
-    return loaded

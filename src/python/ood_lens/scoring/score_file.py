@@ -130,6 +130,7 @@ class ScoreFile:
             "facts": scores.facts,
             "digests": scores.digests,
             "beginning": scores.beginning,
+            **({"left_over": scores.left_over} if scores.left_over else {}),
         }
         yield {**declaration, "made": made, **({"finished": True} if scores.finished else {})}
 
@@ -144,6 +145,7 @@ class ScoreFile:
             scores.shown_methods, scores.settings = made["methods"], made["settings"]
             scores.facts, scores.digests = made["facts"], made["digests"]
             scores.beginning = made.get("beginning", "")
+            scores.left_over = made.get("left_over", {})
         for row in rows:
             if entry := row.get("aside"):
                 slot = Slot(entry["step"], entry["prefix"])

@@ -42,6 +42,8 @@ class Scores:
     hparams: dict[str, object] = field(default_factory=dict)
     beginning: str = ""
     """A digest of the first loss that the Trainer logged, which a resumed run keeps."""
+    left_over: dict[str, str] = field(default_factory=dict)
+    """The weights of an earlier training, each with those of its checkpoint that was replaced."""
     finished: bool = False
 
     def shown(self) -> list[Key]:
@@ -52,6 +54,11 @@ class Scores:
             self.shown_weights.get(key.slot) == key.weights
             and self.shown_methods.get(key.set) == key.method
         )
+
+    def is_left_over(self, weights: str) -> bool:
+        """They count again once the checkpoint that they descend from is back."""
+        replaced = self.left_over.get(weights)
+        return replaced is not None and replaced not in self.shown_weights.values()
 
     def stranded(self, name: str, method: str, coming: Collection[Slot] = ()) -> list[Slot]:
         """The set's scores that would leave the log if it showed this method."""
