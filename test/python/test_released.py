@@ -14,7 +14,11 @@ import ood_lens
 FOLDER = Path(__file__).parents[1] / "released"
 RECORDS = {
     commit: json.loads((FOLDER / name).read_text("utf-8"))
-    for commit, name in [("889ff18", "probe.json"), ("385320b", "385320b-python.json")]
+    for commit, name in [
+        ("889ff18", "probe.json"),
+        ("385320b", "385320b-python.json"),
+        ("41841bd", "41841bd-python.json"),
+    ]
 }
 
 
@@ -32,7 +36,7 @@ def test_a_released_call_still_binds(commit, name):
         assert key in released or added.default is not added.empty or "VAR" in added.kind.name
 
 
-@pytest.mark.parametrize("commit", RECORDS)
+@pytest.mark.parametrize("commit", [commit for commit in RECORDS if RECORDS[commit]["measures"]])
 def test_released_measures_keep_their_names(commit):
     catalogue = json.loads((Path(ood_lens.__file__).parent / "catalogue.json").read_text("utf-8"))
     assert set(RECORDS[commit]["measures"]) <= {entry["name"] for entry in catalogue}
@@ -44,4 +48,4 @@ def test_the_scorer_keeps_its_flags(capsys, monkeypatch):
         runpy.run_module("ood_lens", run_name="__main__")
     present = re.findall(r"^  (--[a-z-]+)( \S)?", capsys.readouterr().out, re.MULTILINE)
     flags = {f"{flag} VALUE" if value else flag for flag, value in present}
-    assert set(RECORDS["385320b"]["scorerFlags"]) <= flags
+    assert {flag for record in RECORDS.values() for flag in record.get("scorerFlags", ())} <= flags

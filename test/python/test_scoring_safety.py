@@ -129,6 +129,12 @@ def test_no_sequence_of_events_loses_a_score(tmp_path, seed):
             codes = [*map(exit_code, [start(run, each[2], dies_at) for each in commands])]
             assert set(codes) <= {0, 1, -signal.SIGKILL}
 
+        # Other weights in the first checkpoint mean a new training, which goes on to the rest.
+        if event in ("again", "delete") and min(present) in resaved:
+            for step in sorted(present)[1:]:
+                train(step)
+            resaved |= set(versions)
+
         shown, held = losses_in(run)
         assert held >= held_before
         assert_unmixed(run, shown, versions)
@@ -143,6 +149,55 @@ def test_no_sequence_of_events_loses_a_score(tmp_path, seed):
                 assert shown[step, name] == expected or len(commands) == 2
         if codes == [0]:
             resaved -= present
+
+
+def shown_after_scoring(run):
+    assert score(run, *flags(run, "a")) == 0
+    return scored(run, "a/loss")
+
+
+def true_losses(versions):
+    return pytest.approx({step: true_loss(each, "a") for step, each in versions.items()}, rel=1e-5)
+
+
+def test_a_shorter_training_in_one_folder_leaves_out_what_the_earlier_left(tmp_path, capsys):
+    for step in (1, 2, 3, 4):
+        save(tmp_path, step)
+    shown_after_scoring(tmp_path)
+    (tmp_path / "step4.pt").unlink()
+    save(tmp_path, 1, version=11)
+    for _ in range(2):
+        assert shown_after_scoring(tmp_path) == true_losses({1: 11})
+    assert capsys.readouterr().err.count("holds a new training, as step1.pt is now") == 1
+    save(tmp_path, 2, version=12)
+    assert shown_after_scoring(tmp_path) == true_losses({1: 11, 2: 12})
+    for step in (1, 2):
+        save(tmp_path, step)
+    assert shown_after_scoring(tmp_path) == true_losses({1: 1, 2: 2, 3: 3})
+
+
+@pytest.mark.parametrize(
+    ("again", "expected"),
+    [({3: 13, 4: 14}, {3: 13, 4: 14}), ({4: 14}, {1: 1, 2: 2, 3: 3, 4: 14})],
+)
+def test_deleted_steps_stay_only_if_the_run_may_have_resumed_from_them(tmp_path, again, expected):
+    for step in (1, 2, 3, 4):
+        save(tmp_path, step)
+    shown_after_scoring(tmp_path)
+    for file in tmp_path.glob("*.pt"):
+        file.unlink()
+    for step, version in again.items():
+        save(tmp_path, step, version)
+    assert shown_after_scoring(tmp_path) == true_losses(expected)
+
+
+def test_the_same_model_saved_again_is_no_new_training(tmp_path):
+    for step in (1, 2, 3):
+        save(tmp_path, step)
+    shown_after_scoring(tmp_path)
+    (tmp_path / "step3.pt").unlink()
+    torch.save({name: value.double() for name, value in weights(1).items()}, tmp_path / "step1.pt")
+    assert shown_after_scoring(tmp_path) == true_losses({1: 1, 2: 2, 3: 3})
 
 
 def test_scorers_at_work_on_one_run_keep_each_others_sets(tmp_path):
@@ -236,6 +291,13 @@ def test_a_released_file_is_added_to(released, tmp_path, left):
     for file in RELEASED.glob("predictions/*/*"):
         assert (released / file.relative_to(RELEASED)).read_bytes() == file.read_bytes()
     assert [each["checkpoints"] for each in cli("runs", released)["runs"]] == [4]
+
+
+def test_a_file_of_41841bd_is_added_to(tmp_path):
+    run = shutil.copytree(RELEASED.with_name("41841bd-scorer"), tmp_path / "run")
+    save(run, 3)
+    assert shown_after_scoring(run) == true_losses({1: 1, 2: 2, 3: 3})
+    assert losses_in(run)[1] >= losses_in(RELEASED.with_name("41841bd-scorer"))[1]
 
 
 def test_released_scores_that_were_made_another_way_are_not_mixed_in(released, tmp_path, capsys):

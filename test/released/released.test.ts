@@ -1,6 +1,7 @@
 /**
  * What each release promised. A record was made from a build of its commit, and is never edited.
- * That of 385320b keeps to the flags, fields and statistics that its manual shows.
+ * Those of 385320b and later keep to the flags, fields and statistics that the manual shows.
+ * That of 41841bd holds only what it added.
  */
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,6 +13,7 @@ import { CODES } from '../../src/lint/diagnostic';
 import { FINDING_CODES } from '../../src/page/findingCatalogue';
 import { cli, cliJson, folderWith } from '../support/cli';
 import second from './385320b.json';
+import third from './41841bd.json';
 import first from './889ff18.json';
 import { fieldsOf } from './fields';
 import { readingOf } from './reading';
@@ -24,6 +26,7 @@ const argumentsOf = (line) =>
 describe.each([
   ['889ff18', first],
   ['385320b', second],
+  ['41841bd', third],
 ])('%s', (_, released) => {
   it.each(Object.entries<string>(released.flags))('%s keeps its flags', async (command, flags) => {
     const { stdout } = await cli(command, '--help');
@@ -84,35 +87,76 @@ it.each([
   [2, 'predictions media/example/training'],
   [2, 'check test/released/absent.yaml'],
   [2, 'no-such-command test/released/probe-output'],
+  [2, 'compare test/released/stated/wards.csv --baseline alder --fail-on behind'],
+  [1, 'compare media/example/training --baseline cnn-128 --fail-on behind'],
+  [2, 'compare media/example/methods --experiment absent'],
+  [2, 'runs test/released/stated --column absent=set'],
 ])('exits with %i for %s', async (code, line) => {
   expect((await cli(...argumentsOf(line))).code).toBe(code);
 });
+
+const trainingWith = (studyFile) => {
+  const folder = folderWith({
+    'ood-lens.yaml': readFileSync(join(ROOT, 'test/released/study-files', studyFile)),
+  });
+  cpSync(join(ROOT, 'media/example/training'), folder, { recursive: true });
+  return folder;
+};
+
+/** The rows of `export`, sorted. */
+async function exported(folder) {
+  const { stdout, stderr } = await cli('export', join(ROOT, 'test/released', folder));
+  expect(stderr).toBe('');
+  return stdout.trim().split('\n').slice(1).sort();
+}
 
 // One of 889ff18 is opened in test/study/studyFile.test.ts.
 it.each(Object.entries(second.studyFiles))(
   'reads the study file %s as 385320b did',
   async (name, reading) => {
-    const folder = folderWith({
-      'ood-lens.yaml': readFileSync(join(ROOT, 'test/released/study-files', name)),
-    });
-    cpSync(join(ROOT, 'media/example/training'), folder, { recursive: true });
-    expect(await readingOf(folder, cli)).toEqual(reading);
+    expect(await readingOf(trainingWith(name), cli)).toEqual(reading);
   },
 );
 
-describe("the released probe's output", () => {
-  it('opens with every value of its log', async () => {
-    const records = readFileSync(join(PROBE_OUTPUT, 'metrics.jsonl'), 'utf8').trim().split('\n');
-    const logged = records
-      .map((line) => JSON.parse(line))
-      .flatMap(({ step, ...values }) =>
-        step ? Object.entries(values).map(([key, value]) => `probe-output,${step},${key},${value}`) : [],
-      );
-    const { stdout, stderr } = await cli('export', PROBE_OUTPUT);
-    expect(stdout.trim().split('\n').slice(1).sort()).toEqual(logged.sort());
-    expect(stderr).toBe('');
-  });
+it('keeps the experiments that a study file of 41841bd names', async () => {
+  const folder = trainingWith('with-experiments.yaml');
+  const { experiments, problems } = await cliJson('runs', folder);
+  expect(Object.fromEntries(experiments.map(({ name, runs }) => [name, runs.length]))).toEqual(
+    third.experiments,
+  );
+  expect([problems, (await readingOf(folder, cli)).faults]).toEqual([[], []]);
+});
 
+it('follows each kind of statement as 41841bd did', async () => {
+  expect(await exported('stated')).toEqual(third.statedValues);
+});
+
+it.each([
+  ['probe-output', 'metrics.jsonl'],
+  ['scorer-output', 'ood-lens.jsonl'],
+  ['41841bd-probe', 'ood-lens-probe.jsonl'],
+  ['41841bd-scorer', 'ood-lens.jsonl'],
+])('opens %s with every value of its log, and none that is set aside', async (folder, log) => {
+  const records = readFileSync(join(ROOT, 'test/released', folder, log), 'utf8')
+    .trim()
+    .split('\n');
+  const logged = records
+    .map((line) => JSON.parse(line))
+    .flatMap(({ step, ...values }) =>
+      step ? Object.entries(values).map(([key, value]) => `${folder},${step},${key},${value}`) : [],
+    );
+  expect(await exported(folder)).toEqual(logged.sort());
+});
+
+it.each([
+  ['41841bd-probe', { val: 1 / 12, noise: 0.5 }],
+  ['41841bd-scorer', { a: 0.5 }],
+])('gives the accuracies that %s logged, from its predictions', async (folder, accuracies) => {
+  const [{ sets }] = (await cliJson('predictions', join(ROOT, 'test/released', folder))).runs;
+  expect(Object.fromEntries(sets.map(({ set, accuracy }) => [set, accuracy]))).toEqual(accuracies);
+});
+
+describe("the released probe's output", () => {
   it('keeps its roles and hyperparameters', async () => {
     const [{ hparams, series }] = (await cliJson('runs', PROBE_OUTPUT)).runs;
     expect(hparams).toEqual({ parameters: 547, lr: 0.2, seed: 0 });
