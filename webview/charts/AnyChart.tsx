@@ -176,7 +176,7 @@ export function AnyChart({ chart, ...props }: Omit<GridProps, 'chart'> & { chart
   // Cells shrink to a readable least, and past that the map scrolls.
   const names = Math.min(220, widest(chart.rows, measure) * TYPE_SIZE * PIXELS_A_POINT + 6);
   const { length } = chart.columns;
-  const minWidth = small ? undefined : names + length * (length > 16 ? 13 : 30);
+  const minWidth = small ? undefined : names + length * (length > 16 ? 13 : 27);
   const canChoose = !small && chart.cells.some((row) => row.some((cell) => cell?.choose));
   return (
     <Figure

@@ -18,7 +18,7 @@ const SEVERITY_NAMES = { error: 'Error', warning: 'Warning', info: 'Note' };
 const CHANGES: Partial<Record<Assumption['kind'], string>> = {
   control: 'Choose the in-domain set',
   direction: 'Say which is better',
-  families: 'Show the parts',
+  families: 'Count each part',
   'left-out': 'Use as a test set',
   metric: 'Choose another metric',
   question: 'Choose the scores',

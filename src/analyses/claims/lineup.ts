@@ -128,18 +128,12 @@ export function setOptions(study: Study, side: string): Option[] {
 export function completed(study: Study, asked: Partial<SavedClaim>): SavedClaim | null {
   const options = sideOptions(study);
   if (options.length < 2) return null;
-  // A column's value, such as a learning rate that two models happen to share, is nobody's first claim.
-  const models = new Set(study.groups.flatMap(({ name, runs }) => [name, runs[0].run.id]));
-  const { better = (options.find(({ value }) => models.has(value)) ?? options[0]).value, at } = asked;
+  const trained = study.groups.filter(({ runs: [first] }) => hasSets(first) && first.checkpoints > 1);
+  const usual = trained.find(({ runs }) => runs.length > 1) ?? trained.at(0);
+  const { better = usual?.name ?? options[0].value, at } = asked;
   const side = attempt(() => findSide(better, study.groups));
   const isTrained = !(side instanceof Refusal) && !side.isPattern && factsOf(side.runs[0]).hasSteps;
-  const rival = study.groups.find(
-    ({ runs }) =>
-      isTrained &&
-      hasSets(runs[0]) &&
-      runs[0].checkpoints > 1 &&
-      !runs.some((run) => side.runs.includes(run)),
-  );
+  const rival = trained.find(({ runs }) => isTrained && !runs.some((run) => side.runs.includes(run)));
   const { than = rival?.name ?? REST, on = setOptions(study, better).at(0)?.value ?? '' } = asked;
   return { better, than, on, at };
 }

@@ -123,7 +123,7 @@ function agreementAsLogged(table: PairTable): string {
   const names =
     pairs.length === 1
       ? pairName(table, pairs[0])
-      : `the ${sets.size} sets${pairs.length < table.pairs.length ? ' that beat a guess' : ''}`;
+      : `the ${sets.size}${pairs.length < table.pairs.length ? ' informative' : ''} sets`;
   return `As logged, ${names} order two ${table.across} alike ${percent(share)} of the time`;
 }
 

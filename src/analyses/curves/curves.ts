@@ -195,8 +195,10 @@ export function trainingCurves(study: Study, request: CurveRequest): Curves | nu
   const most = request.mostKeys ?? (shown.length > 1 ? KEYS_IN_A_COMPARISON : KEYS_AT_FIRST);
   const isTelling = ({ key, role }: KeyInfo): number =>
     Number(role === 'in-domain' || fallingIn(first.runs, key).length > 0);
-  const telling = keys.toSorted((a, b) => isTelling(b) - isTelling(a)).slice(0, most);
-  const drawn = asked.length > 0 ? asked : keys.filter((info) => telling.includes(info));
+  // In one order whatever their number, so that a set has the same colour in the side panel and on the page.
+  const drawn = (asked.length > 0 ? asked : keys)
+    .toSorted((a, b) => isTelling(b) - isTelling(a))
+    .slice(0, asked.length || most);
   // Rates are drawn in percent, as every sentence gives them.
   const inPercent = drawn.every((info) => checkpointTable(first.lead).units.of(info).fullScale);
 

@@ -136,6 +136,8 @@ function ranking(table: ResultsTable): string {
 
   const scores = by ? `${sets.length > 1 ? 'every' : 'a'} score` : 'most scores';
   const among = count(entrants.length, entrants.length < scored.length ? 'finished model' : 'model');
+  const yardsticks = table.rows.length - models.length;
+  const aside = yardsticks > 0 ? ` (leaving aside ${count(yardsticks, 'partial-input baseline')})` : '';
   const measure =
     sets.length === 1
       ? `score on ${sets[0].name}`
@@ -150,7 +152,7 @@ function ranking(table: ResultsTable): string {
   const isUntested = sets.every(({ differences }) => [...differences.values()].every(({ ci }) => !ci));
   const lost = isUntested && sets.find(({ best = top }) => best !== top);
   return sentences(
-    `Of ${among}${scored.length < models.length ? ` with ${scores}` : ''}, ${top.name} has the best ${measure}${by ? ` (${meanText(by, top)})` : ''}${firsts}.`,
+    `Of ${among}${scored.length < models.length ? ` with ${scores}` : ''}${aside}, ${top.name} has the best ${measure}${by ? ` (${meanText(by, top)})` : ''}${firsts}.`,
     by && unclear.length > 0
       ? `${namesOf(close, 2)} can't be told from it, but may be up to ${scoreOn(by, widest)}${by.toPoints ? ' points' : ''} behind.`
       : tests.length > 0 &&
