@@ -1,3 +1,5 @@
+import { risingValues } from './risingRows';
+
 const MIN_KNOT_GAP = 1e-7;
 
 /**
@@ -34,7 +36,7 @@ export function evenKnots(count: number): number[] {
  * crowds most checkpoints into a plateau: even knots would miss its shape, and quantiles that of the climb.
  */
 export function adaptiveKnots(unit: Float64Array, count: number): number[] {
-  const sorted = unit.slice().sort();
+  const sorted = risingValues(unit);
   const last = sorted.length - 1;
   const position = (i: number): number => (sorted[i] + i / last) / 2;
   const knots = [0];

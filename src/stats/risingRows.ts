@@ -28,13 +28,21 @@ export function risingRows(numbers: ArrayLike<number>): Int32Array {
   return order;
 }
 
+/** The finite values, rising. */
+export function risingValues(values: Float64Array): Float64Array {
+  const order = risingRows(values);
+  const result = new Float64Array(order.length);
+  for (let i = 0; i < order.length; i++) result[i] = values[order[i]];
+  return result;
+}
+
 const next = new Int32Array(2 ** 11 + 1);
 
 function byDigit(order: Int32Array, keys: Int32Array, shift: number, digits: number): Int32Array {
   next.fill(0, 0, digits + 1);
   for (let i = 0; i < order.length; i++) next[((keys[order[i]] >>> shift) & (digits - 1)) + 1]++;
   for (let digit = 1; digit < digits; digit++) next[digit] += next[digit - 1];
-  const sorted = new Int32Array(order.length);
-  for (let i = 0; i < order.length; i++) sorted[next[(keys[order[i]] >>> shift) & (digits - 1)]++] = order[i];
-  return sorted;
+  const moved = new Int32Array(order.length);
+  for (let i = 0; i < order.length; i++) moved[next[(keys[order[i]] >>> shift) & (digits - 1)]++] = order[i];
+  return moved;
 }

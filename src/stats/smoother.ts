@@ -1,5 +1,5 @@
 import { cholesky, solveLower, solveUpper } from './triangular';
-import { affine, clamp, dot, mean, standardised, subtract, unitRange } from './vectors';
+import { affine, clamp, dot, mean, standardised, subtract, typed, unitRange } from './vectors';
 
 export interface RegressorOptions {
   regressor: 'gam' | 'linear' | 'ridge';
@@ -95,14 +95,24 @@ function splineSmoother({ first, weights, gram }: SplineBasis, lambda: number): 
   const solve = (b: number[]): number[] => solveUpper(lower, solveLower(lower, b));
   const edf = gram.reduce((trace, column, j) => trace + solve(column)[j], 0);
   return (y) => {
-    const moments = new Array<number>(SPLINES).fill(0);
+    const moments = new Float64Array(SPLINES);
     for (let i = 0; i < y.length; i++) {
-      for (let j = 0; j < 4; j++) moments[first[i] + j] += weights[4 * i + j] * y[i];
+      const start = first[i];
+      const value = y[i];
+      moments[start] += weights[4 * i] * value;
+      moments[start + 1] += weights[4 * i + 1] * value;
+      moments[start + 2] += weights[4 * i + 2] * value;
+      moments[start + 3] += weights[4 * i + 3] * value;
     }
-    const coefficients = solve(moments);
+    const coefficients = typed(solve(Array.from(moments)));
     const fitted = new Float64Array(y.length);
     for (let i = 0; i < y.length; i++) {
-      for (let j = 0; j < 4; j++) fitted[i] += weights[4 * i + j] * coefficients[first[i] + j];
+      const start = first[i];
+      fitted[i] =
+        weights[4 * i] * coefficients[start] +
+        weights[4 * i + 1] * coefficients[start + 1] +
+        weights[4 * i + 2] * coefficients[start + 2] +
+        weights[4 * i + 3] * coefficients[start + 3];
     }
     return { fitted, edf };
   };

@@ -1,5 +1,5 @@
 import { partitionOf } from '../measures/grid';
-import { clamp } from '../vectors';
+import { clamp, dot } from '../vectors';
 
 /** Rows that are not independent, such as the seeds of one configuration. */
 export interface Clusters {
@@ -11,12 +11,12 @@ export interface Clusters {
 }
 
 /** Null when no two rows share a label. */
-export function prepareClusters(labels: readonly unknown[]): Clusters | null {
+export function prepareClusters(labels: ArrayLike<unknown>): Clusters | null {
   const { codes: of, count } = partitionOf(labels);
   if (count === labels.length) return null;
   const sizes = new Float64Array(count);
   for (const cluster of of) sizes[cluster] += 1;
-  const companions = sizes.reduce((total, size) => total + size * (size - 1), 0) / labels.length;
+  const companions = (dot(sizes, sizes) - labels.length) / labels.length;
   return { of, count, companions };
 }
 
@@ -27,12 +27,9 @@ export function intraclassCorrelation(
   edf: number,
 ): number {
   const sums = new Float64Array(count);
-  let squares = 0;
-  residuals.forEach((residual, row) => {
-    sums[of[row]] += residual;
-    squares += residual * residual;
-  });
-  const products = sums.reduce((total, sum) => total + sum * sum, 0) - squares;
+  for (let row = 0; row < residuals.length; row++) sums[of[row]] += residuals[row];
+  const squares = dot(residuals, residuals);
+  const products = dot(sums, sums) - squares;
   const seen = clamp(products / squares / companions, 0, 1);
   // The fit takes up part of what the clusters share, and little of the rest.
   const shared = (seen * count) / Math.max(1, count - edf);

@@ -3,7 +3,17 @@ import { type RankedResiduals, rankResiduals } from '../carryOver';
 import { type Method, prepareScores, type Scores } from '../correlation';
 import { constantBasis, extendBasis, residualsOn } from '../projection';
 import { prepareSmoother, type RegressorOptions, type Smoother } from '../smoother';
-import { dot, extent, isConstant, laggedDot, squaresAboutMean, subtract, typed, unitRange } from '../vectors';
+import {
+  dot,
+  extent,
+  isConstant,
+  laggedDot,
+  squaresAboutMean,
+  subtract,
+  sum,
+  typed,
+  unitRange,
+} from '../vectors';
 import { type Clusters, intraclassCorrelation, prepareClusters } from './clusters';
 import { type Loading, measureLevelNoise } from './levelNoise';
 import { findRemoteRows, findWildPoints, movedOntoCurve } from './outliers';
@@ -17,9 +27,9 @@ export interface ControlOptions extends RegressorOptions {
   /** Checkpoints come in step order and are serially correlated. Models come in any order. */
   rows: 'checkpoints' | 'models';
   /** One label for each model. Those that share a label, as seeds of a configuration do, may be alike. */
-  clusters?: readonly unknown[];
+  clusters?: ArrayLike<unknown>;
   /** Each model's architecture. A table of a few families tells little of the next one, however long it is. */
-  families?: readonly unknown[];
+  families?: ArrayLike<unknown>;
   /** The most variance that measuring can give the score, where its set's size says so. */
   mostNoise?: number;
   /** If the score is a general level: the sets that it is the mean of. */
@@ -32,7 +42,7 @@ export interface ControlOptions extends RegressorOptions {
 
 /** The score that is controlled for. */
 export interface Covariate {
-  options: ControlOptions;
+  options: Omit<ControlOptions, 'parts'>;
   x: Float64Array;
   smoother: Smoother;
   /** The rows that are healthy and not remote. Only these enter a test or a carry-over chance. */
@@ -47,13 +57,20 @@ export interface Covariate {
   loadingOf: Loading | null;
 }
 
-export function atRows(values: Float64Array, rows: readonly number[]): Float64Array {
-  return rows.length === values.length ? values : new Float64Array(rows.map((row) => values[row]));
+/** `rows` rise. Where `values` has none, `filling` gives it. */
+export function atRows(values: Float64Array, rows: readonly number[], filling = values): Float64Array {
+  if (rows.length === values.length && (filling === values || Number.isFinite(sum(values)))) return values;
+  const picked = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) {
+    const value = values[rows[at]];
+    picked[at] = Number.isFinite(value) ? value : filling[rows[at]];
+  }
+  return picked;
 }
 
-export function prepareControl(score: ArrayLike<number>, options: ControlOptions): Covariate {
+export function prepareControl(score: ArrayLike<number>, { parts, ...options }: ControlOptions): Covariate {
   const x = typed(score);
-  const { healthy = [0, x.length], guide = x, parts } = options;
+  const { healthy = [0, x.length], guide = x } = options;
   // One point is not worth the loss of every answer.
   const isBare = x.length < MIN_POINTS || (x.length === MIN_POINTS && healthy[0] === 1);
   const [from, to] = [isBare ? 0 : healthy[0], healthy[1]];

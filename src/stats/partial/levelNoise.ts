@@ -1,5 +1,6 @@
 // A general level is a mean of a few noisy sets. Where it happens to read low, every set seems to beat it,
 // so controlling for it makes unrelated sets agree.
+import { risingRows } from '../risingRows';
 import type { Smooth, Smoother } from '../smoother';
 import { clamp, dot, squaresAboutMean, subtract } from '../vectors';
 
@@ -30,7 +31,7 @@ export function measureLevelNoise(
   const most = isLone ? Math.SQRT1_2 : MOST_LOADING;
   // Noise also flattens the fitted slope, by the level's reliability.
   const size = noise > 0 ? Math.sqrt(noise / (1 - noise / spread)) : 0;
-  const rising = [...level.keys()].sort((i, j) => level[i] - level[j]);
+  const rising = risingRows(level);
   return ({ fitted, edf }, residuals) => {
     const own = Math.sqrt(dot(residuals, residuals) / Math.max(1, n - edf));
     return own > 0 ? clamp((size * meanSlope(level, fitted, rising)) / own, -most, most) : 0;
@@ -38,11 +39,12 @@ export function measureLevelNoise(
 }
 
 /** The curve's slope where the rows lie: each row's is taken over the half of the rows around it. */
-function meanSlope(x: Float64Array, fitted: Float64Array, rising: readonly number[]): number {
+function meanSlope(x: Float64Array, fitted: Float64Array, rising: Int32Array): number {
   const reach = Math.ceil(rising.length / 4);
   let total = 0;
   for (let at = 0; at < rising.length; at++) {
-    const [from, to] = [rising[Math.max(0, at - reach)], rising[Math.min(rising.length - 1, at + reach)]];
+    const from = rising[Math.max(0, at - reach)];
+    const to = rising[Math.min(rising.length - 1, at + reach)];
     if (x[to] > x[from]) total += (fitted[to] - fitted[from]) / (x[to] - x[from]);
   }
   return total / rising.length;

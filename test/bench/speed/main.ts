@@ -9,6 +9,7 @@ import { busy } from './busy';
 import { correlate, events, growth, measures, rust } from './commands';
 import { samples, unused } from './examples';
 import { appends } from './following';
+import { commands, pages } from './pages';
 import { panel } from './panel';
 import { note } from './report';
 import { compare, keys, root } from './results';
@@ -25,6 +26,8 @@ const PARTS: Record<string, [title: string, run: (bench: Bench) => unknown]> = {
   samples: ["20 models × 14,000 examples of lm-eval's samples", samples],
   unused: ['Commands beside 480 files of predictions that they do not use', unused],
   growth: ['Ten times the size', growth],
+  pages: ['Each page of the panel, in seconds of CPU', pages],
+  commands: ['Each command, in seconds of CPU', commands],
   keys: ['The overview of four runs with 5,000 per-layer keys', keys],
   root: ['The overview of ten runs beside 200,000 images', root],
   appends: ['The server beside 10 runs and beside 2,000', appends],
@@ -40,6 +43,7 @@ async function main() {
       dist: { type: 'string', default: 'dist' },
       repeats: { type: 'string', default: '3' },
       keep: { type: 'string' },
+      logs: { type: 'string', multiple: true },
     },
   });
   const names = positionals.length > 0 ? positionals : Object.keys(PARTS);
@@ -55,7 +59,8 @@ async function main() {
   const folder = values.keep ?? mkdtempSync(join(tmpdir(), 'ood-lens-bench-'));
   mkdirSync(folder, { recursive: true });
   const workloads = new Workloads(realpathSync(folder));
-  const bench = { workloads, dist: resolve(values.dist), python: values.python, repeats };
+  const logs = values.logs?.map((path) => resolve(path));
+  const bench = { workloads, dist: resolve(values.dist), python: values.python, repeats, logs };
   console.log(
     `Simulated logs. ${cpus().length} cores of ${cpus()[0].model}, ${(totalmem() / 2 ** 30).toFixed(0)} GiB, ` +
       `Node ${process.versions.node}, load ${loadavg()[0]}. Commands take the median of ${repeats}.`,

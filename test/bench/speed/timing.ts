@@ -8,6 +8,8 @@ export interface Bench {
   dist: string;
   python: string;
   repeats: number;
+  /** Folders whose pages are timed in place of the simulated ones. */
+  logs?: string[];
 }
 
 export interface Cost {

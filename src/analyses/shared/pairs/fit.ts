@@ -1,15 +1,16 @@
 // Every pair of sets over one run's checkpoints, or over one table's models.
 import { memo } from '../../../memo';
 import { correlation, tauB } from '../../../stats/correlation';
+import { partitionOf } from '../../../stats/measures/grid';
 import { rankColumn, sharedWith } from '../../../stats/measures/ranked';
 import { atRows, fitSet, prepareControl, type Covariate, type FittedSet } from '../../../stats/partial/fit';
 import { correlatePair, type Evidence, type NoEvidence } from '../../../stats/partial/pair';
-import { isConstant, sum, affine, mean, squaresAboutMean } from '../../../stats/vectors';
+import { isConstant, sum, affine, mean, squaresAboutMean, extent, typed } from '../../../stats/vectors';
 import { factsOf } from '../../../study/facts/runFacts';
 import { oriented, rowsWith, signOf, asAccuracy, type ScoreColumn } from '../../../study/scores/columns';
 import { copiedSets } from '../../../study/scores/copies';
 import { CheckpointTable, ModelTable, keysOf, type ScoreTable } from '../../../study/scores/scoreTable';
-import type { ControlKind } from '../../../study/study';
+import type { ControlKind, StudyRun } from '../../../study/study';
 
 /** What a pair is controlled for, in each row of a table. */
 interface ControlScore {
@@ -24,6 +25,8 @@ interface ControlScore {
 
 interface Controls {
   kind: ControlKind;
+  /** No two pairs share a control. */
+  isPerPair?: boolean;
   /** The same object for pairs that share a control. */
   of(a: ScoreColumn, b: ScoreColumn): ControlScore;
 }
@@ -44,7 +47,7 @@ function controlsOf(table: ScoreTable, sets: readonly ScoreColumn[]): Controls |
     return { kind: 'in-domain', of: () => score };
   }
   const departures = departuresOf(sets);
-  const guide = levelOf(departures, table.rows).values;
+  const guide = levelOf(departures, table.rows);
   const allowsLevel = sets.length >= FEWEST_FOR_A_LEVEL;
   if (table instanceof CheckpointTable && (wanted === 'step' || !allowsLevel)) {
     // Scores move fastest at the start, and a curve with even knots would miss that on the plain step.
@@ -58,12 +61,13 @@ function controlsOf(table: ScoreTable, sets: readonly ScoreColumn[]): Controls |
   const levels = new Map<string, ControlScore>();
   return {
     kind: 'level',
+    isPerPair: new Set(blocks.values()).size === sets.length,
     of(a, b) {
       const without = [blocks.get(a), blocks.get(b)].sort();
       let level = levels.get(without.join());
       if (!level) {
-        const others = departures.filter((_, at) => !without.includes(blocks.get(sets[at])));
-        const { values, parts } = levelOf(others, table.rows);
+        const parts = departures.filter((_, at) => !without.includes(blocks.get(sets[at])));
+        const values = levelOf(parts, table.rows);
         levels.set(without.join(), (level = { values, shown: values, parts, guide }));
       }
       return level;
@@ -107,13 +111,10 @@ function departuresOf(sets: readonly ScoreColumn[]): Float64Array[] {
   });
 }
 
-/** A row has a level if it has half of the parts, and the level then fills in for the rest. */
-function levelOf(
-  parts: readonly Float64Array[],
-  rows: number,
-): { values: Float64Array; parts: Float64Array[] } {
+/** A row has a level if it has half of the parts. */
+function levelOf(parts: readonly Float64Array[], rows: number): Float64Array {
   const values = new Float64Array(rows);
-  const counts = new Uint16Array(rows);
+  const counts = new Float64Array(rows);
   for (const part of parts) {
     for (let row = 0; row < rows; row++) {
       if (!Number.isFinite(part[row])) continue;
@@ -121,13 +122,10 @@ function levelOf(
       counts[row]++;
     }
   }
-  const fullest = counts.reduce((most, count) => Math.max(most, count), 0);
+  const [, fullest] = extent(counts);
   for (let row = 0; row < rows; row++)
     values[row] = 2 * counts[row] >= fullest ? values[row] / counts[row] : NaN;
-  const isWhole = counts.every((count) => count === parts.length);
-  const filled = (part: Float64Array): Float64Array =>
-    isWhole ? part : part.map((value, row) => (Number.isFinite(value) ? value : values[row]));
-  return { values, parts: parts.map(filled) };
+  return values;
 }
 
 /** The sets that leave the level together. Near-copies and parts of one family would carry a pair's own noise into it. */
@@ -188,7 +186,14 @@ export class PairMap<Value> {
   }
 }
 
-export function fitScores(name: string, scores: ScoreTable): Fit {
+/** A large table takes seconds, so its pairs outlast an interruption. */
+const pairsSoFar = memo(
+  (_: readonly StudyRun[]): (Evidence | NoEvidence)[] => [],
+  (runs) => ({ owner: runs[0], inputs: runs }),
+);
+
+/** `onShare` is told what share of the pairs is done, and may throw to interrupt. */
+export function fitScores(name: string, scores: ScoreTable, onShare?: (share: number) => void): Fit {
   const copies = copiedSets(scores);
   const columnOf = (key: string): ScoreColumn => scores.sets.get(key) as ScoreColumn;
   const keys = [...scores.sets.keys()].sort().filter((key) => !copies.has(key));
@@ -198,7 +203,7 @@ export function fitScores(name: string, scores: ScoreTable): Fit {
   const sets = new Map(own.map(({ set, on }) => [set.info.key, describeSet(on, set)]));
   const isControlConstant = own.some(({ on }) => on.rows.length > 2 && isConstant(on.control.x));
 
-  const pairs = new PairMap(scores.sets.keys(), (first, second): Evidence | NoEvidence => {
+  const evidenceOf = (first: string, second: string): Evidence | NoEvidence => {
     const [a, b] = [columnOf(first), columnOf(second)];
     if (regressionOf && !copies.has(first) && !copies.has(second)) {
       const { fitted } = regressionOf(a, b);
@@ -208,6 +213,12 @@ export function fitScores(name: string, scores: ScoreTable): Fit {
     const side = copies.has(first) === copies.has(second) ? 'both' : copies.has(first) ? 'a' : 'b';
     const raw = rows.length < 3 ? null : correlation(method, oriented(a, rows), oriented(b, rows));
     return { problem: controls ? 'copy' : 'no-control', side, n: rows.length, raw, partial: null };
+  };
+  const [found, { size }] = [onShare ? pairsSoFar(scores.runs) : [], scores.sets];
+  let done = 0;
+  const pairs = new PairMap(scores.sets.keys(), (first, second) => {
+    onShare?.(done / ((size * (size - 1)) / 2));
+    return (found[done++] ??= evidenceOf(first, second));
   });
   const tested = [...sets.values()].filter(({ df }) => df > 0);
   return { name, scores, controls, isControlConstant, sets, tested, pairs };
@@ -225,7 +236,7 @@ function regressionsOn(
   scores: ScoreTable,
   controls: Controls,
 ): (a: ScoreColumn, b: ScoreColumn) => Regression {
-  const clusters = scores instanceof ModelTable ? scores.configurations() : undefined;
+  const kinship = scores instanceof ModelTable ? kinshipOf(scores) : {};
   const gapsOf = (set: ScoreColumn): string => (Number.isFinite(sum(set.values)) ? '' : `${rowsWith(set)};`);
   const gaps = new Map([...scores.sets.values()].map((set) => [set, gapsOf(set)]));
   const kept = new Map<ControlScore, Map<string | undefined, Regression>>();
@@ -233,26 +244,37 @@ function regressionsOn(
     const score = controls.of(a, b);
     const [first, second] = [gaps.get(a), gaps.get(b)];
     const known = kept.get(score) ?? new Map<string | undefined, Regression>();
-    // Two sets with unlike gaps have rows of their own, and keeping those would only fill memory.
-    const isShared = first === second || !first || !second;
+    // Two sets with unlike gaps have rows of their own. Keeping what no other pair needs would only fill memory.
+    const isShared = !controls.isPerPair && (first === second || !first || !second);
     const regression =
-      (isShared && known.get(first || second)) || regress(scores, score, rowsWith(score, a, b), clusters);
+      (isShared && known.get(first || second)) || regress(scores, score, rowsWith(score, a, b), kinship);
     if (isShared) kept.set(score, known.set(first || second, regression));
     return regression;
   };
 }
 
-function regress(scores: ScoreTable, score: ControlScore, rows: number[], clusters?: unknown[]): Regression {
+type Kinship = Partial<Record<'clusters' | 'families', Float64Array>>;
+
+/** Each model's configuration and architecture as a number, which is quicker to compare than a name. */
+function kinshipOf(scores: ModelTable): Kinship {
+  const numbered = (labels?: unknown[]): Float64Array | undefined =>
+    labels && typed(partitionOf(labels).codes);
+  const families = scores.runs.map((run) => factsOf(run).family[2]);
+  return { clusters: numbered(scores.configurations()), families: numbered(families) };
+}
+
+function regress(scores: ScoreTable, score: ControlScore, rows: number[], kinship: Kinship): Regression {
+  const [clusters, families, guide] = [kinship.clusters, kinship.families, score.guide].map(
+    (values) => values && atRows(values, rows),
+  );
   const { regressor, lambda, method } = scores.runs[0].settings;
-  const guide = score.guide && atRows(score.guide, rows);
   const control = prepareControl(atRows(score.values, rows), {
     ...{ regressor, lambda, method, mostNoise: score.mostNoise },
     ...(scores instanceof CheckpointTable
       ? { rows: 'checkpoints', healthy: healthyAmong(scores, rows) }
-      : { rows: 'models', families: rows.map((row) => factsOf(scores.runs[row]).family[2]) }),
-    clusters: clusters && rows.map((row) => clusters[row]),
-    parts: score.parts?.map((part) => atRows(part, rows)),
-    guide: guide?.every(Number.isFinite) ? guide : undefined,
+      : { rows: 'models', families, clusters }),
+    parts: score.parts?.map((part) => atRows(part, rows, score.values)),
+    guide: guide && Number.isFinite(sum(guide)) ? guide : undefined,
   });
   return { rows, control, fitted: memo((set: ScoreColumn) => fitSet(control, oriented(set, rows))) };
 }

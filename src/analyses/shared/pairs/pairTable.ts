@@ -236,11 +236,12 @@ export const pairTableOf = memo(
     const unfit = new Map(faults.length < runs.length ? faults : []);
     const fit = runs.filter((run) => !unfit.has(run));
     const { runs: distinct, copies } = distinctRuns(fit);
+    const progress = (done: number): void => task.progress('Correlating OOD sets', done, distinct.length);
     const fits =
       across === 'models'
-        ? [fitScores(name, modelTable(distinct))]
+        ? [fitScores(name, modelTable(distinct), (share) => progress(share * distinct.length))]
         : distinct.map((run, done) => {
-            task.progress('Correlating OOD sets', done, distinct.length);
+            progress(done);
             return fitOfRun(run);
           });
     const leftOut = new Map<StudyRun, string | StudyRun>([...unfit, ...copies]);
