@@ -1,4 +1,4 @@
-import { median, mean, squaresAboutMean, sum } from './vectors';
+import { median, mean, sum } from './vectors';
 
 /** The scores of one model's seeds. */
 export interface Summary {
@@ -24,48 +24,54 @@ const MOST_OVER_MEDIAN = 10;
 const ROUNDING = 2e-7;
 
 /** `size` is that of the scores which the values were worked out from. */
-export function summarise(values: readonly number[], size = mean(values)): Summary {
+export function summarise(values: readonly number[], size?: number): Summary {
   const n = values.length;
-  const sd = Math.sqrt(squaresAboutMean(values) / (n - 1));
-  return { n, mean: mean(values), sd: n < 2 ? null : sd < ROUNDING * Math.abs(size) ? 0 : sd };
+  const centre = mean(values);
+  const sd = Math.sqrt(
+    values.reduce((total, value) => total + (value - centre) * (value - centre), 0) / (n - 1),
+  );
+  return { n, mean: centre, sd: n < 2 ? null : sd < ROUNDING * Math.abs(size ?? centre) ? 0 : sd };
 }
 
 /** Gives the mean seed variance of all but the two models that are being compared. */
 export function lenderOf(models: readonly Summary[]): (a: Summary, b: Summary) => Variance {
   const scattered = models.filter(({ sd }) => sd);
   const cap = MOST_OVER_MEDIAN * median(scattered.map(({ sd }) => (sd ?? 0) ** 2));
-  const variances = new Map(scattered.map((model) => [model, Math.min(cap, (model.sd ?? 0) ** 2)]));
-  const total = sum([...variances.values()]);
-  const totalDf = sum(scattered.map(({ n }) => n - 1));
-  return (...sides) => {
-    const own = sides.filter((side) => variances.has(side));
-    const lenders = variances.size - own.length;
-    if (lenders === 0) return { variance: 0, df: 0 };
+  const lenders = new Set(scattered);
+  const varianceOf = (model: Summary): number =>
+    lenders.has(model) ? Math.min(cap, (model.sd ?? 0) ** 2) : 0;
+  const dfOf = (model: Summary): number => (lenders.has(model) ? model.n - 1 : 0);
+  const [total, totalDf] = [sum(scattered.map(varianceOf)), sum(scattered.map(dfOf))];
+  return (a, b) => {
+    const others = lenders.size - Number(lenders.has(a)) - Number(lenders.has(b));
+    if (others === 0) return { variance: 0, df: 0 };
     return {
-      variance: (total - sum(own.map((side) => variances.get(side) ?? 0))) / lenders,
-      df: Math.min(MOST_BORROWED_DF, totalDf - sum(own.map(({ n }) => n - 1))),
+      variance: (total - (varianceOf(a) + varianceOf(b))) / others,
+      df: Math.min(MOST_BORROWED_DF, totalDf - dfOf(a) - dfOf(b)),
     };
   };
 }
+
+const squaresOf = ({ n, sd }: Summary): number => (n - 1) * (sd ?? 0) ** 2;
 
 /**
  * The variance of a difference of two means, with the seeds' variance pooled and moderated by a borrowed one
  * (Smyth 2004). Null where nothing shows how seeds scatter.
  */
 export function moderatedVariance(a: Summary, b: Summary, borrowed: Variance): Variance | null {
-  const [ofA, ofB] = [a, b].map(({ n, sd }) => (n - 1) * (sd ?? 0) ** 2);
+  const ofA = squaresOf(a);
+  const ofB = squaresOf(b);
   const lent = borrowed.df * borrowed.variance;
   const df = a.n + b.n - 2 + borrowed.df;
   const pooled = ((ofA + ofB + lent) / df) * (1 / a.n + 1 / b.n);
   if (!(pooled > 0)) return null;
   // Pooling understates the error when the side with fewer seeds scatters more.
-  const [fewer, ofFewer, more, ofMore] = a.n < b.n ? [a, ofA, b, ofB] : [b, ofB, a, ofA];
-  if (fewer.n === 1 || fewer.n === more.n) return { variance: pooled, df };
+  if (Math.min(a.n, b.n) === 1 || a.n === b.n) return { variance: pooled, df };
   const own = ({ n }: Summary, squares: number): Variance => ({
     variance: (squares + lent) / (n - 1 + borrowed.df) / n,
     df: n - 1 + borrowed.df,
   });
-  const separate = sumOfVariances([own(fewer, ofFewer), own(more, ofMore)]);
+  const separate = sumOfVariances([own(a, ofA), own(b, ofB)]);
   return separate.variance > pooled ? separate : { variance: pooled, df };
 }
 

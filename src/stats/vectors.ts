@@ -29,6 +29,8 @@ export function typed(values: ArrayLike<number>): Float64Array {
 }
 
 export function sum(numbers: ArrayLike<number>): number {
+  // Copying a few seeds' scores would cost far more than adding them.
+  if (Array.isArray(numbers)) return (numbers as number[]).reduce((total, value) => total + value, 0);
   const values = typed(numbers);
   let total = 0;
   for (let i = 0; i < values.length; i++) total += values[i];

@@ -1,3 +1,4 @@
+import { risingRows } from '../../stats/risingRows';
 import { bucketsOf } from '../../buckets';
 import { mean } from '../../stats/vectors';
 import { guessBaseline } from '../../study/groups';
@@ -77,7 +78,7 @@ function modelsNamed(text: string, groups: readonly Group[], all: Model[], rule:
 function ranked(rows: readonly Row[], columns: readonly Column[]): Row[] {
   if (!isDirected(columns)) return [...rows];
   const bestFirst = (column: Column): Row[] =>
-    rows.filter((row) => column.samples.has(row)).sort((a, b) => meritOn(column, b) - meritOn(column, a));
+    [...risingRows(rows.map((row) => 0 - meritOn(column, row)))].map((at) => rows[at]);
   const byMean = new Set(withRole(columns, 'ood-mean').flatMap(bestFirst));
   const shares = new Map(rows.filter((row) => !byMean.has(row)).map((row): [Row, number[]] => [row, []]));
   for (const set of shares.size > 0 ? judgedSets(columns) : [])

@@ -14,9 +14,9 @@ function cellOf({ name, samples, differences }: Column, row: Row) {
   const { n = 0, mean = null, sd = null } = samples.get(row) ?? {};
   const test = differences.get(row);
   const { difference = null, ci = null, p = null, q = null, outcome = null, source = 'none' } = test ?? {};
-  const cell = { set: name, n, mean, sd, difference, ci, p, q, outcome, basis: BASES[source] ?? source };
-  const paired = typeof test?.pairing === 'object' ? test.pairing : undefined;
-  return { ...cell, matched: paired?.examples, unmatched: paired?.unmatched };
+  const { examples: matched, unmatched } = typeof test?.pairing === 'object' ? test.pairing : {};
+  const basis = BASES[source] ?? source;
+  return { set: name, n, mean, sd, difference, ci, p, q, outcome, basis, matched, unmatched };
 }
 
 export function tableJson(table: ResultsTable): object {

@@ -61,9 +61,11 @@ function signBlock(means: Float64Array, cells: Cells): SignBlock {
   let bit = 0;
   for (const cell of cells) {
     for (let i = 1; i < cell.length; i++) {
+      const own = means[cell[i]];
       for (let j = 0; j < i; j++, bit++) {
-        rises[bit >> 5] |= +(means[cell[i]] > means[cell[j]]) << bit;
-        differs[bit >> 5] |= +(means[cell[i]] !== means[cell[j]]) << bit;
+        const other = means[cell[j]];
+        rises[bit >> 5] |= +(own > other) << bit;
+        differs[bit >> 5] |= +(own !== other) << bit;
       }
     }
   }
