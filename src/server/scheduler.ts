@@ -59,8 +59,10 @@ export class Scheduler {
     this.watched = new Map(keys.map((key) => [key, this.watched.get(key) ?? fresh(key)]));
   }
 
-  dataChanged(): void {
-    for (const query of this.watched.values()) query.due = true;
+  /** `sparesOverall` leaves the answers about everything as they are, until a later call. */
+  dataChanged(sparesOverall = false): void {
+    for (const [key, query] of this.watched)
+      query.due ||= !(sparesOverall && this.host.isAboutEverything?.(key));
   }
 
   /** Stops the long work in hand, and then each other query that would take it up. */

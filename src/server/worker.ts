@@ -16,12 +16,17 @@ const RECHECK_GROWING_MS = 30_000;
 
 const ABOUT_EVERYTHING: readonly QueryName[] = ['status', 'findingsAbout'];
 
+/** Those take longer with every run, so beside a busy writer they are redone only this often: every second for 2,000. */
+const OVERALL_PERIOD = { msPerRun: 0.5, mostMs: 2000 };
+
 const sent = workerData as Int32Array;
 const received = [0, 0];
 const builder = new StudyBuilder();
 let snapshot: LogSnapshot | null = null;
 let study: Study | null = null;
 let working = false;
+let nextOverall = 0;
+let overallTimer: NodeJS.Timeout | undefined;
 
 const scheduler = new Scheduler({
   evaluate(key, task) {
@@ -42,7 +47,20 @@ const scheduler = new Scheduler({
 
 function invalidate(): void {
   study = null;
+  const wait = nextOverall - performance.now();
+  if (wait > 0) {
+    scheduler.dataChanged(true);
+    overallTimer ??= setTimeout(redoAll, wait);
+  } else redoAll();
+}
+
+function redoAll(): void {
+  clearTimeout(overallTimer);
+  overallTimer = undefined;
+  const { msPerRun, mostMs } = OVERALL_PERIOD;
+  nextOverall = performance.now() + Math.min(mostMs, msPerRun * (snapshot?.runs.length ?? 0));
   scheduler.dataChanged();
+  work();
 }
 
 /** One query a turn of the event loop, so that messages are read in between. */

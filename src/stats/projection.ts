@@ -1,4 +1,4 @@
-import { addScaled, affine, dot } from './vectors';
+import { addScaled, dot } from './vectors';
 
 /** Orthonormal columns that span a regression's design. */
 export type Basis = Float64Array[];
@@ -35,7 +35,10 @@ export function extendBasis(basis: Basis, columns: Float64Array[]): Basis {
   for (const column of columns) {
     const rest = residualsOn(extended, column);
     const squares = dot(rest, rest);
-    if (squares > 1e-12 * dot(column, column)) extended.push(affine(rest, 1 / Math.sqrt(squares)));
+    if (!(squares > 1e-12 * dot(column, column))) continue;
+    const factor = 1 / Math.sqrt(squares);
+    for (let i = 0; i < rest.length; i++) rest[i] *= factor;
+    extended.push(rest);
   }
   return extended;
 }

@@ -118,3 +118,22 @@ test('what is on screen is answered before a first look at the whole study', () 
   while (scheduler.step());
   expect(asked).toEqual(['page', 'findings']);
 });
+
+test('new data can spare the answers about everything until a later call', () => {
+  const asked = [];
+  const scheduler = new Scheduler({
+    evaluate: (key) => asked.push(key),
+    isAboutEverything: (key) => key === 'findings',
+    isWaiting: () => false,
+    send: () => undefined,
+  });
+  const askedAfter = (sparesOverall) => {
+    scheduler.dataChanged(sparesOverall);
+    while (scheduler.step());
+    return asked.splice(0);
+  };
+  scheduler.watch(['findings', 'page']);
+  expect(askedAfter(true)).toEqual(['page', 'findings']);
+  expect(askedAfter(true)).toEqual(['page']);
+  expect(askedAfter(false)).toEqual(['page', 'findings']);
+});

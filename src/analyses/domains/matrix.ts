@@ -116,12 +116,15 @@ function cellsOf(row: DomainRow, model: ModelMatrix, inPercent: boolean): Matrix
       (share) => share && 100 * (sign > 0 ? share : 1 - share),
     );
     return {
-      ...set,
-      ...{ model: model.name, row, isShift: shifts.has(set), score: meanOverSeeds(scores) },
+      model: model.name,
+      row,
+      isShift: shifts.has(set),
+      score: meanOverSeeds(scores),
       drop: set.reason ? null : meanOverSeeds(finite(set.drops).map((drop) => drop || 0)),
       shortfall: atHome === null ? null : sign * (atHome - mean(scores)),
       baselines: {
-        ...{ chance, majority },
+        chance,
+        majority,
         zeroShot: row.baseline ? null : meanOrNull(zeroShot),
         partialInput: row.baseline ? null : meanOrNull(partial),
       },
@@ -131,6 +134,7 @@ function cellsOf(row: DomainRow, model: ModelMatrix, inPercent: boolean): Matrix
         guesses.filter((share) => share !== null),
         (share) => leewayAround(share, run, set.info.set),
       ),
+      ...set,
     };
   });
 }

@@ -44,8 +44,12 @@ export const isComplete = ({ order, values }: Ranked): boolean => order.length =
 
 /** The column on just the rows that the other has too. It needs no new sort. */
 export function sharedWith(column: Ranked, other: Ranked): Ranked {
-  const order = isComplete(other) ? column.order : column.order.filter((row) => other.below[row] >= 0);
-  return order.length === column.order.length ? column : fromOrder(column.values, order);
+  if (isComplete(other)) return column;
+  const order = new Int32Array(column.order.length);
+  let shared = 0;
+  for (let at = 0; at < order.length; at++)
+    if (other.below[column.order[at]] >= 0) order[shared++] = column.order[at];
+  return shared === order.length ? column : fromOrder(column.values, order.subarray(0, shared));
 }
 
 /** Mid-ranks from -1 to 1, and NaN for a row with no value. */

@@ -2,7 +2,7 @@
 // so controlling for it makes unrelated sets agree.
 import { risingRows } from '../risingRows';
 import type { Smooth, Smoother } from '../smoother';
-import { clamp, dot, squaresAboutMean, subtract } from '../vectors';
+import { addScaled, clamp, dot, squaresAboutMean } from '../vectors';
 
 /** The correlation of a set's residuals with the level's noise. Two sets' product is what they owe to it. */
 export type Loading = (curve: Smooth, residuals: Float64Array) => number;
@@ -21,8 +21,8 @@ export function measureLevelNoise(
   let scatter = 0;
   for (const part of parts) {
     const { fitted, edf } = smoother(part);
-    const left = subtract(part, fitted);
-    scatter += dot(left, left) / Math.max(1, n - edf);
+    addScaled(fitted, part, -1);
+    scatter += dot(fitted, fitted) / Math.max(1, n - edf);
   }
   const spread = squaresAboutMean(level) / (n - 1);
   const isLone = parts.length === 1;

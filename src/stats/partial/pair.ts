@@ -170,7 +170,7 @@ export function poolEvidence(runs: readonly Evidence[]): Evidence {
   if (runs.length === 1) return runs[0];
   const total = (of: (run: Evidence) => number): number => runs.reduce((sum, run) => sum + of(run), 0);
   const nEff = total((run) => run.nEff);
-  const precision = total((run) => run.testError ** -2);
+  const precision = total((run) => 1 / run.testError ** 2);
   const bySize = (of: (run: Evidence) => number): number => total((run) => run.nEff * of(run)) / nEff;
   const byPrecision = (of: (run: Evidence) => number): number =>
     total((run) => of(run) / run.testError ** 2) / precision;
@@ -213,7 +213,7 @@ export function poolEvidence(runs: readonly Evidence[]): Evidence {
  * that fits one group badly would pass for a difference.
  */
 export function testHeterogeneity(groups: readonly Evidence[]): { statistic: number; df: number; p: number } {
-  const weights = groups.map(({ testError }) => testError ** -2);
+  const weights = groups.map(({ testError }) => 1 / testError ** 2);
   const weighted = (values: number[]): number =>
     values.reduce((sum, value, at) => sum + value * weights[at], 0);
   const readings = groups.map(readingsOf);

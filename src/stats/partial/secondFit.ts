@@ -92,8 +92,11 @@ function varianceOverTime(residuals: Float64Array): Float64Array {
 
 /** The variance at each point, from a fit of the residuals' sizes on `basis`. */
 function varianceAlong(basis: Basis, residuals: Float64Array): Float64Array {
-  const sizes = residuals.map(Math.abs);
-  return residualsOn(basis, sizes).map((rest, i) => (Math.PI / 2) * Math.max(0, sizes[i] - rest) ** 2);
+  const sizes = residuals.slice();
+  for (let i = 0; i < sizes.length; i++) sizes[i] = Math.abs(sizes[i]);
+  const rest = residualsOn(basis, sizes);
+  for (let i = 0; i < sizes.length; i++) sizes[i] = (Math.PI / 2) * Math.max(0, sizes[i] - rest[i]) ** 2;
+  return sizes;
 }
 
 /** Residuals brought to a like size and clipped, so that no noisy stretch or wild point decides a test. */

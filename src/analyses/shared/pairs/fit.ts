@@ -214,10 +214,10 @@ export function fitScores(name: string, scores: ScoreTable, onShare?: (share: nu
     const raw = rows.length < 3 ? null : correlation(method, oriented(a, rows), oriented(b, rows));
     return { problem: controls ? 'copy' : 'no-control', side, n: rows.length, raw, partial: null };
   };
-  const [found, { size }] = [onShare ? pairsSoFar(scores.runs) : [], scores.sets];
+  const found = onShare ? pairsSoFar(scores.runs) : [];
   let done = 0;
   const pairs = new PairMap(scores.sets.keys(), (first, second) => {
-    onShare?.(done / ((size * (size - 1)) / 2));
+    onShare?.((2 * done) / scores.sets.size ** 2);
     return (found[done++] ??= evidenceOf(first, second));
   });
   const tested = [...sets.values()].filter(({ df }) => df > 0);
