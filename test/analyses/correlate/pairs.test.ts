@@ -6,7 +6,7 @@ import { allTables, chosenTable } from '../../../src/analyses/shared/pairs/table
 import { UNWATCHED } from '../../../src/analyses/task';
 import { StudyBuilder } from '../../../src/study/studyBuilder';
 import { makeRun, makeStudy, NOW } from '../../support/runs';
-import { simulate, simulatedRun, studyOf } from '../simulated';
+import { simulate, simulatedRun, simulatedTable, studyOf } from '../simulated';
 
 const SPLIT = { blur: 0.9, fog: 0.9, sketch: -0.9 };
 const analyseRun = (study): any =>
@@ -191,4 +191,18 @@ describe('the picture behind a pair', () => {
     const [{ points }] = chartsOf(simulatedRun('long', { a: 0.9, b: 0.9 }, { checkpoints: 5000 }));
     expect([points.length, points.at(-1).label]).toEqual([2000, 'step 5000']);
   });
+});
+
+it('goes on from the pair at which a table of models was interrupted', () => {
+  const runs = simulatedTable('table', { a: 0.9, b: 0.9, c: -0.9, d: 0.2 }, 40);
+  const study = studyOf(runs);
+  let [calls, most] = [0, 0];
+  const impatient = {
+    progress() {
+      if (++calls > most) throw new Error('stale');
+    },
+  };
+  for (; most < 6; most++, calls = 0) expect(() => allTables(study, impatient)).toThrow('stale');
+  const jsonOf = (tables) => tables.map((table) => tableJson(table));
+  expect(jsonOf(allTables(study, impatient))).toEqual(jsonOf(allTables(studyOf(runs), UNWATCHED)));
 });

@@ -74,7 +74,7 @@ export function shapes({ workloads }: Bench): [name: string, at: (size: number) 
     ['500 runs', (size) => workloads.runFolders(50 * size, 200)],
     ['5 runs of 20,000 checkpoints', (size) => workloads.runFolders(5, 2000 * size)],
     ['20,000 models with blanks', made('leaderboard', (at, size) => leaderboard(at, 2000 * size, 16))],
-    ['2,000 models on 100 sets', made('suite', (at, size) => leaderboard(at, 200 * size, 100))],
+    ['1,000 models on 100 sets', made('suite', (at, size) => leaderboard(at, 100 * size, 100))],
     ['A sweep of 5,000', made('measured', (at, size) => sweep(at, 500 * size))],
     ['2,000 JSON files', made('json', (at, size) => fileAModel(at, 200 * size))],
     ['500 models × 4 domains', made('domains', (at, size) => crossDomain(at, 50 * size))],

@@ -187,9 +187,9 @@ export class PairMap<Value> {
 }
 
 /** A large table takes seconds, so its pairs outlast an interruption. */
-const pairsSoFar = memo(
-  (_: readonly StudyRun[]): (Evidence | NoEvidence)[] => [],
-  (runs) => ({ owner: runs[0], inputs: runs }),
+const pairsSoFar = memo<[readonly StudyRun[]], (Evidence | NoEvidence)[]>(
+  () => [],
+  (runs) => ({ owner: runs[0], name: String(runs.length), inputs: runs }),
 );
 
 /** `onShare` is told what share of the pairs is done, and may throw to interrupt. */

@@ -247,7 +247,7 @@ export const pairTableOf = memo(
     const leftOut = new Map<StudyRun, string | StudyRun>([...unfit, ...copies]);
     return new PairTable(name, across, fit, fits, [], leftOut);
   },
-  ({ name, runs }, across) => ({ owner: runs[0], name: `${across} ${name}`, inputs: runs }),
+  ({ name, runs }, across) => ({ owner: runs[0], name: `${across} ${runs.length} ${name}`, inputs: runs }),
 );
 
 /** One estimate for each pair over several tables, each of which counts as one model. A mere copy is no member. */
