@@ -60,6 +60,17 @@ const EDITOR_LIBRARIES = { regex: '^vscode-', message: 'The command line loads n
 const LEXICON = { regex: '/lexicon/', message: 'Guess in src/reading, and ask it for the result.' };
 const WORDS = { regex: '/text/words$', message: 'Names are taken apart in src/reading.' };
 
+const ASKS_FOR_STEPS = {
+  selector:
+    "BinaryExpression[right.raw='null']:matches([left.name='stepName'], [left.property.name='stepName'])",
+  message: 'Ask the facts: factsOf(run).hasSteps.',
+};
+const READS_A_LOG = {
+  selector:
+    "MemberExpression[property.name=/^(series|hints|format|reading|stepName)$/]:matches([object.name='run'], [object.property.name='run'])",
+  message: 'An analysis reads scores from a ScoreTable, and all else of a log from factsOf(run).',
+};
+
 function layerRules([layer, allowed]) {
   const forbidden = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
   const patterns = [
@@ -137,16 +148,11 @@ export default tseslint.config(
   {
     files: ['src/**/*.ts'],
     ignores: ['src/logs/**', 'src/reading/**', 'src/study/facts/**'],
-    rules: {
-      'no-restricted-syntax': [
-        'error',
-        {
-          selector:
-            "BinaryExpression[right.raw='null']:matches([left.name='stepName'], [left.property.name='stepName'])",
-          message: 'Ask the facts: factsOf(run).hasSteps.',
-        },
-      ],
-    },
+    rules: { 'no-restricted-syntax': ['error', ASKS_FOR_STEPS] },
+  },
+  {
+    files: [...ANALYSES, 'src/analyses/shared'].map((folder) => `${folder}/**`),
+    rules: { 'no-restricted-syntax': ['error', ASKS_FOR_STEPS, READS_A_LOG] },
   },
   {
     files: ['webview/**'],

@@ -9,12 +9,13 @@ import { isConflictClear, partsOf, pairTablesOf } from '../analyses/shared/pairs
 import { carrySentence, controlName, pairFigures, pairSummary } from '../analyses/shared/pairs/wording';
 import type { Task } from '../analyses/task';
 import { designsToSettle, USUAL_DESIGN } from '../stats/forecast';
-import { isRow } from '../study/facts/steps';
+import { factsOf } from '../study/facts/runFacts';
+import { onlyRuns } from '../study/scores/filters';
 import type { KeyInfo, Study, StudyRun } from '../study/study';
 import { isStudyFile } from '../text/configMarkers';
 import { count, listOf } from '../text/phrases';
 import { FEWEST_CHECKPOINTS, NO_EVIDENCE, type Conclusions, type RunLink } from './evidence';
-import { comparable, linkedRuns, studyOf } from './linkedRuns';
+import { comparable, linkedRuns } from './linkedRuns';
 
 type Remarks = Conclusions['remarks'];
 
@@ -30,7 +31,7 @@ export function conclusionsFor(study: Study, link: RunLink, task: Task): Conclus
   const newest = (table: PairTable): number =>
     table.runs.reduce((time, { run }) => Math.max(time, run.modifiedAt), 0);
   // So many runs get their verdict across models, whatever the schedule.
-  const parts = ood.length > 0 || runs.length < FEWEST_CHECKPOINTS ? partsOf(studyOf(study, runs)) : [];
+  const parts = ood.length > 0 || runs.length < FEWEST_CHECKPOINTS ? partsOf(onlyRuns(study, runs)) : [];
   const tables = pairTablesOf(parts, task).sort((a, b) => newest(b) - newest(a));
   // The design that `plan` advises: from earlier runs, or else from its assumptions.
   const pilot = tables.find(({ pairs, across }) => pairs.length > 0 && across === 'checkpoints');
@@ -51,7 +52,7 @@ function remarkOf({ runs }: Study, finding: Finding): Remarks[number] {
   const { files, keys, destination } = evidence;
   const related = files.map((file) => {
     // A table holds many runs, and is no one run's log.
-    const id = runs.find((each) => each.run.files[0] === file && !isRow(each))?.run.id;
+    const id = runs.find((each) => each.run.files[0] === file && factsOf(each).hasSteps)?.run.id;
     return { files: [file], key: keys[0], message: id ? `The log of ${id}.` : 'A file behind this finding.' };
   });
   const caveat = provisional ? ' A run is still growing, so this may change.' : '';
@@ -128,7 +129,7 @@ function ofStudyFile(study: Study, path: string, runs: readonly StudyRun[], task
     ({ evidence }) =>
       evidence.destination.view !== 'claims' && evidence.files.some((file) => files.has(comparable(file))),
   );
-  const trained = new Set(runs.filter((each) => !isRow(each)).map(({ run }) => run.id));
+  const trained = new Set(runs.filter((each) => factsOf(each).hasSteps).map(({ run }) => run.id));
   const claims = checkSavedClaims(study, task).filter(
     ({ savedIn }) => savedIn && comparable(savedIn) === path,
   );

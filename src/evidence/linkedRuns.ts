@@ -1,8 +1,8 @@
 import { foldersAbove, isWithin, parentOf, resolveFolder } from '../logs/assembly/folders';
 import { fileName } from '../logs/paths';
 import { sidecarPlace } from '../logs/sidecars/sidecarNames';
+import { factsOf } from '../study/facts/runFacts';
 import { compileGlob, escapeGlob, type Glob } from '../study/glob';
-import { isRow } from '../study/facts/steps';
 import type { Study, StudyRun } from '../study/study';
 import { isStudyFile } from '../text/configMarkers';
 import { anyOf } from '../text/words';
@@ -46,7 +46,7 @@ export function linkedRuns(study: Study, link: RunLink): Linked {
   // Where a name or a folder holds one run, other settings were given on the command line.
   const possible = study.runs.filter((run) => likeness.get(run) !== 'other model');
   const beside = (runs: readonly StudyRun[]): StudyRun[] =>
-    runs.filter((each) => !isRow(each) && comparable(each.run.folder) === home);
+    runs.filter((each) => factsOf(each).hasSteps && comparable(each.run.folder) === home);
   const inFolders = (): StudyRun[] => {
     const found = link.folders.flatMap((folder) => inOutputFolder(possible, config, home, folder));
     const named = found.filter(({ run }) => isNamed(link, run));
@@ -86,17 +86,7 @@ export function linkedRuns(study: Study, link: RunLink): Linked {
 /** The trainings of a config's project, whichever config made them. */
 export function runsAround(runs: readonly StudyRun[], config: string): StudyRun[] {
   const project = CONFIGS_FOLDER.exec(parentOf(config))?.[1] ?? parentOf(config);
-  return runs.filter((each) => !isRow(each) && isWithin(comparable(each.run.folder), project));
-}
-
-/** A study of these runs alone, so that no analysis pools them with others. A whole group stays itself, as do its results. */
-export function studyOf(study: Study, runs: readonly StudyRun[]): Study {
-  const linked = new Set(runs);
-  const groups = study.groups.flatMap((group) => {
-    const own = group.runs.filter((run) => linked.has(run));
-    return own.length === group.runs.length ? group : own.length > 0 ? { ...group, runs: own } : [];
-  });
-  return { ...study, runs, groups };
+  return runs.filter((each) => factsOf(each).hasSteps && isWithin(comparable(each.run.folder), project));
 }
 
 function isTelling(folder: string): boolean {

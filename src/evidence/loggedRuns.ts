@@ -3,6 +3,7 @@ import { isWithin, parentOf } from '../logs/assembly/folders';
 import type { Problem } from '../logs/run';
 import { lastStep, seriesOf } from '../logs/seriesTable';
 import { readStudyFile } from '../study/file/readStudyFile';
+import { partition } from '../study/partition';
 import { signOf } from '../study/scores/columns';
 import { scoredSeries } from '../study/scores/scoredSeries';
 import type { KeyInfo, Study, StudyFile, StudyRun } from '../study/study';
@@ -10,7 +11,7 @@ import { isStudyFile } from '../text/configMarkers';
 import { significant } from '../text/numbers';
 import { count } from '../text/phrases';
 import type { LoggedKey, LoggedRuns, RunLink } from './evidence';
-import { comparable, linkedRuns, runsAround, studyOf } from './linkedRuns';
+import { comparable, linkedRuns, runsAround } from './linkedRuns';
 
 const MOST_KEYS = 1000;
 const MOST_FILES = 4;
@@ -25,7 +26,7 @@ const LINKS = {
 export function loggedRuns(study: Study, link: RunLink): LoggedRuns {
   const config = comparable(link.config);
   const { runs, by } = linkedRuns(study, link);
-  const { groups } = studyOf(study, runs);
+  const groups = partition(study, ['group'], runs);
   const groupOf = (run: StudyRun): string => groups.find((group) => group.runs.includes(run))?.name ?? '';
   const newestFirst = runs.toSorted((a, b) => b.run.modifiedAt - a.run.modifiedAt);
   const sources = new Map<string, { info: KeyInfo; run: StudyRun }>();

@@ -1,24 +1,9 @@
 import { ALPHA, normalQuantile } from './distributions';
+import { lateJitter } from './jitter';
 import { mean, median } from './vectors';
 
 /** One model's scores on one set: a series for each seed, in step order. */
-export type SeedCurves = readonly ArrayLike<number>[];
-
-/** The median absolute difference of two standard normal values. */
-const MEDIAN_STEP = 0.9539;
-/** This many of a run's last steps give its jitter to within an eighth, and more are slow to sort. */
-const MOST_STEPS = 100;
-
-/** The standard deviation of a checkpoint about its run's trend, from the steps between late checkpoints. */
-export function jitterOf(curves: SeedCurves): number {
-  const steps: number[] = [];
-  for (const curve of curves) {
-    const first = Math.max((curve.length >> 1) + 1, curve.length - MOST_STEPS);
-    for (let at = first; at < curve.length; at++) steps.push(curve[at] - curve[at - 1]);
-  }
-  const trend = median(steps);
-  return median(steps.map((step) => Math.abs(step - trend))) / MEDIAN_STEP || 0;
-}
+export type SeedCurves = readonly Float64Array[];
 
 /**
  * How many last checkpoints can be averaged, up to `most`: the longest window whose mean is within noise of every
@@ -27,7 +12,7 @@ export function jitterOf(curves: SeedCurves): number {
  */
 export function endWindow(sets: readonly (readonly SeedCurves[])[], most: number): number {
   const cells = sets.flatMap((models) => {
-    const jitters = models.map(jitterOf);
+    const jitters = models.map(lateJitter);
     const usual = median(jitters);
     return models.map((curves, at) => ({
       jitter: Math.max(usual, jitters[at]),

@@ -1,4 +1,4 @@
-import { chiSquareTail } from './distributions';
+import { jitterVariance, lateJitter, laterHalf } from './jitter';
 import { mean, squaresAboutMean, sum } from './vectors';
 
 /** How far a set's score moves, beside how far it would move for no reason. All are standard deviations. */
@@ -19,25 +19,17 @@ function varianceOf(values: ArrayLike<number>): number {
   return squaresAboutMean(values) / Math.max(1, values.length - 1);
 }
 
-/** The variance about a smooth trend, from second differences (Gasser, Sroka and Jennen-Steinmetz 1986). */
-export function jitterVariance(scores: Float64Array): number {
-  let squares = 0;
-  for (let i = 2; i < scores.length; i++) squares += (scores[i] - 2 * scores[i - 1] + scores[i - 2]) ** 2;
-  return squares / (scores.length - 2) / 6;
-}
-
 function withRatio(moved: number, noise: Omit<SignalAndNoise, 'signal' | 'ratio'>): SignalAndNoise {
   const signal = Math.sqrt(Math.max(0, moved));
   const largest = Math.max(noise.jitter ?? 0, noise.seedSpread ?? 0, noise.samplingError ?? 0);
   return { signal, ...noise, ratio: largest > 1e-9 * signal ? signal / largest : null };
 }
 
-/** Each seed's scores, in step order. Noise is taken from a run's later half, where a checkpoint is picked. */
+/** Each seed's scores, in step order.  */
 export function signalInRuns(seeds: readonly Float64Array[], samplingError: number | null): SignalAndNoise {
-  const late = seeds.map((scores) => scores.subarray(-Math.max(4, scores.length >> 1)));
   return withRatio(mean(seeds.map((scores) => varianceOf(scores) - jitterVariance(scores))), {
-    jitter: Math.sqrt(mean(late.map(jitterVariance))),
-    seedSpread: seeds.length > 1 ? Math.sqrt(varianceOf(late.map(mean))) : null,
+    jitter: lateJitter(seeds),
+    seedSpread: seeds.length > 1 ? Math.sqrt(varianceOf(seeds.map(laterHalf).map(mean))) : null,
     samplingError,
   });
 }
@@ -61,20 +53,4 @@ export function meanSignal(models: readonly SignalAndNoise[]): SignalAndNoise | 
     return values.length > 0 ? mean(values) : null;
   });
   return signal === null ? null : withRatio(signal ** 2, { jitter, seedSpread, samplingError });
-}
-
-/** Noise of over twice the curve's own jitter is not believed. */
-const MOST_OVER_JITTER = 4;
-
-/**
- * The p-value of "these scores are one level plus sampling noise of this variance". Checkpoints are scored on the same
- * examples, so a smooth curve can show a real change that is far smaller than that noise.
- */
-export function movementP(scores: readonly number[], variance: number): number {
-  const df = scores.length - 1;
-  const jitter =
-    scores.slice(1).reduce((total, score, at) => total + (score - scores[at]) ** 2, 0) / (2 * df);
-  return jitter > 0
-    ? chiSquareTail(squaresAboutMean(scores) / Math.min(variance, MOST_OVER_JITTER * jitter), df)
-    : 1;
 }

@@ -35,7 +35,7 @@ test('seeds that never differ show no noise', () => {
 test('the end of a run is its last quarter, less where it climbs or jumps (simulated)', () => {
   const { normal } = seededRandom('window');
   const windowOf = (trend) => {
-    const seeds = [0, 1, 2].map(() => Array.from({ length: 40 }, (_, step) => trend(step) + normal()));
+    const seeds = [0, 1, 2].map(() => Float64Array.from({ length: 40 }, (_, step) => trend(step) + normal()));
     return endWindow([[seeds]], 10);
   };
   expect(windowOf(() => 0)).toBe(10);

@@ -2,6 +2,7 @@ import { bucketsOf } from '../../buckets';
 import type { Option } from '../../page/controls';
 import { isIncidental, isSeed } from '../../study/hparams';
 import { factsOf } from '../../study/facts/runFacts';
+import { partition } from '../../study/partition';
 import { selectKeys } from '../../study/selectKeys';
 import { inDomainKeys, keysOf, labelsOf } from '../../study/setLabels';
 import type { Group, KeyInfo, SavedClaim, Study, StudyRun } from '../../study/study';
@@ -68,14 +69,8 @@ export function findSet(name: string, runs: readonly StudyRun[]): KeyInfo {
 export type Lineup = Record<'better' | 'than' | 'others', Model[]>;
 
 export function lineupOf(study: Study, better: Side, than: Side, usual: CheckpointRule = 'last'): Lineup {
-  const groupOf = new Map<StudyRun, Group>();
-  for (const group of study.groups) for (const run of group.runs) groupOf.set(run, group);
   const modelsOf = ({ name, runs, rule = usual }: Side): Model[] =>
-    [...bucketsOf(runs, (run) => groupOf.get(run) ?? run).values()].map((seeds) => ({
-      name,
-      runs: seeds,
-      rule,
-    }));
+    partition(study, ['group'], runs).map((group) => ({ name, runs: group.runs, rule }));
   const others = modelsOf({ name: '', runs: otherRuns(study, better, than) });
   return { better: modelsOf(better), than: modelsOf(than), others };
 }
@@ -132,7 +127,7 @@ export function completed(study: Study, asked: Partial<SavedClaim>): SavedClaim 
   const usual = trained.find(({ runs }) => runs.length > 1) ?? trained.at(0);
   const { better = usual?.name ?? options[0].value, at } = asked;
   const side = attempt(() => findSide(better, study.groups));
-  const isTrained = !(side instanceof Refusal) && !side.isPattern && factsOf(side.runs[0]).hasSteps;
+  const isTrained = !(side instanceof Refusal) && !side.isPattern && side.runs[0].checkpoints > 1;
   const rival = trained.find(({ runs }) => isTrained && !runs.some((run) => side.runs.includes(run)));
   const { than = rival?.name ?? REST, on = setOptions(study, better).at(0)?.value ?? '' } = asked;
   return { better, than, on, at };

@@ -8,9 +8,9 @@ import { MIN_POINTS } from '../../stats/partial/fit';
 import { testSizeTrend } from '../../stats/trend';
 import { extent, mean } from '../../stats/vectors';
 import { hparamNamed, settingNamed } from '../../study/hparams';
-import { partition, type Part } from '../../study/partition';
+import { partition } from '../../study/partition';
 import { inDomainKeys } from '../../study/setLabels';
-import type { Study, StudyRun } from '../../study/study';
+import type { Group, Study, StudyRun } from '../../study/study';
 import { fixed, interval, probability, signed } from '../../text/numbers';
 import { namesOf, count, listOf, qualified, sentences } from '../../text/phrases';
 import type { Analysis, PageRequest } from '../analysis';
@@ -37,18 +37,18 @@ export function comparableTables(study: Study, task: Task): PairTable[][] {
 }
 
 /** A level's value, where it is a number. */
-function valueOf({ runs: [run] }: Part, by: string): number | null {
+function valueOf({ runs: [run] }: Group, by: string): number | null {
   const value = by === 'group' ? undefined : by === 'size' ? run.size : hparamNamed(run, by);
   const isNumber = typeof value !== 'boolean' && value !== '' && Number.isFinite(Number(value ?? NaN));
   return isNumber ? Number(value) : null;
 }
 
 /** The runs of each value that has enough behind it for a correlation: of all long runs, or of the largest table. */
-function partsBy(study: Study, groups: readonly PairTable[], by: string): readonly Part[] {
+function partsBy(study: Study, groups: readonly PairTable[], by: string): readonly Group[] {
   if (groups.length === 0 || by === 'group') return groups;
   const areModels = groups[0].across === 'models';
   const all = areModels ? foremost(groups, ({ n }) => n).runs : groups.flatMap(({ runs }) => runs);
-  const split = (runs: readonly StudyRun[], name = by): Part[] =>
+  const split = (runs: readonly StudyRun[], name = by): Group[] =>
     partition(study, [name === 'size' ? name : { setting: name }], runs);
 
   // Five-shot scores are not seeds of zero-shot ones, nor a size's doing: only the commonest number of shots is kept.
@@ -65,7 +65,7 @@ function partsBy(study: Study, groups: readonly PairTable[], by: string): readon
 /** Pools the runs of each value as seeds are pooled. Numbers go in order of value, and words by the alphabet. */
 function levelsOf(study: Study, groups: PairTable[], by: string, task: Task): PairTable[] {
   if (by === 'group') return groups;
-  const order = (part: Part): number => valueOf(part, by) ?? Number.MAX_VALUE;
+  const order = (part: Group): number => valueOf(part, by) ?? Number.MAX_VALUE;
   return partsBy(study, groups, by)
     .toSorted((a, b) => order(a) - order(b) || a.name.localeCompare(b.name, 'en', { numeric: true }))
     .map((part) => pairTableOf(part, groups[0].across, task))

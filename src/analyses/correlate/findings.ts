@@ -1,6 +1,7 @@
 import { bucketsOf } from '../../buckets';
 import { memo } from '../../memo';
 import { fragilityOf, UNRELATED_WITHIN } from '../../stats/partial/pair';
+import { partitionGroups } from '../../study/partition';
 import type { Study } from '../../study/study';
 import { percent, signed } from '../../text/numbers';
 import { count, listOf } from '../../text/phrases';
@@ -167,7 +168,7 @@ const observationsOf = memo((table: PairTable): Observation[] => [
 
 /** One finding of each code for each study file, however many groups and pairs show it. */
 export function pairFindings(study: Study, all: readonly PairTable[]): Finding[] {
-  return [...bucketsOf(all, ({ runs }) => runs[0].studyFile?.path).values()].flatMap((tables) => {
+  return partitionGroups(study, ['study-file'], all).flatMap((tables) => {
     const pools = poolsOf(study, tables);
     const seen = tables.flatMap(observationsOf);
     // A pool is only asked for a conflict that its members are too short to show.

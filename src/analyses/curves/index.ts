@@ -29,7 +29,11 @@ export function standingOf(run: StudyRun, { groups }: Study): string | undefined
     ({ runs: [first] }) => first.checkpoints > 1 && inDomainKeys(first) === inDomainKeys(run),
   );
   const baseline = rivals[guessBaseline(rivals.map(({ name }) => name))];
-  if (!baseline || baseline.runs.includes(run) || baseline.runs[0].run.stepName !== run.run.stepName)
+  if (
+    !baseline ||
+    baseline.runs.includes(run) ||
+    factsOf(baseline.runs[0]).stepName !== factsOf(run).stepName
+  )
     return undefined;
   const theirs = new Set(baseline.runs.flatMap(scoredSteps));
   const step = scoredSteps(run).findLast((each) => theirs.has(each));

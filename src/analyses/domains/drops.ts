@@ -1,15 +1,26 @@
 import { bucketsOf } from '../../buckets';
 import { memo } from '../../memo';
-import { identifies, MODEL, PRETRAINING, RUN_NAME, SIZE } from '../../study/crossDomain';
-import { trainingDomainOf, traitsOf, type Traits } from '../../study/crossDomain';
+import { trainingDomainOf } from '../../study/crossDomain';
 import { experimentsOf, studyOf, type Experiment } from '../../study/experiments';
 import { factsOf } from '../../study/facts/runFacts';
-import { partition, type Part } from '../../study/partition';
-import type { Study } from '../../study/study';
+import {
+  closestTo,
+  identifies,
+  linesAlong,
+  MODEL,
+  namesOfLines,
+  PRETRAINING,
+  RUN_NAME,
+  SIZE,
+  traitNamesOf,
+  traitsOf,
+  type Traits,
+} from '../../study/lines';
+import { partition } from '../../study/partition';
+import type { Group, Study } from '../../study/study';
 import { listOf } from '../../text/phrases';
 import { tablesOf } from '../shared/tables';
 import type { Task } from '../task';
-import { closestTo, linesAlong, namesOfLines, traitNamesOf } from './lines';
 import { matrixOf, type Matrix, type ModelMatrix } from './matrix';
 import { rowsOf, type DomainRow, type DomainRows } from './rows';
 import { trendsOf, type Trend } from './trends';
@@ -68,7 +79,7 @@ function modelsOf(
   }));
 }
 
-function findDrops(groups: readonly Part[], name: string, isDomainBed: boolean, task: Task): Drops {
+function findDrops(groups: readonly Group[], name: string, isDomainBed: boolean, task: Task): Drops {
   const { rows, unit, factor, notes } = rowsOf(groups, isDomainBed);
   const runs = rows.flatMap((row) => row.runs);
   const domains = [...new Set(rows.flatMap(({ trainedOn }) => trainedOn ?? []))];

@@ -5,7 +5,7 @@ import { factsOf } from '../../study/facts/runFacts';
 import { partition } from '../../study/partition';
 import type { Study } from '../../study/study';
 import { count, listOf } from '../../text/phrases';
-import { mainLogsOf, type Finding } from '../finding';
+import { backedBy, mainLogsOf, type Finding } from '../finding';
 import type { Task } from '../task';
 import { dropsIn, experimentsWithShifts, type Drops } from './drops';
 import type { MatrixCell } from './matrix';
@@ -31,8 +31,7 @@ function hasGuesses(study: Study, { runs }: Experiment): boolean {
   );
 }
 
-const isTraining = ({ row }: MatrixCell): boolean =>
-  row.runs.some((run) => run.growing && factsOf(run).hasSteps);
+const isTraining = ({ row }: MatrixCell): boolean => row.runs.some(({ growing }) => growing);
 
 function againstBaselines(drops: Drops): Finding[] {
   const all = drops.models.flatMap(({ cells }) => cells);
@@ -58,15 +57,19 @@ function againstBaselines(drops: Drops): Finding[] {
       severity: isTraining(lead) ? 'info' : 'warning',
       message: `${subject}: ${statement} (${guesses.filter(Boolean).join(', ')}).${more}`,
       nextStep,
+      ...backedBy(
+        cells.flatMap(({ row }) => row.runs),
+        'domains',
+        {
+          groups: [...new Set(cells.map(({ row }) => row.name))],
+          keys: cells.map(({ info }) => info.key),
+          selection: { experiment: drops.name, model: lead.model },
+        },
+      ),
       provisional: isTraining(lead),
-      evidence: {
-        groups: [...new Set(cells.map(({ row }) => row.name))],
-        keys: [...new Set(cells.map(({ info }) => info.key))],
-        files: mainLogsOf(cells.flatMap(({ row }) => row.runs)),
-        destination: { view: 'domains', selection: { experiment: drops.name, model: lead.model } },
-      },
     };
   };
+
   // The in-domain score is the one that gets reported, so it leads. A run that diverged has a finding of its own.
   const byPlace = (a: MatrixCell, b: MatrixCell): number => Number(b.inDomain) - Number(a.inDomain);
   const guessed = all

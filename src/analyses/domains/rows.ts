@@ -2,18 +2,17 @@ import { mean } from '../../stats/vectors';
 import { baselineKeyOf, testedSetsOf, trainingDomainOf, type TestedSet } from '../../study/crossDomain';
 import type { BaselineKind } from '../../study/facts/origin';
 import { factsOf } from '../../study/facts/runFacts';
-import type { Part } from '../../study/partition';
 import { signOf, type ScoreColumn } from '../../study/scores/columns';
 import { checkpointTable, keysOf, readingNotes } from '../../study/scores/scoreTable';
 import { UNNAMED_METRIC } from '../../study/setLabels';
-import type { KeyInfo } from '../../study/study';
+import type { Group, KeyInfo } from '../../study/study';
 import { listOf } from '../../text/phrases';
 import { RuleTable } from '../shared/checkpointRule';
 import { searchWinners } from '../shared/domainBed';
 import { describeMark, seedsOf } from '../shared/runStatus';
 
 /** A row of the results table, with the seeds that it has for one training domain. */
-export interface DomainRow extends Part {
+export interface DomainRow extends Group {
   /** Null for a zero-shot model. */
   trainedOn: string | null;
   baseline: BaselineKind | null;
@@ -115,7 +114,7 @@ function setsOf(
 }
 
 /** The scores of the results table. DomainBed's algorithms have other runs for each test domain, and so a row for each. */
-export function rowsOf(groups: readonly Part[], isDomainBed: boolean): DomainRows {
+export function rowsOf(groups: readonly Group[], isDomainBed: boolean): DomainRows {
   const table = new RuleTable(groups.map((group) => ({ ...group, rule: isDomainBed ? 'best' : 'last' })));
   const seeds = seedsOf(table);
   const tested = [...new Set(table.runs.map(testedSetsOf))].flat();
@@ -123,20 +122,10 @@ export function rowsOf(groups: readonly Part[], isDomainBed: boolean): DomainRow
   const scales = rates.map(({ info }) => table.column(info).fullScale);
   const isOfRates = rates.some(({ inDomain }) => !inDomain || rates.length === tested.length);
   const unit = isOfRates && !scales.includes(null) ? 'points' : 'logged';
-  // In a table with a `trained_on` column, a row that has none was not trained.
-  const stating = new Set(
-    table.runs.flatMap((run) => {
-      const { origin, hasSteps } = factsOf(run);
-      return origin.domains.length > 0 && !origin.isGiven && !hasSteps ? run.run.files[0] : [];
-    }),
-  );
-
   const rowOf = (name: string, places: number[], isBroken: boolean): DomainRow | [] => {
     const runs = places.map((place) => table.runs[place]);
     if (runs.length === 0) return [];
-    const { origin } = factsOf(runs[0]);
-    const isBlank = origin.domains.length === 0 && stating.has(runs[0].run.files[0]);
-    const baseline = origin.baseline ?? (isBlank ? 'zero-shot' : null);
+    const { baseline } = factsOf(runs[0]).origin;
     const trainedOn = baseline === 'zero-shot' ? null : trainingDomainOf(runs[0]);
     if (trainedOn === null && baseline !== 'zero-shot') return [];
     const sets = setsOf(table, places, trainedOn, unit);

@@ -3,9 +3,18 @@ import { ALPHA } from '../../stats/distributions';
 import { holm } from '../../stats/multiplicity';
 import { testSizeTrend } from '../../stats/trend';
 import { mean } from '../../stats/vectors';
-import { PRETRAINING, SIZE, splitsSeries, withoutAmounts, type Traits } from '../../study/crossDomain';
+import {
+  linesAlong,
+  namesOfLines,
+  PRETRAINING,
+  SIZE,
+  splitsSeries,
+  traitNamesOf,
+  varyingIn,
+  withoutAmounts,
+  type Traits,
+} from '../../study/lines';
 import { signOf } from '../../study/scores/columns';
-import { linesAlong, namesOfLines, traitNamesOf, varyingIn } from './lines';
 import { dropsOn, finite, shiftedSetsOf, type DomainRow } from './rows';
 
 /** The mean drop from one training domain, over models that are otherwise alike. */

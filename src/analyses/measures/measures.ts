@@ -1,4 +1,5 @@
 import { Refusal } from '../../refusal';
+import { factsOf } from '../../study/facts/runFacts';
 import {
   describeMeasure,
   isGradientNorm,
@@ -142,8 +143,8 @@ export function measuresOf(
     return (key) => selected.has(key) || glob.matches(key);
   };
   const skips = new Map<string, string>();
-  for (const { run } of runs)
-    run.hints.skippedMeasures?.forEach((reason, name) =>
+  for (const run of runs)
+    factsOf(run).skippedMeasures?.forEach((reason, name) =>
       skips.set(name.includes('/') ? name : `measure/${name}`, reason),
     );
   const all = [

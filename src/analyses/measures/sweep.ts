@@ -12,16 +12,16 @@ import { factsOf } from '../../study/facts/runFacts';
 import type { MeasuresSection } from '../../study/file/content';
 import { compileGlob } from '../../study/glob';
 import { isIncidental, isSeed } from '../../study/hparams';
-import { partition, type Part } from '../../study/partition';
+import { partition } from '../../study/partition';
 import { meetCondition } from '../../study/scores/filters';
-import type { KeyInfo, Study, StudyRun } from '../../study/study';
+import type { Group, KeyInfo, Study, StudyRun } from '../../study/study';
 import { countsRuns, isLoggedGap, logsMeasures, measureKeysOf } from '../../study/sweepKeys';
 import { listOf } from '../../text/phrases';
 import { RuleTable } from '../shared/checkpointRule';
 import { seedsOf } from '../shared/runStatus';
 
 /** The runs of one experiment that have the same in-domain set, and so can be ranked against each other. */
-export interface Sweep extends Part {
+export interface Sweep extends Group {
   study: Study;
   /** Every key that any of them logs, and the measures among those. */
   keys: readonly KeyInfo[];

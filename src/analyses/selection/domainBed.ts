@@ -4,8 +4,8 @@ import { factsOf } from '../../study/facts/runFacts';
 import { byNumber, type SearchRun } from '../../study/facts/search';
 import { bestRow } from '../../study/scores/columns';
 import { checkpointTable } from '../../study/scores/scoreTable';
+import { algorithmsOf, searchRunsIn, trialsOf, type Trial } from '../../study/searches';
 import type { KeyInfo, StudyRun } from '../../study/study';
-import { algorithmsOf, trialsOf, type Trial } from '../shared/domainBed';
 import type { RuleCell, RuleScores } from './rules';
 
 interface DomainBedRule {
@@ -93,9 +93,8 @@ function cellOf(tested: SearchRun, trials: readonly Trial[], rule: DomainBedRule
 
 /** Each rule's score on each test domain, for every algorithm and data set that DomainBed ran. */
 export function domainBedScores(all: readonly StudyRun[]): RuleScores[] {
-  const swept = all.flatMap((run) => factsOf(run).search ?? []);
-  const tables = [...algorithmsOf(swept, ['algorithm', 'dataset'])].flatMap(([name, runs]) => {
-    const single = runs.filter(({ heldOut }) => heldOut.length === 1);
+  const tables = algorithmsOf(all, ['algorithm', 'dataset']).flatMap(({ name, runs }) => {
+    const single = searchRunsIn(runs).filter(({ heldOut }) => heldOut.length === 1);
     const tested = [...bucketsOf(single, ({ heldOut }) => heldOut[0])].sort(([a], [b]) => byNumber(a, b));
     if (tested.length === 0) return [];
     const trials = trialsOf(runs);
@@ -105,7 +104,7 @@ export function domainBedScores(all: readonly StudyRun[]): RuleScores[] {
     });
     const toPoints = rules.some(({ cells }) => cells.some((cell) => Number(cell.mean) > 1)) ? 1 : 100;
     const sets = rules[0].cells.map(({ set }) => ({ label: set, toPoints }));
-    return { name, runs: runs.map(({ source }) => source), sets, rules };
+    return { name, runs, sets, rules };
   });
   // The first one leads the answer, so it must not be one that lacks a test domain.
   return tables.sort((a, b) => b.sets.length - a.sets.length);

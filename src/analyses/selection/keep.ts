@@ -1,13 +1,13 @@
 import { memo } from '../../memo';
 import { ALPHA, normalQuantile } from '../../stats/distributions';
-import { movementP } from '../../stats/signalNoise';
+import { movementP } from '../../stats/jitter';
 import { mean, sum } from '../../stats/vectors';
 import { factsOf } from '../../study/facts/runFacts';
-import { partition, type Part } from '../../study/partition';
+import { partition } from '../../study/partition';
 import { asAccuracy, type ScoreColumn } from '../../study/scores/columns';
 import { checkpointTable } from '../../study/scores/scoreTable';
 import { finalStep } from '../../study/scores/scoredSeries';
-import type { Study, StudyRun } from '../../study/study';
+import type { Group, Study, StudyRun } from '../../study/study';
 import { candidatesOf, lacksDirection, type Candidates } from '../shared/candidates';
 import type { Task } from '../task';
 import { domainBedScores } from './domainBed';
@@ -47,7 +47,7 @@ export function isFlat(run: Candidates): boolean {
   const tested = [...columns.map((column) => [column]), ...(columns.length > 1 ? [columns] : [])];
   const staysPut = (some: ScoreColumn[]): boolean => {
     const [shares, variance] = meanSampleOf(run, some);
-    return variance >= 0 && movementP(shares, variance) >= ALPHA / tested.length;
+    return variance >= 0 && movementP(Float64Array.from(shares), variance) >= ALPHA / tested.length;
   };
   return run.rows.length > 1 && tested.every(staysPut);
 }
@@ -94,7 +94,7 @@ const keepOf = memo(findKeep, (run, rule) => ({ owner: run, name: rule.name }));
 
 /** The seeds of one model that has checkpoints to choose between. */
 export interface Arm {
-  group: Part;
+  group: Group;
   runs: Candidates[];
   keep: Keep[];
 }
@@ -111,17 +111,16 @@ export interface Picks {
   keep: Keep[];
 }
 
-function selectIn(experiment: Part, study: Study, task: Task): Picks {
-  const scored = experiment.runs.filter((run, done, all) => {
-    if (!factsOf(run).hasSteps) return false;
-    task.progress('Comparing selection rules', done, all.length);
-    return candidatesOf(run) !== null || checkpointTable(run).rows > 0;
-  });
+function selectIn(experiment: Group, study: Study, task: Task): Picks {
+  const scored = experiment.runs.filter((run) => factsOf(run).steps.length > 0);
   const domainBed = domainBedScores(scored);
   const own = new Set(
     scored.filter((run) => domainBed.length === 0 || run.settings.perRun || !factsOf(run).search),
   );
-  const candidates = [...own].flatMap((run) => candidatesOf(run) ?? []);
+  const candidates = [...own].flatMap((run, done) => {
+    task.progress('Comparing selection rules', done, own.size);
+    return candidatesOf(run) ?? [];
+  });
   const models = candidates.filter(({ run }) => !factsOf(run).origin.baseline);
   const rule = candidates.every(isFlat) ? LAST : chooseRule(models.length > 0 ? models : candidates);
   const arms = partition(study, ['group'], [...own]).map((group) => ({

@@ -4,10 +4,9 @@ import { choice, controlRow, details, remarks, table, type TableColumn } from '.
 import type { IntervalPlot } from '../../page/charts';
 import { extent, mean } from '../../stats/vectors';
 import { factsOf } from '../../study/facts/runFacts';
-import type { Part } from '../../study/partition';
 import { readingNotes } from '../../study/scores/scoreTable';
 import { inDomainLabelOf, labelsOf } from '../../study/setLabels';
-import type { StudyRun } from '../../study/study';
+import type { Group, StudyRun } from '../../study/study';
 import { scoreText, significant } from '../../text/numbers';
 import { count, listOf, qualified, sentences } from '../../text/phrases';
 import type { Card, Lack, PageRequest } from '../analysis';
@@ -31,7 +30,7 @@ const MOST_SETS = 12;
 const isGrowing = (runs: readonly StudyRun[]): boolean => runs.some(({ growing }) => growing);
 const stepText = (step: number | null): string => significant(step, 12);
 
-const isChosen = ({ name, runs }: Part, { group, run }: SelectionParams): boolean =>
+const isChosen = ({ name, runs }: Group, { group, run }: SelectionParams): boolean =>
   name === group || runs.some((each) => each.run.id === run);
 
 /** The one that was asked for; or else one that is still training, and the best of those. */

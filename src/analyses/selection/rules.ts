@@ -4,10 +4,9 @@ import { picksWithout } from '../../stats/heldOut';
 import { extent, mean, varianceOfMean } from '../../stats/vectors';
 import { bucketsOf } from '../../buckets';
 import { factsOf } from '../../study/facts/runFacts';
-import type { Part } from '../../study/partition';
 import { asAccuracy, bestRow, bestRowOn, signOf, type ScoreColumn } from '../../study/scores/columns';
 import { copiedSets } from '../../study/scores/copies';
-import type { StudyRun } from '../../study/study';
+import type { Group, StudyRun } from '../../study/study';
 import { candidatesOf, scorePicks, testSetsOf } from '../shared/candidates';
 import type { Candidates, PickScore, TestSet } from '../shared/candidates';
 
@@ -137,7 +136,7 @@ export interface RuleCell extends Partial<PickScore> {
   picks: { run: string; step: number; score?: number; path?: string | null }[];
 }
 
-export function ruleScoresOf(group: Part): RuleScores {
+export function ruleScoresOf(group: Group): RuleScores {
   const runs = group.runs.flatMap((run) => candidatesOf(run) ?? []);
   const sets = testSetsOf(runs);
   const offered = [...generalRules(runs), ...sets.filter(({ info }) => info.role === 'ood').map(bestOn)];

@@ -5,7 +5,6 @@ import { factsOf } from '../../study/facts/runFacts';
 import { bestRowOn } from '../../study/scores/columns';
 import {
   type CheckpointTable,
-  checkpointTable,
   checkpointTables,
   keysOf,
   type ModelTable,
@@ -189,9 +188,7 @@ export function ruleFor(text: string, runs: readonly StudyRun[]): CheckpointRule
       'The best checkpoint is picked in-domain, and there is no in-domain set. Choose one, or another rule.',
     );
   if (typeof rule !== 'number') return rule;
-  const steps = new Set(
-    runs.flatMap((run) => (factsOf(run).hasSteps ? [...checkpointTable(run).steps] : [])),
-  );
+  const steps = new Set(runs.flatMap((run) => [...factsOf(run).steps]));
   if (steps.has(rule)) return rule;
   const nearest = [...steps].sort((a, b) => Math.abs(a - rule) - Math.abs(b - rule)).slice(0, 2);
   const others = steps.size > 0 ? `The nearest: ${nearest.join(' and ')}.` : 'These scores have no steps.';

@@ -43,7 +43,7 @@ export function seedsOf(table: RuleTable): Seeds[] {
   const isTraining = ({ growing, run }: StudyRun): boolean =>
     growing && trained.length > 0 && run.modifiedAt > longest.run.modifiedAt + NEWER_MS;
   const plannedEnd = (run: StudyRun, seeds: readonly StudyRun[]): number => {
-    if (run.run.hints.finished) return 0;
+    if (factsOf(run).isFinished) return 0;
     if (isTraining(run)) return finalStep(longest);
     // Seeds that all end together were meant to, even if other methods train for longer.
     const own = seeds.length > 1 ? usualEnd(seeds) : undefined;
@@ -61,7 +61,7 @@ export function seedsOf(table: RuleTable): Seeds[] {
       const run = table.runs[row];
       const original = copies.get(run);
       if (original) return { kind: 'copy', text: `repeats the scores of ${original.run.id} exactly` };
-      if (!factsOf(run).hasSteps) return undefined;
+
       const step = table.stepOf(row);
       if (Number.isNaN(step)) {
         const score =

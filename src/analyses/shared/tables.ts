@@ -1,10 +1,9 @@
-import { bucketsOf } from '../../buckets';
 import { experimentsOf, studyOf, testedKeys } from '../../study/experiments';
 import { factsOf } from '../../study/facts/runFacts';
+import { partitionGroups } from '../../study/partition';
+import { algorithmsOf } from '../../study/searches';
 import type { Group, Study } from '../../study/study';
-import { groupOf } from '../../study/groups';
-import { inDomainKeys, inDomainLabelOf } from '../../study/setLabels';
-import { algorithmsOf } from './domainBed';
+import { inDomainLabelOf } from '../../study/setLabels';
 
 /** Models that belong in one results table. */
 export interface TableModels {
@@ -18,28 +17,20 @@ export interface TableModels {
 export const tablesOf = (study: Study): TableModels[] =>
   experimentsOf(study).flatMap((experiment): TableModels[] => {
     const { name, runs } = experiment;
-    if (runs.every((run) => !run.settings.perRun && factsOf(run).search)) {
-      const swept = runs.flatMap((run) => factsOf(run).search ?? []);
-      const groups = [...algorithmsOf(swept, ['algorithm'])].map(([row, own]) =>
-        groupOf(
-          own.map(({ source }) => source),
-          row,
-        ),
-      );
-      return [{ name, groups, isDomainBed: true }];
-    }
+    if (runs.every((run) => !run.settings.perRun && factsOf(run).search))
+      return [{ name, groups: algorithmsOf(runs, ['algorithm']), isDomainBed: true }];
     const groups = studyOf(experiment, study).groups.filter(
       ({ runs: [first] }) => testedKeys(first.comparison).length > 0,
     );
-    const domains = bucketsOf(groups, ({ runs: [first] }) => inDomainKeys(first));
+    const parts = partitionGroups(study, ['in-domain'], groups);
     // A model with no in-domain score, such as a zero-shot one, stands in every table.
-    const homeless = domains.size > 1 ? (domains.get('') ?? []) : [];
-    if (homeless.length > 0) domains.delete('');
-    return [...domains.values()]
+    const homeless = parts.find(([{ runs }]) => parts.length > 1 && runs[0].comparison.inDomain.length === 0);
+    const domains = parts.filter((part) => part !== homeless);
+    return domains
       .sort((a, b) => b.length - a.length)
       .map((some) => ({
-        name: domains.size > 1 ? `${name}, in-domain ${inDomainLabelOf(some[0].runs)}` : name,
-        groups: [...some, ...homeless],
+        name: domains.length > 1 ? `${name}, in-domain ${inDomainLabelOf(some[0].runs)}` : name,
+        groups: some.concat(homeless ?? []),
         isDomainBed: false,
       }));
   });

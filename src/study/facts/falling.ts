@@ -1,4 +1,4 @@
-import { fallOf, FEWEST_FOR_A_FALL } from '../../stats/fall';
+import { fallOf, FEWEST_FOR_A_FALL } from '../../stats/jitter';
 import { asAccuracy, oriented, rowsWith, signOf, type ScoreColumn } from '../scores/columns';
 import { checkpointTable } from '../scores/scoreTable';
 import type { StudyRun } from '../study';

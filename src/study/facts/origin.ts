@@ -7,6 +7,7 @@ import { loggedOrigin, placeOfTraining, tellsOrigin, type LoggedOrigin } from '.
 import { namesOf, type DomainRule } from '../file/content';
 import { isMatched } from '../rules';
 import type { StudyFile, StudyRun } from '../study';
+import { isRow } from './steps';
 
 export type { BaselineKind } from '../../reading/names/model';
 
@@ -25,7 +26,8 @@ export function findOrigin(run: Pick<StudyRun, 'run' | 'hparams' | 'studyFile'>)
   const given: Partial<DomainRule> = Object.assign({}, ...(rules ?? []));
   const domains = namesOf(given['trained-on']);
   const isGiven = domains.length > 0;
-  const inferred = isGiven && logged.baseline === 'zero-shot' ? null : logged.baseline;
+  const own = logged.baseline ?? (logged.domains.length === 0 && leavesDomainBlank(run) ? 'zero-shot' : null);
+  const inferred = isGiven && own === 'zero-shot' ? null : own;
   const baseline = given.baseline === 'none' ? null : (given.baseline ?? inferred);
   return {
     domains: baseline === 'zero-shot' ? [] : isGiven ? domains : logged.domains,
@@ -35,6 +37,14 @@ export function findOrigin(run: Pick<StudyRun, 'run' | 'hparams' | 'studyFile'>)
     model: given.model ?? null,
     pretrainingSteps: given['pretraining-steps'] ?? logged.pretrainingSteps,
   };
+}
+
+/** In a table with a `trained_on` column, a row that has none was not trained. */
+function leavesDomainBlank({ run, hparams }: Pick<StudyRun, 'run' | 'hparams'>): boolean {
+  const field =
+    isRow({ run }) &&
+    run.reading?.find(({ place, meaning }) => place === 'column' && meaning === 'trained-on');
+  return !!field && !hparams.has(field.column ?? field.text);
 }
 
 /** Roles depend on this, so it goes by the run's own hyperparameters alone. */

@@ -19,6 +19,8 @@ export { haveOwnSeeds } from '../../reading/names/runName';
 /** Nested labels: runs that share the first differ only by seed. */
 export type Family = readonly [configuration: string, baseModel: string, architecture: string];
 
+const NO_STEPS = new Float64Array();
+
 const findFamily = (run: StudyRun): Family => [
   runNameOf(run).configuration || run.run.id,
   ...lineageOf(ownNameOf(run)),
@@ -70,6 +72,21 @@ export class RunFacts {
   /** False for a model of which only final scores are known, as a table's row. */
   get hasSteps(): boolean {
     return !isRow(this.run);
+  }
+
+  /** The steps at which a test set was scored. A table's row has none. */
+  get steps(): Float64Array {
+    return this.hasSteps ? checkpointTable(this.run).steps : NO_STEPS;
+  }
+
+  /** Its log says that training has ended, or it has only final scores. */
+  get isFinished(): boolean {
+    return !this.hasSteps || this.run.run.hints.finished === true;
+  }
+
+  /** The measures that the probe could not compute, with its reasons. */
+  get skippedMeasures(): ReadonlyMap<string, string> | undefined {
+    return this.run.run.hints.skippedMeasures;
   }
 
   get stepName(): string {

@@ -157,3 +157,8 @@ export function partOfStudy(study: Study, kept: ReadonlyMap<StudyRun, StudyRun>)
     }),
   );
 }
+
+/** A study of these runs alone, so that no analysis pools them with others. */
+export function onlyRuns(study: Study, runs: readonly StudyRun[]): Study {
+  return partOfStudy(study, new Map(runs.map((run) => [run, run])));
+}

@@ -22,11 +22,10 @@ import {
 } from '../../../stats/partial/pair';
 import { extent, mean, sum } from '../../../stats/vectors';
 import { factsOf } from '../../../study/facts/runFacts';
-import type { Part } from '../../../study/partition';
 import { copiedSets, distinctRuns } from '../../../study/scores/copies';
 import { checkpointTable, keysOf, modelTable } from '../../../study/scores/scoreTable';
 import { labelsOf } from '../../../study/setLabels';
-import type { ControlKind, KeyInfo, StudyRun } from '../../../study/study';
+import type { ControlKind, Group, KeyInfo, StudyRun } from '../../../study/study';
 import { count, listOf } from '../../../text/phrases';
 import type { Task } from '../../task';
 import { evenSample } from '../../thinning';
@@ -228,7 +227,7 @@ const fitOfRun = memo((run: StudyRun) => fitScores(run.run.id, checkpointTable(r
 
 /** The same object while the part's runs are. A run is also pooled by size and by setting, hence the name. */
 export const pairTableOf = memo(
-  ({ name, runs }: Part, across: Across, task: Task): PairTable => {
+  ({ name, runs }: Group, across: Across, task: Task): PairTable => {
     const faults = runs.flatMap((run) => {
       const why = across === 'models' && factsOf(run).whyNoModel;
       return why ? [[run, why] as const] : [];

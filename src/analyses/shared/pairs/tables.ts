@@ -7,15 +7,15 @@ import { benjaminiHochberg } from '../../../stats/multiplicity';
 import { MIN_POINTS } from '../../../stats/partial/fit';
 import { bucketsOf } from '../../../buckets';
 import { factsOf } from '../../../study/facts/runFacts';
-import { type Trait, type Part, partition } from '../../../study/partition';
+import { partition, partitionGroups, type Trait } from '../../../study/partition';
 import { scoredSeries } from '../../../study/scores/scoredSeries';
-import type { Study, StudyRun } from '../../../study/study';
+import type { Group, Study, StudyRun } from '../../../study/study';
 import { uniqueNames } from '../../../text/uniqueNames';
 import type { Request } from '../../analysis';
 import type { Task } from '../../task';
 import { type Across, type PairTable, pairTableOf, pooledTable } from './pairTable';
 
-export interface PartAcross extends Part {
+export interface PartAcross extends Group {
   across: Across;
 }
 
@@ -34,16 +34,19 @@ export function isLong(run: StudyRun): boolean {
   );
 }
 
-/** The runs that count as one model each. A seed that has only just started stays with those that are further on. */
-function modelsAmong(seeds: readonly StudyRun[]): StudyRun[] {
-  const anyLong = seeds.some((run) => factsOf(run).hasSteps && isLong(run));
-  return seeds.filter((run) => {
-    const { across, perRun } = run.settings;
-    return across ? across === 'models' : !factsOf(run).hasSteps || !(anyLong || perRun);
-  });
+/** It can only be one model: the user says so, or it has no checkpoints to go across. */
+function isOneModel(run: StudyRun): boolean {
+  const { across } = run.settings;
+  return across ? across === 'models' : !factsOf(run).hasSteps;
 }
 
-function sweepsOf(study: Study, models: readonly StudyRun[]): Part[] {
+/** The runs that count as one model each. A seed that has only just started stays with those that are further on. */
+function modelsAmong(seeds: readonly StudyRun[]): StudyRun[] {
+  const anyLong = seeds.some(isLong);
+  return seeds.filter((run) => isOneModel(run) || !(run.settings.across || anyLong || run.settings.perRun));
+}
+
+function sweepsOf(study: Study, models: readonly StudyRun[]): Group[] {
   return partition(study, ['experiment'], models).flatMap(({ runs }) => {
     const settings = runs[0].settings.groupBy.map((setting) => ({ setting }));
     const by: Trait[] = settings.length > 0 ? settings : ['experiment'];
@@ -60,15 +63,11 @@ export const partsOf = memo((study: Study): readonly PartAcross[] => {
   // A few short runs are more likely young than a sweep, and more checkpoints are what they need.
   const sweeps = sweepsOf(study, groups.flatMap(modelsAmong))
     .filter(({ runs }) => runs.some(isUnderStudy))
-    .filter(
-      ({ runs }) =>
-        runs.length >= MIN_POINTS ||
-        runs.every((run) => run.settings.across === 'models' || !factsOf(run).hasSteps),
-    );
+    .filter(({ runs }) => runs.length >= MIN_POINTS || runs.every(isOneModel));
   const swept = new Set(sweeps.flatMap(({ runs }) => runs));
   const long = groups.flat().filter((run) => isUnderStudy(run) && !swept.has(run));
   const unique = uniqueNames();
-  const going = (across: Across) => (part: Part) => ({
+  const going = (across: Across) => (part: Group) => ({
     name: unique(part.name || 'other'),
     runs: part.runs,
     across,
@@ -94,12 +93,13 @@ export const allTables = (study: Study, task: Task): readonly PairTable[] =>
 
 /** The tables that have a tested pair, sorted as their first runs are. The smallest model is first. */
 export function tablesBy(study: Study, by: readonly Trait[], tables: readonly PairTable[]): PairTable[][] {
-  const tableOf = new Map(
-    tables.filter(({ pairs }) => pairs.length > 0).map((table) => [table.runs[0], table]),
+  const sizeOf = ({ runs }: PairTable): number => runs[0].size ?? Number.MAX_VALUE;
+  const tested = tables.filter(({ pairs }) => pairs.length > 0);
+  return partitionGroups(
+    study,
+    by,
+    tested.sort((a, b) => sizeOf(a) - sizeOf(b)),
   );
-  const sizeOf = ({ size }: StudyRun): number => size ?? Number.MAX_VALUE;
-  const firstRuns = [...tableOf.keys()].sort((a, b) => sizeOf(a) - sizeOf(b));
-  return partition(study, by, firstRuns).map(({ runs }) => runs.flatMap((run) => tableOf.get(run) ?? []));
 }
 
 /** Groups of long runs in one experiment and with the same control, pooled. The largest pool is first. */

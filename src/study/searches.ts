@@ -1,0 +1,70 @@
+/** Partitions a DomainBed sweep into its algorithms, and each of those into its trials. */
+
+import { bucketsOf } from '../buckets';
+import { factsOf } from './facts/runFacts';
+import type { SearchRun } from './facts/search';
+import { groupOf } from './groups';
+import { divide } from './partition';
+import type { Group, StudyRun } from './study';
+
+/** Runs that one search chooses among. Those with the same `configuration` differ only in what they hold out. */
+export type Trial = (SearchRun & { configuration: string })[];
+
+/** These set how a domain is split, so runs that differ in one were scored on other examples. With their defaults. */
+const SPLITS = { holdout_fraction: '0.2', uda_holdout_fraction: '0' };
+
+/** The rows of DomainBed's table: the runs that one search chooses among, named by the settings in `namedBy`. */
+export function algorithmsOf(all: readonly StudyRun[], namedBy: readonly string[]): Group[] {
+  const runs = searchRunsIn(all);
+  const varied = Object.entries(SPLITS).filter(([key]) =>
+    runs.some((run) => hparam(run, key) !== hparam(runs[0], key)),
+  );
+  const nameOf = (run: SearchRun): string => {
+    const { hparams, settings } = run.source;
+    const name = namedBy.flatMap((key) => hparams.get(key) ?? []).join(' on ') || 'DomainBed';
+    const unusual = varied.flatMap(([key, usual]) => (hparam(run, key) === usual ? [] : key));
+    const split = [...new Set([...settings.groupBy, ...unusual])].filter(
+      (key) => hparams.has(key) && key !== 'algorithm' && key !== 'dataset',
+    );
+    return [name, ...split.map((key) => `${key}=${hparams.get(key)}`)].join(', ');
+  };
+  return divide(runs, [nameOf]).map(({ labels, items }) =>
+    groupOf(
+      items.map(({ source }) => source),
+      labels.join(),
+    ),
+  );
+}
+
+function hparam({ source }: SearchRun, name: string): string {
+  return String(source.hparams.get(name));
+}
+
+function hasTwins(runs: readonly SearchRun[], identity: (run: SearchRun) => string): boolean {
+  return bucketsOf(runs, (run) => `${run.heldOut} ${identity(run)}`).size < runs.length;
+}
+
+/** One trial for each `trial_seed`. Runs that differ only by `seed` are trials too, or the luckiest would be picked. */
+export function trialsOf(runs: readonly StudyRun[]): Trial[] {
+  return divide(searchRunsIn(runs), [(run) => hparam(run, 'trial_seed')])
+    .flatMap(({ items: trial }) => {
+      const repeats = bucketsOf(trial, ({ heldOut, settings }) => `${heldOut} ${settings}`);
+      const turns = new Map<SearchRun, number>();
+      for (const twins of repeats.values()) {
+        const seeds = [...new Set(twins.map((run) => hparam(run, 'seed')))].sort();
+        for (const run of twins) turns.set(run, seeds.indexOf(hparam(run, 'seed')));
+      }
+      return divide(trial, [(run) => turns.get(run)]);
+    })
+    .map(({ items: trial }) => {
+      // A hand-made sweep leaves `hparams_seed` alone, and changes the hyperparameters themselves.
+      const bySettings = hasTwins(trial, (run) => hparam(run, 'hparams_seed'));
+      return trial.map((run) => ({
+        ...run,
+        configuration: bySettings ? run.settings : hparam(run, 'hparams_seed'),
+      }));
+    });
+}
+
+export const searchRunsIn = (runs: readonly StudyRun[]): SearchRun[] =>
+  runs.flatMap((run) => factsOf(run).search ?? []);

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { jitterVariance, movementP } from '../../src/stats/jitter';
+import { seededRandom } from '../bench/calibration/simulate';
+
+test('a straight trend adds nothing to the jitter', () => {
+  // By hand: the second differences of 0, 1, 0, 1 are −2 and 2, so the variance is 8 / 2 / 6.
+  expect(jitterVariance(Float64Array.of(0, 1, 0, 1))).toBeCloseTo(2 / 3);
+  expect(jitterVariance(Float64Array.of(0, 11, 20, 31))).toBeCloseTo(2 / 3);
+});
+
+test.each([3, 5, 8, 25])(
+  '%i level scores are said to move about one time in twenty (simulated)',
+  (length) => {
+    const { normal } = seededRandom('level');
+    const ps = Array.from({ length: 4000 }, () =>
+      movementP(
+        Float64Array.from({ length }, () => normal()),
+        1,
+      ),
+    );
+    expect(ps.filter((p) => p < 0.05).length / ps.length).toBeLessThan(0.065);
+  },
+);
