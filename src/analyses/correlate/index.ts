@@ -85,14 +85,23 @@ function present(request: PageRequest<Params>): Block[] {
   ];
 }
 
-/** Beyond these, a first answer rests on a sample of the groups. */
-const MOST_AT_ONCE = { runs: 200, pairFits: 100_000 };
+/** Beyond these, a first answer rests on a sample of the groups, or of a table's models. */
+const MOST_AT_ONCE = { runs: 200, pairFits: 100_000, pairRows: 1_000_000 };
+const FEWEST_SAMPLED = 500;
 const SAMPLE_SHARE = 0.2;
 const MOST_SETS_ON_A_CARD = 7;
 
+function withFewerModels(part: tables.PartAcross): tables.PartAcross {
+  const pairs = part.runs[0].comparison.ood.length ** 2 / 2;
+  const most = Math.max(FEWEST_SAMPLED, Math.round(MOST_AT_ONCE.pairRows / pairs));
+  // A sample must save more than it adds to the whole table, which the warnings will need.
+  const isLarge = part.across === 'models' && part.runs.length > 4 * most;
+  return isLarge ? { ...part, runs: evenSample(part.runs, most) } : part;
+}
+
 /** All the parts; or of a large study, some in training and an even sample, so that the overview comes soon. */
 function firstParts(study: Study): readonly tables.PartAcross[] {
-  const parts = tables.partsOf(study);
+  const parts = tables.partsOf(study).map(withFewerModels);
   const shareOf = ({ across, runs }: tables.PartAcross): number =>
     (across === 'models' ? 1 : runs.length) *
     Math.max(1 / MOST_AT_ONCE.runs, runs[0].comparison.ood.length ** 2 / 2 / MOST_AT_ONCE.pairFits);
@@ -110,13 +119,16 @@ function cardOf(request: Request<Params>): Card | Lack {
   if (!table || obstacle === 'no-ood') return { needs: 'two OOD sets', action: ADD_SETS };
 
   const { name, members, isPool, pairs, open, pilot, provisional } = table;
-  const isAll =
-    table.runs.length + (isPool ? 0 : table.leftOut.size) >= sum(parts.map(({ runs }) => runs.length));
+  const seen = table.runs.length + (isPool ? 0 : table.leftOut.size);
+  const isAll = seen >= sum(parts.map(({ runs }) => runs.length));
   const share = isAll ? '' : `${first.length < parts.length ? 'a sample: ' : ''}${members.length} of `;
   const pooled = `${share}${count(parts.length, 'group')}: ${namesOf(members, 2)}`;
   const { run, group } = request.params;
   const selection: Record<string, string> = run ? { run } : group ? { group } : { of: name };
-  const common = { about: isPool ? pooled : isAll ? undefined : name, selection, provisional };
+  const isSample =
+    table.across === 'models' && parts.some((part) => part.name === name && part.runs.length > seen);
+  const alone = isSample ? `${name}, a sample of ${count(table.runs.length, 'model')}` : name;
+  const common = { about: isPool ? pooled : isAll ? undefined : alone, selection, provisional };
   if (obstacle) return { summary: `${problem}.`, nextStep: remedy, ...common };
   const [design] = 2 * open.length > pairs.length ? designsToSettle(carrySample(table, 'open'), pilot) : [];
   const more = design && moreThan(pilot, design);

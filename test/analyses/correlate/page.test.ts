@@ -4,7 +4,7 @@ import { PAGE_QUERIES } from '../../../src/analyses/pageQueries';
 import { UNWATCHED } from '../../../src/analyses/task';
 import { seededRandom } from '../../bench/calibration/simulate';
 import { makeRun, makeStudy } from '../../support/runs';
-import { simulate, simulatedRun, studyOf } from '../simulated';
+import { simulate, simulatedRun, simulatedTable, studyOf } from '../simulated';
 
 const pageOf = (study, choices = {}): any[] =>
   PAGE_QUERIES.page({ study, task: UNWATCHED } as any, { view: 'agreement', choices });
@@ -80,6 +80,14 @@ it('gives the overview a sample of many groups, and the page all of them', () =>
   const { about, selection } = ask(CORRELATE, 'card', study);
   expect(about).toMatch(/^a sample: \d\d of 250 groups/);
   expect(answerOf(pageOf(study, selection))).toContain('the 250 groups');
+});
+
+it('gives the overview a sample of a very large table, and all of it once it is chosen', () => {
+  const loadings = Object.fromEntries(Array.from({ length: 64 }, (_, i) => [`s${i}`, 0.5]));
+  const study = studyOf(simulatedTable('model', loadings, 2100));
+  const { about, selection } = ask(CORRELATE, 'card', study);
+  expect(about).toMatch(/, a sample of 500 models$/);
+  expect(ask(CORRELATE, 'card', study, { group: selection.of }).about).toBeUndefined();
 });
 
 it('tells the sets worth running from those at chance, too noisy or repeated, and names a clearer metric', () => {
