@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { CORRELATE, WORTH } from '../../../src/analyses/correlate';
 import { PAGE_QUERIES } from '../../../src/analyses/pageQueries';
+import { chosenTable } from '../../../src/analyses/shared/pairs/tables';
 import { UNWATCHED } from '../../../src/analyses/task';
 import { seededRandom } from '../../bench/calibration/simulate';
 import { makeRun, makeStudy } from '../../support/runs';
@@ -87,7 +88,7 @@ it('gives the overview a sample of a very large table, and all of it once it is 
   const study = studyOf(simulatedTable('model', loadings, 2100));
   const { about, selection } = ask(CORRELATE, 'card', study);
   expect(about).toMatch(/, a sample of 500 models$/);
-  expect(ask(CORRELATE, 'card', study, { group: selection.of }).about).toBeUndefined();
+  expect(chosenTable({ study, task: UNWATCHED, params: selection })?.n).toBe(2100);
 });
 
 it('tells the sets worth running from those at chance, too noisy or repeated, and names a clearer metric', () => {
