@@ -221,3 +221,15 @@ describe('runs that spell a score differently', () => {
     expect(modelTable(makeStudy([runs[0], other]).runs).sets.size).toBe(2);
   });
 });
+
+it('keeps runs apart that differ only in a very long prompt', async () => {
+  const rows = ['Be brief.', 'Be thorough.'].flatMap((ending, at) =>
+    [0, 1, 2].map(
+      (seed) =>
+        `net,${'Think hard. '.repeat(50)}${ending},${3 * at + seed},0.8${seed},0.${5 + 2 * at}${seed}`,
+    ),
+  );
+  const folder = folderWith({ 'scores.csv': `model,prompt,seed,val_acc,ood_acc\n${rows.join('\n')}\n` });
+  const [table] = (await cliJson('compare', folder)).tables;
+  expect(table.rows.map(({ cells }) => cells[1].mean.toFixed(2))).toEqual(['0.71', '0.51']);
+});

@@ -1,3 +1,4 @@
+import CRC32 from 'crc-32';
 import { stripVTControlCharacters } from 'node:util';
 import { COUNT_WORD, isSettingName, plainName, ROW_LABEL } from '../../reading/lexicon/columns';
 import { quoted } from '../../text/phrases';
@@ -5,8 +6,9 @@ import type { LogProblem } from '../format';
 import { problemAt } from '../problemList';
 import { Spelling, type Sheet, type SheetColumn } from './sheet';
 
-/** Longer text is a list or a document, unless its column holds names or it is one word. */
+/** Longer text is shortened, unless its column holds names or it is one word. A longer list is left out. */
 const LONGEST_TEXT = 400;
+const KEPT_OF_A_TEXT = 24;
 
 const MISSING = /^(|n\/?a|<na>|#n\/a|none|null|-+|[–—])$/i;
 /** A sentence, or a list of words. Data sets are full of these, and they are spared the search for a number. */
@@ -92,7 +94,10 @@ export function putCell(sheet: Sheet, column: SheetColumn, cell: string): void {
   const { keepsText, keepsLongIntegers, isStep, isOutcome } = column.kind;
   if (cell.length > LONGEST_TEXT) {
     const isName = keepsText || column.name === ROW_LABEL || /^[^\s[{]{1,1000}$/.test(cell);
-    return isName ? sheet.putText(column, tidyText(cell)) : undefined;
+    if (isName) return sheet.putText(column, tidyText(cell));
+    // Two prompts may be all that tells two runs apart.
+    const shortened = `${tidyText(cell.slice(0, KEPT_OF_A_TEXT))}… ${(CRC32.str(cell) >>> 0).toString(16)}`;
+    return /^\s*[[{]/.test(cell) ? undefined : sheet.putText(column, shortened);
   }
   if (cell === '' || keepsText || (keepsLongIntegers && /^\s*\d{16,}\s*$/.test(cell))) {
     const name = tidyText(cell);
