@@ -6,7 +6,7 @@ import { cli, folderWith } from './support/cli';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const MANUAL =
-  'tutorial recipes example claims findings cli scores roles following reports selection measures domains'.split(
+  'tutorial recipes example claims findings cli scores roles following reports selection measures domains results predictions language-models methods formats formats-binary study-file'.split(
     ' ',
   );
 const PAGES = ['README.md', ...MANUAL.map((name) => `docs/${name}.md`)];
@@ -28,7 +28,7 @@ function argumentsOf(line: string) {
   const words = line.replace(/ [#>] .*/, '').match(/'[^']*'|\S+/g) ?? [];
   return words
     .slice(1)
-    .map((word) => (word.startsWith('media/') ? join(ROOT, word) : word.replaceAll("'", '')));
+    .map((word) => (/^(media|test)\//.test(word) ? join(ROOT, word) : word.replaceAll("'", '')));
 }
 
 /** A page may wrap a line, and a column's width depends on rows that it leaves out. */
