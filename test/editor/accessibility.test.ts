@@ -93,7 +93,7 @@ test('the keyboard alone reaches a view, a pair, the table behind a chart and a 
   await keyboard.press('ArrowDown');
   await soon(pairShown).not.toBe(first);
 
-  await tabTo(panel.getByRole('button', { name: 'Table' }).first());
+  await tabTo(panel.locator('figure', { hasText: /^cnn-32/ }).getByRole('button', { name: 'Table' }));
   await keyboard.press('Enter');
   // Six sets, of which the first has no row of its own. An answer reads without its colour.
   const rows = await rowsOf(panel, /^cnn-32/);
