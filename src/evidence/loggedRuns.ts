@@ -6,7 +6,7 @@ import { readStudyFile } from '../study/file/readStudyFile';
 import { partition } from '../study/partition';
 import { signOf } from '../study/scores/columns';
 import { scoredSeries } from '../study/scores/scoredSeries';
-import type { KeyInfo, Study, StudyFile, StudyRun } from '../study/study';
+import { isTested, testedIn, type KeyInfo, type Study, type StudyFile, type StudyRun } from '../study/study';
 import { isStudyFile } from '../text/configMarkers';
 import { significant } from '../text/numbers';
 import { count } from '../text/phrases';
@@ -50,7 +50,7 @@ export function loggedRuns(study: Study, link: RunLink): LoggedRuns {
       .map(({ info, run }) => describe(info, run, groupOf(run))),
     hasAllKeys:
       sources.size <= MOST_KEYS &&
-      [...sources.values()].some(({ info, run }) => isScore(info) && !isProbed(info, run)),
+      [...sources.values()].some(({ info, run }) => isTested(info) && !isProbed(info, run)),
     steps: finished && lastStep(finished.run.series),
     seconds: newestFirst.slice(0, MOST_FILES).map(secondsOf).find(Boolean),
     names: {
@@ -64,10 +64,8 @@ export function loggedRuns(study: Study, link: RunLink): LoggedRuns {
   };
 }
 
-const isScore = ({ role }: KeyInfo): boolean => role === 'in-domain' || role === 'ood';
-
 function scoresOf(runs: readonly StudyRun[]): string[] {
-  const infos = [...new Set(runs.map(({ keys }) => keys))].flat().filter(isScore);
+  const infos = [...new Set(runs.map(({ keys }) => keys))].flat().filter(isTested);
   return [...new Set(infos.map(({ key }) => key))].slice(0, MOST_KEYS);
 }
 
@@ -110,7 +108,7 @@ function describe(info: KeyInfo, studyRun: StudyRun, group: string): LoggedKey {
     direction,
     reason,
     role: isOpen ? 'undecided' : role,
-    compared: [...comparison.inDomain, ...comparison.ood].some((each) => each.key === key),
+    compared: testedIn(comparison).some((each) => each.key === key),
     isProbed: isProbed(info, studyRun),
     run: run.id,
     group,

@@ -15,7 +15,7 @@ const INCIDENTAL =
 const sectionOf = (name: string): string => name.slice(0, name.lastIndexOf('.') + 1);
 const leafOf = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
 
-export const isIncidental = (name: string): boolean => INCIDENTAL.test(name);
+export const variesAmongRuns = (name: string): boolean => INCIDENTAL.test(name);
 
 export function likenessTo(link: RunLink): (run: Run) => Likeness {
   const byLeaf = bucketsOf(link.settings, ({ name }) => leafOf(name));
@@ -52,7 +52,7 @@ export function likenessTo(link: RunLink): (run: Run) => Likeness {
 export function withFewestAdded({ isWhole, settings }: RunLink, runs: StudyRun[]): StudyRun[] {
   if (!isWhole) return runs;
   const stated = new Set(settings.map(({ name }) => name));
-  const isAdded = (name: string): boolean => !stated.has(name) && !isIncidental(name);
+  const isAdded = (name: string): boolean => !stated.has(name) && !variesAmongRuns(name);
   // The probe and the scorer add their own, to some runs only.
   const added = runs.map(({ run }) =>
     run.hints.sets?.size ? NaN : [...run.hparams.keys()].filter(isAdded).length,
@@ -66,7 +66,7 @@ export function withFewestAdded({ isWhole, settings }: RunLink, runs: StudyRun[]
  * a section that the experiment alone has.
  */
 function hasOtherNames({ settings }: RunLink, hparams: Run['hparams']): boolean {
-  const recorded = [...hparams.keys()].filter((name) => !isIncidental(name));
+  const recorded = [...hparams.keys()].filter((name) => !variesAmongRuns(name));
   const stated = settings.map(({ name }) => name);
   const sharesSection = (name: string, others: string[]): boolean =>
     name.includes('.') && others.some((other) => sectionOf(other) === sectionOf(name));

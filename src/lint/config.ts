@@ -1,5 +1,5 @@
 import type { RunLink } from '../evidence/evidence';
-import { isIncidental } from '../evidence/sameSettings';
+import { variesAmongRuns } from '../evidence/sameSettings';
 import { isStudyFile, looksLikeConfig } from '../text/configMarkers';
 import { trainingData } from './frameworks/dataNames';
 import { axolotl, llamaFactory, trainer } from './frameworks/huggingFace';
@@ -60,7 +60,7 @@ export function configOf(document: ConfigDocument): Config {
       folders: [...new Set(found.flatMap(({ folders = [] }) => folders))],
       names: found.flatMap(({ runNames = [] }) => runNames),
       parameters: parameters.map(({ name }) => name),
-      settings: settings.filter(({ name }) => !isIncidental(name)),
+      settings: settings.filter(({ name }) => !variesAmongRuns(name)),
       isWhole: document.composed !== undefined && !document.isPartial,
       picked: [...new Set(pickers.flatMap(({ keys }) => keys))],
     },

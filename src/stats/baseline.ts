@@ -66,13 +66,13 @@ export interface GapError {
 }
 
 /**
- * The standard error of a baseline's gap. Scatter may change along the curve and differ between the sides, and kin
- * may share their distance from it. Each level of kinship gives an error, and the widest stands.
+ * The standard error of a baseline's gap. Scatter may change along the curve and differ between the sides, and a family
+ * may share its distance from it. Each level of family gives an error, and the widest stands.
  */
 export function scatterOf(
   fit: Baseline,
   x: Float64Array,
-  models: readonly { y: number; kin?: readonly string[] }[],
+  models: readonly { y: number; family?: readonly string[] }[],
   sideOf: readonly number[],
   areRates: boolean,
 ): GapError {
@@ -90,8 +90,8 @@ export function scatterOf(
     );
   }
   const sizes = [0, 1].map((side) => sideOf.filter((each) => each === side).length);
-  const levels = Array.from({ length: models[0].kin?.length ?? 0 }, (_, level) =>
-    partitionOf(models.map(({ kin }) => kin?.[level])),
+  const levels = Array.from({ length: models[0].family?.length ?? 0 }, (_, level) =>
+    partitionOf(models.map(({ family }) => family?.[level])),
   );
   const alone = { codes: Int32Array.from(models.keys()), count: models.length };
   const fitted = models.length - fit.df;
@@ -126,11 +126,11 @@ export function scatterOf(
     const own = seen.map((total, c) =>
       share[c] < FULL_LEVERAGE ? total ** 2 / (1 - share[c]) : expected[c],
     );
-    // Satterthwaite's degrees of freedom, for the part that kin share and the part that they don't.
-    const ofKin = 1 - ((1 - shared) * sum(apart)) / sum(expected) || 0;
+    // Satterthwaite's degrees of freedom, for the part that a family shares and the rest.
+    const ofFamily = 1 - ((1 - shared) * sum(apart)) / sum(expected) || 0;
     const ownDf = Math.min(fit.df, window);
     const terms = sum(expected) ** 2 / dot(expected, expected) || 1;
-    const df = Math.min(ownDf, TAIL_DF * terms, 1 / (ofKin ** 2 / familyDf + (1 - ofKin) ** 2 / ownDf));
+    const df = Math.min(ownDf, TAIL_DF * terms, 1 / (ofFamily ** 2 / familyDf + (1 - ofFamily) ** 2 / ownDf));
     return [{ error: Math.sqrt(Math.max(sum(expected), sum(own))), df }];
   });
   const reach = ({ error, df }: GapError): number => error * criticalT(Math.ceil(df));

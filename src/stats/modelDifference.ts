@@ -13,8 +13,8 @@ export interface ScorePair {
 /** A finished model. */
 export interface ModelPoint extends ScorePair {
   id?: number;
-  /** Labels that it shares with its kin: with its seeds, with variants of its base model, and with its architecture. */
-  kin?: readonly string[];
+  /** Nested labels, which it shares with its seeds, with variants of its base model, and with its architecture. */
+  family?: readonly string[];
 }
 
 /** Probit is for fractions from 0 to 1. */
@@ -133,7 +133,7 @@ function biasOf(
 
 /** Seeds of one configuration tell nothing of the curve's shape. */
 export function distinctModels(models: readonly ModelPoint[]): number {
-  return new Set(models.map((model) => model.kin?.[0] ?? model)).size;
+  return new Set(models.map((model) => model.family?.[0] ?? model)).size;
 }
 
 function rangeOf(models: readonly Placed[]): Range {
@@ -186,8 +186,8 @@ function nearest(models: readonly Placed[], range: Range): Placed[] {
   let furthest = 0;
   for (const model of models.toSorted((p, q) => outside(p, range) - outside(q, range))) {
     furthest = outside(model, range);
-    configurations.add(model.kin?.[0] ?? model);
-    bases.add(model.kin?.[1] ?? model);
+    configurations.add(model.family?.[0] ?? model);
+    bases.add(model.family?.[1] ?? model);
     if (configurations.size >= NEIGHBOURS && bases.size >= NEIGHBOUR_BASES) break;
   }
   return models.filter((model) => outside(model, range) <= furthest);

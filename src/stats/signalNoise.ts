@@ -1,4 +1,4 @@
-import { jitterVariance, lateJitter, laterHalf } from './jitter';
+import { jitterVariance } from './jitter';
 import { mean, squaresAboutMean, sum } from './vectors';
 
 /** How far a set's score moves, beside how far it would move for no reason. All are standard deviations. */
@@ -25,11 +25,12 @@ function withRatio(moved: number, noise: Omit<SignalAndNoise, 'signal' | 'ratio'
   return { signal, ...noise, ratio: largest > 1e-9 * signal ? signal / largest : null };
 }
 
-/** Each seed's scores, in step order.  */
+/** Each seed's scores, in step order. Noise is taken from a run's later half, where a checkpoint is picked. */
 export function signalInRuns(seeds: readonly Float64Array[], samplingError: number | null): SignalAndNoise {
+  const late = seeds.map((scores) => scores.subarray(-Math.max(4, scores.length >> 1)));
   return withRatio(mean(seeds.map((scores) => varianceOf(scores) - jitterVariance(scores))), {
-    jitter: lateJitter(seeds),
-    seedSpread: seeds.length > 1 ? Math.sqrt(varianceOf(seeds.map(laterHalf).map(mean))) : null,
+    jitter: Math.sqrt(mean(late.map(jitterVariance))),
+    seedSpread: seeds.length > 1 ? Math.sqrt(varianceOf(late.map(mean))) : null,
     samplingError,
   });
 }

@@ -34,7 +34,7 @@ export function identifies(trait: string): boolean {
 }
 
 /** The traits that these seeds share. Names lose the words of `domains`: "bert-snli-hypothesis-only" is "bert". */
-export function traitsOf(runs: readonly StudyRun[], domains: readonly string[]): Traits {
+export function modelTraits(runs: readonly StudyRun[], domains: readonly string[]): Traits {
   const stripped = (name: string): string => naming.withoutDomains(name, domains);
   const [first] = runs;
   const { origin, hasSteps } = factsOf(first);

@@ -110,6 +110,12 @@ export interface Comparison {
   train: readonly KeyInfo[];
 }
 
+export const isTested = ({ role }: { role?: string | null }): boolean =>
+  role === 'in-domain' || role === 'ood';
+
+/** The keys of the test sets that are compared, in-domain first. */
+export const testedIn = ({ inDomain, ood }: Comparison): KeyInfo[] => [...inDomain, ...ood];
+
 export interface StudyText {
   path: string;
   text: string;

@@ -71,7 +71,8 @@ function describeRun(run: Run, rulesOf: (run: Run) => Rules, layout: LoggedKeys,
   // A row with blank cells has fewer keys than its table.
   const own = run.series.keys.length === roles.keys.length ? undefined : new Set(run.series.keys);
   const keys = own ? roles.keys.filter(({ key }) => own.has(key)) : roles.keys;
-  const [sets, checkpoints] = [setFactsOf(roles, run.hints.sets, rules), countCheckpoints(run, keys)];
+  const sets = run.hints.sets ? setFactsOf(roles.keys, rules, run.hints.sets) : roles.sets;
+  const checkpoints = countCheckpoints(run, keys);
   return withSize(
     withHparams({ run, hparamKeys, keys, comparison, sets, checkpoints, growing, settings, studyFile }),
   );

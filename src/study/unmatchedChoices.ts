@@ -7,10 +7,9 @@ import type { CheckedFile } from './file/readStudyFile';
 import { compileGlob } from './glob';
 import { hparamNamed } from './hparams';
 import { meantName, nearestSentence } from './nearestNames';
-import { isTested } from './roles/choices';
 import { isMatched } from './rules';
 import { selectKeys } from './selectKeys';
-import type { KeyInfo, StudyRun } from './study';
+import { isTested, type KeyInfo, type StudyRun } from './study';
 
 /** `fault` ends a sentence that starts with the name. `others` are the names that it could have been. */
 type Miss = { fault: string; others: string[] };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { jitterVariance, movementP } from '../../src/stats/jitter';
+import { endWindow, jitterVariance, movementP } from '../../src/stats/jitter';
 import { seededRandom } from '../bench/calibration/simulate';
 
 test('a straight trend adds nothing to the jitter', () => {
@@ -21,3 +21,12 @@ test.each([3, 5, 8, 25])(
     expect(ps.filter((p) => p < 0.05).length / ps.length).toBeLessThan(0.065);
   },
 );
+
+test('one spike does not let the end of a run be averaged over a climb (simulated)', () => {
+  const { normal } = seededRandom('spike');
+  const windows = Array.from({ length: 101 }, () => {
+    const curve = Float64Array.from({ length: 60 }, (_, step) => step + normal() - (step === 33 ? 60 : 0));
+    return endWindow([[[curve]]], 15);
+  });
+  expect(windows.sort((a, b) => a - b)[50]).toBeLessThanOrEqual(4);
+});

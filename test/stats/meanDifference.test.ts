@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { tTest } from '../../src/stats/distributions';
-import { endWindow } from '../../src/stats/endWindow';
+import { endWindow } from '../../src/stats/jitter';
 import { lenderOf, moderatedVariance, summarise } from '../../src/stats/meanDifference';
 import { seededRandom } from '../bench/calibration/simulate';
 

@@ -114,7 +114,7 @@ export function compareSet(
       id: row,
       x: x.toFitted(inDomain.values[row]),
       y: y.toFitted(column.values[row]),
-      kin: factsOf(table.runs[row]).family.slice(0, isMixed ? 3 : 2),
+      family: factsOf(table.runs[row]).family.slice(0, isMixed ? 3 : 2),
     })),
   );
   const scales = { x: x.scale, y: y.scale };

@@ -13,7 +13,7 @@ import {
   RUN_NAME,
   SIZE,
   traitNamesOf,
-  traitsOf,
+  modelTraits,
   type Traits,
 } from '../../study/lines';
 import { partition } from '../../study/partition';
@@ -87,7 +87,7 @@ function findDrops(groups: readonly Group[], name: string, isDomainBed: boolean,
   const described = rows.map((row) => ({
     ...row,
     // An algorithm is one model, whichever hyperparameters its search found for each domain.
-    traits: isDomainBed ? new Map([[MODEL, row.name]]) : traitsOf(row.runs, crossDomain ? domains : []),
+    traits: isDomainBed ? new Map([[MODEL, row.name]]) : modelTraits(row.runs, crossDomain ? domains : []),
   }));
   const models = modelsOf(described, crossDomain);
   const matrices = models.map((model, done) => {

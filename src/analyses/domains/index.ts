@@ -1,6 +1,6 @@
 import type { Block } from '../../page/blocks';
 import type { Estimate } from '../../page/report';
-import type { SeedMean } from '../../stats/domains/seedMeans';
+import type { SeedMean } from '../../stats/meanDifference';
 import type { Study } from '../../study/study';
 import type { Analysis, Request } from '../analysis';
 import { dropsIn, experimentsWithShifts, type Drops } from './drops';

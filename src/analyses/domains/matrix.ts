@@ -1,8 +1,8 @@
 import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
 import { ALPHA } from '../../stats/distributions';
+import { differenceOverSeeds, meanOverSeeds, type SeedMean } from '../../stats/meanDifference';
 import { holm } from '../../stats/multiplicity';
-import { differenceOverSeeds, meanOverSeeds, type SeedMean } from '../../stats/domains/seedMeans';
 import { mean } from '../../stats/vectors';
 import { chanceOf, leewayAround } from '../../study/facts/chance';
 import { signOf } from '../../study/scores/columns';

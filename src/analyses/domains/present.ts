@@ -3,7 +3,7 @@ import type { Block } from '../../page/blocks';
 import { choice, controlRow, details, heatmapCells, remarks, table } from '../../page/build';
 import type { TableColumn } from '../../page/build';
 import type { Heatmap, HeatmapCell, Interval, IntervalPlot, Scatter } from '../../page/charts';
-import type { SeedMean } from '../../stats/domains/seedMeans';
+import type { SeedMean } from '../../stats/meanDifference';
 import { extent, mean } from '../../stats/vectors';
 import { partialInputName } from '../../study/crossDomain';
 import { fixed, interval, probability } from '../../text/numbers';

@@ -8,8 +8,7 @@ import { UNNAMED_METRIC } from '../../study/setLabels';
 import type { Group, KeyInfo } from '../../study/study';
 import { listOf } from '../../text/phrases';
 import { RuleTable } from '../shared/checkpointRule';
-import { searchWinners } from '../shared/domainBed';
-import { describeMark, seedsOf } from '../shared/runStatus';
+import { describeMark, searchWinners, seedsOf } from '../shared/runStatus';
 
 /** A row of the results table, with the seeds that it has for one training domain. */
 export interface DomainRow extends Group {

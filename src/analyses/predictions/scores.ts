@@ -1,10 +1,9 @@
 import { bucketsOf } from '../../buckets';
 import { memo } from '../../memo';
-import { classScores } from '../../stats/predictions/classScores';
-import { calibrationError, thresholdedConfidence } from '../../stats/predictions/confidence';
+import { calibrationError, classScores, thresholdedConfidence } from '../../stats/predictions';
 import { extent, mean, sum } from '../../stats/vectors';
 import { atStep, BLANK, isOfKey, type ClassTally, type ExampleSet } from '../../study/examples';
-import type { KeyInfo, StudyRun } from '../../study/study';
+import { testedIn, type KeyInfo, type StudyRun } from '../../study/study';
 import { percent } from '../../text/numbers';
 import { listOf, quoted, sentences } from '../../text/phrases';
 
@@ -51,7 +50,7 @@ export function latestPredictions({ run }: StudyRun): ExampleSet[] {
 
 /** The run's keys for a set, those that it is compared on first. */
 export function keysFor({ keys, comparison }: StudyRun, set: string): KeyInfo[] {
-  return [...comparison.inDomain, ...comparison.ood, ...keys].filter((info) => isOfKey({ set }, info));
+  return [...testedIn(comparison), ...keys].filter((info) => isOfKey({ set }, info));
 }
 
 /**

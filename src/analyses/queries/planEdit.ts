@@ -4,7 +4,7 @@ import type { FileEdit } from '../../study/editStudyFile';
 import { escapeGlob } from '../../study/glob';
 import { asFolder, folderOf, runNames } from '../../study/rules';
 import { inDomainKeys } from '../../study/setLabels';
-import type { KeyInfo, Study, StudyEdit, StudyRun } from '../../study/study';
+import { isTested, type KeyInfo, type Study, type StudyEdit, type StudyRun } from '../../study/study';
 
 /** Choices made in the editor, which are saved and undone as one. */
 export interface EditRequest {
@@ -60,10 +60,6 @@ function forSets(edit: StudyEdit, { keys, comparison }: StudyRun): FileEdit[] {
     const relatives = [info, ...others.filter(({ role }) => role !== 'ood')].map(({ key }) => key);
     return [{ ...edit, keys: [info.set], relatives }];
   });
-}
-
-function isTested({ role }: KeyInfo): boolean {
-  return role === 'ood' || role === 'in-domain';
 }
 
 /** A statement goes into the study file nearest to its logs, which may have no runs yet. */

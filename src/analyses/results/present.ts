@@ -1,7 +1,7 @@
 import type { Block, CellDetail, Table } from '../../page/blocks';
 import { choice, controlRow, remarks } from '../../page/build';
 import type { Control } from '../../page/controls';
-import { lateJitter } from '../../stats/jitter';
+import { robustJitter } from '../../stats/jitter';
 import { summarise } from '../../stats/meanDifference';
 import { extent, median, sum } from '../../stats/vectors';
 import { probability } from '../../text/numbers';
@@ -132,7 +132,7 @@ function isJittery({ rule, isDomainBed, rows, scores }: ResultsTable): boolean {
     .flat()
     .flatMap((curves) => {
       const { sd } = summarise(curves.map((curve) => curve[curve.length - 1]));
-      return sd ? lateJitter(curves) / sd : [];
+      return sd ? robustJitter(curves) / sd : [];
     });
   return median(ratios) > JITTERY;
 }

@@ -5,8 +5,7 @@ import { signOf } from '../../study/scores/columns';
 import { keysOf, labelsOf } from '../../study/setLabels';
 import type { KeyInfo } from '../../study/study';
 import type { RuleTable } from '../shared/checkpointRule';
-import { searchWinners } from '../shared/domainBed';
-import { seedsOf } from '../shared/runStatus';
+import { searchWinners, seedsOf } from '../shared/runStatus';
 import { contrasterOf, type Sample, sampleOf } from '../shared/samples';
 import { type Column, type Row, signOfColumn, withRole } from './result';
 

@@ -4,7 +4,7 @@ import { factsOf } from '../../study/facts/runFacts';
 import { bestRowOn, rowsWith, signOf, type ScoreColumn } from '../../study/scores/columns';
 import { checkpointTable, checkpointTables, type CheckpointTable } from '../../study/scores/scoreTable';
 import { inDomainLabelOf, keysOf, labelsOf } from '../../study/setLabels';
-import type { KeyInfo, StudyRun } from '../../study/study';
+import { testedIn, type KeyInfo, type StudyRun } from '../../study/study';
 import { fixed, significant } from '../../text/numbers';
 
 /** The checkpoints of a run that a selection rule may pick. */
@@ -22,7 +22,7 @@ export interface Candidates {
 
 /** No checkpoint is best on a score that could run either way. */
 export function lacksDirection({ comparison }: StudyRun): boolean {
-  return [...comparison.inDomain, ...comparison.ood].some(({ isUndirected }) => isUndirected);
+  return testedIn(comparison).some(({ isUndirected }) => isUndirected);
 }
 
 /** Null when there is nothing to choose between. */

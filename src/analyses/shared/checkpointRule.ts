@@ -1,5 +1,5 @@
 import type { Control } from '../../page/controls';
-import { endWindow, type SeedCurves } from '../../stats/endWindow';
+import { endWindow, type SeedCurves } from '../../stats/jitter';
 import { extent, mean, median, sum } from '../../stats/vectors';
 import { factsOf } from '../../study/facts/runFacts';
 import { bestRowOn } from '../../study/scores/columns';

@@ -1,7 +1,10 @@
 import { bucketsOf } from '../../buckets';
+import { mean } from '../../stats/vectors';
+import { bestRow, signOf } from '../../study/scores/columns';
 import { distinctRuns } from '../../study/scores/copies';
 import { finalStep } from '../../study/scores/scoredSeries';
-import type { StudyRun } from '../../study/study';
+import { trialsOf } from '../../study/searches';
+import type { KeyInfo, StudyRun } from '../../study/study';
 import { significant } from '../../text/numbers';
 import { factsOf } from '../../study/facts/runFacts';
 import { type RuleTable, stepText } from './checkpointRule';
@@ -91,4 +94,22 @@ export function seedsOf(table: RuleTable): Seeds[] {
 
 export function describeMark({ run, text, isLeftOut }: Mark): string {
   return `${run} ${text}${isLeftOut ? ', and is left out' : ''}.`;
+}
+
+/** For each trial of a model, the table's row that is best on its training domains, of those that hold out this set alone. */
+export function searchWinners(table: RuleTable, model: number, tested: KeyInfo): number[] {
+  const { runs } = table.models[model];
+  const rowOf = new Map(runs.map((run, at) => [run, table.modelRows[model][at]]));
+  const meritOf = (row: number): number =>
+    mean(table.runs[row].comparison.inDomain.map((info) => signOf(info) * table.column(info).values[row]));
+  return trialsOf(runs).flatMap((trial) => {
+    const offers = trial
+      .filter(
+        ({ heldOut, source }) =>
+          heldOut.length === 1 && source.comparison.ood.some(({ key }) => key === tested.key),
+      )
+      .flatMap(({ source }) => rowOf.get(source) ?? [])
+      .filter((row) => Number.isFinite(table.column(tested).values[row]));
+    return bestRow(offers, meritOf) ?? [];
+  });
 }

@@ -1,7 +1,7 @@
 import type { Benchmark } from '../../benchmarks/benchmark';
 import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
-import type { Study } from '../../study/study';
+import { testedIn, type Study } from '../../study/study';
 
 export type Setup = 'trainer' | 'trl' | 'lightning' | 'loop' | 'saved';
 
@@ -78,9 +78,7 @@ export function proposeSets(study: Study, names: readonly string[] = [], script 
   const loaded = loadedBy(script);
   const isNamed = names.length + loaded.length > 0 || script.includes('load_dataset(');
   const runs = study.runs.toSorted((a, b) => b.run.modifiedAt - a.run.modifiedAt).slice(0, MOST_RUNS);
-  const logged = runs.flatMap(({ comparison }) =>
-    [...comparison.inDomain, ...comparison.ood].map(({ set }) => set),
-  );
+  const logged = runs.flatMap(({ comparison }) => testedIn(comparison).map(({ set }) => set));
   const scored = (isNamed ? names : logged).flatMap((name) => BENCHMARKS.find(name) ?? []);
   const mentioned = (isNamed ? [] : runs)
     .flatMap(({ run, hparams }) => [

@@ -35,7 +35,7 @@ export function llamaFactory(document: ConfigDocument): Training {
   const separate = { owner: root, name: 'eval_on_each_dataset', value: true, after: node };
   const pooled = !each || each.value === false ? { separate } : undefined;
   // `val_size` is refused beside `eval_dataset`, so training scores no other set.
-  const listsInDomain = read.namesOf(read.setsIn(at(root, 'dataset'), document)).length > 0;
+  const listsInDomain = read.listedNames(read.setsIn(at(root, 'dataset'), document)).length > 0;
   const evaluation = node && { node, sets: read.setsIn(node, document), listsInDomain, pooled };
   return { runNames: read.textsAt(root, 'run_name'), evaluation };
 }
@@ -105,7 +105,7 @@ function pickersIn(scope: ConfigNode, document: ConfigDocument, otherKeeper?: Co
 function setsScoredBy(scope: ConfigNode, document: ConfigDocument, name: string): string[] | undefined {
   const listed = read.setsIn(at(scope, 'eval_dataset'), document);
   if (read.isOn(scope, 'eval_on_each_dataset') && listed.length > 0 && !listed.includes(null))
-    return read.namesOf(listed);
+    return read.listedNames(listed);
   const made = at(document.root, 'trainer');
   const sets = at(made, 'eval_dataset');
   const library = /^(eval_)?loss$/.test(name) ? /^(transformers|trl)\./ : /^transformers\./;

@@ -87,14 +87,14 @@ export function openOod(document: ConfigDocument): Training {
   const node = at(document.root, 'ood_dataset');
   if (!read.hasAll(node, 'split_names')) return {};
   const splits = read.setsIn(at(node, 'split_names'), document);
-  const tuning = read.namesOf(splits).includes('val') ? at(node, 'val.imglist_pth') : undefined;
+  const tuning = read.listedNames(splits).includes('val') ? at(node, 'val.imglist_pth') : undefined;
   const sets = splits
     .filter((split) => split?.name !== 'val')
     .flatMap((split) => read.setsIn(at(node, `${split?.name}.datasets`) ?? { span: node.span }, document));
   const name = read
     .settingsNamed(document, /^imglist_pth$/)
     .flatMap((list) => (textOf(list) && list.value === tuning?.value && list.key?.owner.key?.name) || [])
-    .find((each) => read.namesOf(sets).includes(each));
+    .find((each) => read.listedNames(sets).includes(each));
   const tunedOn = tuning && name ? { name, span: placeOf(tuning) } : undefined;
   return { evaluation: { node, sets: read.marked(sets, OOD), tunedOn } };
 }

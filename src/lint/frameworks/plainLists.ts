@@ -4,7 +4,7 @@ import { givenSetName, isHeldOutWord, isOodWord } from '../../reading/keys/setNa
 import { anyOf, plainWordsOf } from '../../text/words';
 import { at, childrenOf, given, placeOf, textOf, type ConfigDocument, type ConfigNode } from '../syntax/node';
 import { DATA_FILE, setNameIn, trainingData } from './dataNames';
-import { classOf, marked, namesOf, setsIn, settingsNamed, showsTraining, templatesAt } from './settings';
+import { classOf, marked, listedNames, setsIn, settingsNamed, showsTraining, templatesAt } from './settings';
 import type { Evaluation, Listed, Training } from './training';
 
 const NAMING_WORD = anyOf('(data)?sets? data domains? tasks? names? benchmarks? splits list');
@@ -74,7 +74,7 @@ function evaluationIn(document: ConfigDocument): Evaluation | undefined {
   ];
   // Open OnDemand has an `ood_domain`, and a package has `test_sets`.
   const isOfData =
-    namesOf(sets).filter(isKnown).length > (oodSets.some(Boolean) ? 0 : 1) ||
+    listedNames(sets).filter(isKnown).length > (oodSets.some(Boolean) ? 0 : 1) ||
     tests.some(isPair) ||
     finals.some(({ value }) => DATA_FILE.test(String(value)));
   if (!isOfData && !showsTraining(document)) return undefined;
@@ -152,5 +152,5 @@ function underPlainOod(node: ConfigNode, document: ConfigDocument): Listed {
   if (inner) return namedSets(inner, document, inner.key?.name.endsWith('s') === true);
   const isData = node.items !== undefined || /data/.test(node.key?.owner.key?.name ?? '');
   const listed = namedSets(node, document, !isData);
-  return isData || namesOf(listed).every(isKnown) ? listed : [null];
+  return isData || listedNames(listed).every(isKnown) ? listed : [null];
 }

@@ -109,7 +109,7 @@ export function setsIn(node: ConfigNode | undefined, { text }: ConfigDocument, .
   return node?.isOpen ? [...listed, null] : listed;
 }
 
-export const namesOf = (sets: Listed): string[] => sets.flatMap((set) => set?.name ?? []);
+export const listedNames = (sets: Listed): string[] => sets.flatMap((set) => set?.name ?? []);
 
 export const marked = (sets: Listed, known: Partial<DeclaredSet>): Listed =>
   sets.map((set) => set && { ...set, ...known });

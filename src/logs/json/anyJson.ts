@@ -1,6 +1,5 @@
 /** JSON of no known writer. This is its syntax only: a list gives rows, and the path to a value names its column. */
 
-import { memo } from '../../memo';
 import { kindOfJson } from '../../reading/guess/isJsonLog';
 import { repeatsIn, rowsIn, rowsOfRecord, withoutClasses } from '../../reading/guess/jsonRows';
 import { namesCheckpoint } from '../../reading/guess/outline';
@@ -13,7 +12,6 @@ import { readDocument, readRecords } from './document';
 import { flatten, isObject } from './parseJson';
 
 const FORMAT = 'json';
-const kindOf = memo(kindOfJson);
 
 const numbersIn = (value: unknown): number =>
   typeof value === 'object' && value
@@ -78,12 +76,12 @@ const anyJson = {
 export const jsonLists: RewrittenFormat = {
   ...anyJson,
   recognises: (file) => {
-    const kind = kindOf(file);
+    const kind = kindOfJson(file);
     return kind === 'lists' || (kind === 'object' && namesCheckpoint(file.path));
   },
 };
 
 export const jsonObject: RewrittenFormat = {
   ...anyJson,
-  recognises: (file) => kindOf(file) === 'object',
+  recognises: (file) => kindOfJson(file) === 'object',
 };

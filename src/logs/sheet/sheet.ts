@@ -1,4 +1,3 @@
-import { memoByName } from '../../memo';
 import { holdsNames, isStepName, OUTCOME } from '../../reading/lexicon/columns';
 import { LIMITS } from '../limits';
 
@@ -19,7 +18,7 @@ export type Spelling = (typeof Spelling)[keyof typeof Spelling];
 export type Cell = number | string | undefined;
 
 /** What a column's name says about how to take its cells. */
-const kindOf = memoByName((name) => ({
+const kindOf = (name: string) => ({
   /** Run "1.10" is not run "1.1". */
   keepsText: holdsNames(name),
   /** A 19-digit id or seed does not fit a double. */
@@ -29,7 +28,7 @@ const kindOf = memoByName((name) => ({
   isCount: isStepName(name) && !/epoch/i.test(name),
   /** Its true and false are scores. */
   isOutcome: OUTCOME.test(name),
-}));
+});
 
 export class SheetColumn {
   readonly kind: ReturnType<typeof kindOf>;

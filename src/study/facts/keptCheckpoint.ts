@@ -3,7 +3,7 @@ import { pickingSettings } from '../../reading/names/checkpoints';
 import { bestRow, signOf } from '../scores/columns';
 import { scoredSeries } from '../scores/scoredSeries';
 import { selectKeys } from '../selectKeys';
-import type { KeyInfo, StudyRun } from '../study';
+import { testedIn, type KeyInfo, type StudyRun } from '../study';
 
 /** The checkpoint that a run is known to have kept. */
 export interface Kept {
@@ -20,7 +20,7 @@ const SINGLE_PRECISION = 2e-7;
 /** The key that `selection.picked-by` names. A set stands for the key that it is compared on. */
 export function statedKey(run: StudyRun, name: string): KeyInfo | undefined {
   const { items } = selectKeys(name, run.keys);
-  const compared = [...run.comparison.inDomain, ...run.comparison.ood].map(({ key }) => key);
+  const compared = testedIn(run.comparison).map(({ key }) => key);
   const chosen = items.length === 1 ? items : items.filter(({ key }) => compared.includes(key));
   return chosen.length === 1 ? chosen[0] : undefined;
 }

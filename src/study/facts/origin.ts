@@ -4,7 +4,7 @@ import type { Run } from '../../logs/run';
 import { memo } from '../../memo';
 import type { TrainingData } from '../../reading/keys/inDomain';
 import { loggedOrigin, placeOfTraining, tellsOrigin, type LoggedOrigin } from '../../reading/names/model';
-import { namesOf, type DomainRule } from '../file/content';
+import { namesOf, type DomainEntry } from '../file/content';
 import { isMatched } from '../rules';
 import type { StudyFile, StudyRun } from '../study';
 import { isRow } from './steps';
@@ -23,7 +23,7 @@ export function findOrigin(run: Pick<StudyRun, 'run' | 'hparams' | 'studyFile'>)
   const rules = run.studyFile?.content.domains?.runs?.filter(({ match }) =>
     isMatched(run.run, match, run.studyFile),
   );
-  const given: Partial<DomainRule> = Object.assign({}, ...(rules ?? []));
+  const given: Partial<DomainEntry> = Object.assign({}, ...(rules ?? []));
   const domains = namesOf(given['trained-on']);
   const isGiven = domains.length > 0;
   const own = logged.baseline ?? (logged.domains.length === 0 && leavesDomainBlank(run) ? 'zero-shot' : null);

@@ -1,6 +1,6 @@
 import type { Run } from '../../logs/run';
 import { seriesOf } from '../../logs/seriesTable';
-import type { KeyInfo } from '../study';
+import { isTested, type KeyInfo } from '../study';
 
 /** Whether the run is a model's row in a results table: one value a key, and no steps. */
 export const isRow = ({ run }: { run: Run }): boolean => run.stepName === null;
@@ -26,7 +26,7 @@ export function allSteps(all: readonly Float64Array[]): Float64Array {
 
 export function countCheckpoints(run: Run, keys: readonly KeyInfo[]): number {
   if (isRow({ run })) return 1;
-  const tested = keys.filter(({ role }) => role === 'in-domain' || role === 'ood');
+  const tested = keys.filter(isTested);
   return allSteps((tested.length > 0 ? tested : keys).map(({ key }) => seriesOf(run.series, key).steps))
     .length;
 }

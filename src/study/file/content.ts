@@ -37,7 +37,7 @@ export interface StudyChoices {
 }
 
 /** What the logs don't say about some runs. Of several entries that match a run, the later wins. */
-export interface DomainRule {
+export interface DomainEntry {
   match: Names;
   /** Several names mean that the run was trained on all of them. */
   'trained-on'?: Names;
@@ -84,7 +84,7 @@ export interface StudyFileContent extends StudyChoices {
   claims?: readonly SavedClaim[];
   reading?: readonly ReadingEntry[];
   measures?: MeasuresSection;
-  domains?: { runs?: readonly DomainRule[] };
+  domains?: { runs?: readonly DomainEntry[] };
   /** A severity for each code, for the configs at or below its folder. */
   diagnostics?: Readonly<Record<string, 'error' | 'warning' | 'info' | 'off'>>;
   /** The key, or the set, whose best score decided which checkpoint was kept. */

@@ -8,6 +8,7 @@ import { givenSetName } from '../../reading/keys/setNames';
 import { fieldsIn, matchTemplate } from '../../reading/template';
 import { namesOf, type StudyChoices } from '../file/content';
 import { selectKeys } from '../selectKeys';
+import { isTested } from '../study';
 
 /** Choices from one place. Later layers override earlier ones. */
 export interface Layer extends StudyChoices {
@@ -15,9 +16,6 @@ export interface Layer extends StudyChoices {
 }
 
 const SOURCE_NAMES = { file: 'ood-lens.yaml', flag: 'a flag' };
-
-export const isTested = ({ role }: { role?: string | null }): boolean =>
-  role === 'in-domain' || role === 'ood';
 
 /** The set and metric of each key: from the log's hints, then the user's patterns, aliases and entries. */
 export function describeKeys(drafts: readonly KeyDraft[], hints: RunHints, layers: readonly Layer[]): void {

@@ -1,5 +1,5 @@
 import type { Catalogue } from '../../benchmarks/catalogue';
-import type { RunHints } from '../../logs/run';
+import type { RunHints, SetFacts } from '../../logs/run';
 import { chooseKeys, metricOf, type ChosenKeys } from '../../reading/keys/chooseKeys';
 import { KeyDraft, setOf } from '../../reading/keys/draft';
 import { findDirections } from '../../reading/keys/evidence';
@@ -17,6 +17,7 @@ import { compileGlob } from '../glob';
 import type { Comparison, ControlledFor, KeyInfo } from '../study';
 import { applyChoices, applyOodList, describeKeys, markHparams, statedFamilies, type Layer } from './choices';
 import { foldFamilies, type ComparedSet } from './foldFamilies';
+import { setFactsOf } from './setFacts';
 
 /** All that roles depend on in a log. */
 export interface LoggedKeys {
@@ -29,6 +30,8 @@ export interface LoggedKeys {
 export interface Roles {
   keys: readonly KeyInfo[];
   comparison: Comparison;
+  /** The facts of the sets, for a run whose log states none. */
+  sets: ReadonlyMap<string, SetFacts>;
   /** Keys that hold hyperparameters, and whether the user said so or their names suggest it. */
   hparamKeys: readonly { key: string; isChosen?: true }[];
   bearing(data: TrainingData): TrainingData;
@@ -76,7 +79,12 @@ export function resolveRoles(
   if (asked === 'level' || asked === 'step') control = { kind: asked, isAssumed: false };
   else if (!hasInDomain && sets.length > 1)
     control = { kind: isTable || sets.length >= FEWEST_FOR_LEVEL ? 'level' : 'step', isAssumed: true };
-  return { ...rolesFrom(drafts, chosen, sets, control, isTable), bearing: bearingOn(scores, catalogue) };
+  const roles = rolesFrom(drafts, chosen, sets, control, isTable);
+  return {
+    ...roles,
+    sets: setFactsOf(roles.keys, { layers, catalogue }),
+    bearing: bearingOn(scores, catalogue),
+  };
 }
 
 /** Turns the drafts, once all is decided, into what the analyses read. */
@@ -86,7 +94,7 @@ function rolesFrom(
   sets: readonly ComparedSet[],
   control: ControlledFor,
   isTable: boolean,
-): Omit<Roles, 'bearing'> {
+): Omit<Roles, 'sets' | 'bearing'> {
   const { kind } = chosen;
   const shown = [...chosen.ood, ...chosen.inDomain].find((draft) => draft.kind === kind);
   const withoutMetric = explainUnused(drafts, chosen.ood, sets, shown);

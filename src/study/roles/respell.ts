@@ -4,9 +4,7 @@ import { memo } from '../../memo';
 import { plainSpelling } from '../../reading/keys/setNames';
 import { sum } from '../../stats/vectors';
 import { scoredSeries } from '../scores/scoredSeries';
-import type { Comparison, KeyInfo, StudyRun } from '../study';
-
-const testedIn = ({ inDomain, ood }: Comparison): KeyInfo[] => [...inDomain, ...ood];
+import { testedIn, type Comparison, type KeyInfo, type StudyRun } from '../study';
 
 /** The same for `eval/sketch_acc` and `eval_sketch_accuracy`, and for `sketch_error`, which is one minus them. */
 function scoreOf({ set, role, kind, isShare, direction }: KeyInfo): string {

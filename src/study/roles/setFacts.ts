@@ -1,50 +1,46 @@
 import type { BenchmarkMatch } from '../../benchmarks/benchmark';
+import { Catalogue } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
 import type { RunHints, SetFacts } from '../../logs/run';
-import { memo } from '../../memo';
 import { compileGlob } from '../glob';
-import type { Rules } from '../rules';
 import { selectKeys } from '../selectKeys';
-import { isTested } from './choices';
-import type { Roles } from './resolveRoles';
+import { isTested, type KeyInfo } from '../study';
+import type { Layer } from './choices';
 
 /** The catalogue's facts, then the log's under the sets' present names, then the study file's, where exact names win. */
-export const setFactsOf = memo(
-  (
-    { keys }: Roles,
-    logged: RunHints['sets'],
-    { layers, catalogue }: Rules,
-  ): ReadonlyMap<string, SetFacts> => {
-    const facts = new Map<string, SetFacts>();
-    const add = (set: string, given: SetFacts | undefined): void => {
-      // A stated size replaces the usual one.
-      const { isUsualSize, ...known } = facts.get(set) ?? {};
-      if (given) facts.set(set, { ...known, ...(isUsualSize && !given.size && { isUsualSize }), ...given });
-    };
-    const tested = [...new Set(keys.filter(isTested).map(({ set }) => set))];
-    catalogue.matchAll(tested).forEach((match, at) => add(tested[at], match && benchmarkFacts(match)));
-    for (const [set, given] of logged ?? []) add(set, given);
-    for (const [name, alias] of layers.flatMap(({ aliases = {} }) => Object.entries(aliases)))
-      add(alias, logged?.get(name));
-    const isExact = ([name]: [string, unknown]): number => Number(compileGlob(name).literal !== null);
-    const stated = layers.flatMap(({ sets = {} }) =>
-      Object.entries(sets).sort((a, b) => isExact(a) - isExact(b)),
-    );
-    for (const [name, given] of stated) for (const { set } of selectKeys(name, keys).items) add(set, given);
+export function setFactsOf(
+  keys: readonly KeyInfo[],
+  { layers, catalogue }: { layers: readonly Layer[]; catalogue: Catalogue },
+  logged?: RunHints['sets'],
+): ReadonlyMap<string, SetFacts> {
+  const facts = new Map<string, SetFacts>();
+  const add = (set: string, given: SetFacts | undefined): void => {
+    // A stated size replaces the usual one.
+    const { isUsualSize, ...known } = facts.get(set) ?? {};
+    if (given) facts.set(set, { ...known, ...(isUsualSize && !given.size && { isUsualSize }), ...given });
+  };
+  const tested = [...new Set(keys.filter(isTested).map(({ set }) => set))];
+  catalogue.matchAll(tested).forEach((match, at) => add(tested[at], match && benchmarkFacts(match)));
+  for (const [set, given] of logged ?? []) add(set, given);
+  for (const [name, alias] of layers.flatMap(({ aliases = {} }) => Object.entries(aliases)))
+    add(alias, logged?.get(name));
+  const isExact = ([name]: [string, unknown]): number => Number(compileGlob(name).literal !== null);
+  const stated = layers.flatMap(({ sets = {} }) =>
+    Object.entries(sets).sort((a, b) => isExact(a) - isExact(b)),
+  );
+  for (const [name, given] of stated) for (const { set } of selectKeys(name, keys).items) add(set, given);
 
-    const parts = keys.flatMap(
-      (info) => (info.role === 'ood' && info.families?.map((family) => ({ family, info }))) || [],
-    );
-    for (const [family, some] of bucketsOf(parts, (part) => part.family)) {
-      if (keys.some(({ set }) => set === family)) continue;
-      const each = [...new Set(some.map(({ info }) => info.set))].map((set) => facts.get(set) ?? {});
-      const areCopies = some.some(({ info }) => info.copyOf !== undefined);
-      facts.set(family, familyFacts(each, areCopies));
-    }
-    return facts;
-  },
-  (roles, logged) => ({ owner: roles, inputs: [logged] }),
-);
+  const parts = keys.flatMap(
+    (info) => (info.role === 'ood' && info.families?.map((family) => ({ family, info }))) || [],
+  );
+  for (const [family, some] of bucketsOf(parts, (part) => part.family)) {
+    if (keys.some(({ set }) => set === family)) continue;
+    const each = [...new Set(some.map(({ info }) => info.set))].map((set) => facts.get(set) ?? {});
+    const areCopies = some.some(({ info }) => info.copyOf !== undefined);
+    facts.set(family, familyFacts(each, areCopies));
+  }
+  return facts;
+}
 
 /** A part has its benchmark's kind of shift, but not its size. */
 function benchmarkFacts({ benchmark, part }: BenchmarkMatch): SetFacts {

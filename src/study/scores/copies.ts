@@ -1,6 +1,6 @@
 import { bucketsOf } from '../../buckets';
 import { isRow } from '../facts/steps';
-import type { StudyRun } from '../study';
+import { testedIn, type StudyRun } from '../study';
 import { fingerprint, runScores, scoredSeries } from './scoredSeries';
 import { finalValue, type ScoreTable } from './scoreTable';
 
@@ -32,7 +32,7 @@ export function copiedSets({ inDomain, sets }: ScoreTable): ReadonlyMap<string, 
 }
 
 function testScoresOf(run: StudyRun): ArrayLike<number>[] {
-  const keys = [...run.comparison.inDomain, ...run.comparison.ood].sort((a, b) => (a.key < b.key ? -1 : 1));
+  const keys = testedIn(run.comparison).sort((a, b) => (a.key < b.key ? -1 : 1));
   return isRow(run)
     ? [keys.map((info) => finalValue(run, info))]
     : keys.map(({ key }) => scoredSeries(run, key).values);

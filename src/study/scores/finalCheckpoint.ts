@@ -1,5 +1,5 @@
 import { firstFrom, type Series } from '../../logs/seriesTable';
-import type { KeyInfo, StudyRun } from '../study';
+import { isTested, type KeyInfo, type StudyRun } from '../study';
 
 /** A checkpoint with more sets is preferred to a later one only if it is this far along beside it. */
 const NEARLY_AS_LATE = 0.75;
@@ -37,10 +37,10 @@ export function findFinalStep(
  * The position of the value that describes the checkpoint at `step`, or -1. What is logged once counts wherever that
  * is, as a test after training does, unless it is a test score from earlier on.
  */
-export function finalPosition({ steps }: Series, step: number, { role }: Pick<KeyInfo, 'role'>): number {
+export function finalPosition({ steps }: Series, step: number, info: Pick<KeyInfo, 'role'>): number {
   if (steps.length === 0) return -1;
-  const isTested = role === 'in-domain' || role === 'ood';
-  if (steps.length === 1) return isTested && step - steps[0] > FARTHEST * step ? -1 : 0;
+
+  if (steps.length === 1) return isTested(info) && step - steps[0] > FARTHEST * step ? -1 : 0;
   const after = Math.min(firstFrom(steps, step), steps.length - 1);
   const nearest = after > 0 && step - steps[after - 1] <= steps[after] - step ? after - 1 : after;
   const spacing = (steps[steps.length - 1] - steps[0]) / (steps.length - 1);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { placeholderIn } from '../../../src/study/scores/placeholders';
+import { placeholderIn } from '../../../src/study/scores/scoredSeries';
 import { cliJson, folderWith } from '../../support/cli';
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { differenceOverSeeds, meanOverSeeds } from '../../../src/stats/domains/seedMeans';
+import { differenceOverSeeds, meanOverSeeds } from '../../src/stats/meanDifference';
 
 const A = [30.1, 28.4, 33.0];
 const B = [21.8, 22.9, 20.5, 23.3];
