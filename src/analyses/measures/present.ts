@@ -36,7 +36,7 @@ export const NO_SWEEP: Lack = {
 };
 
 const FOR_A_NEW_SHIFT =
-  'Keep it for shifts that you have not scored. For those that you have, go by the results table.';
+  'Keep that model for shifts that you have not scored. For those that you have, go by the results table.';
 
 const isGrowing = ({ runs }: Models): boolean => runs.some(({ growing }) => growing);
 
