@@ -1,5 +1,6 @@
 /** Every page of the panel and every command, on logs of several shapes. */
-import { basename } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { selectedKey, type QueryKey, type QueryName } from '../../../src/protocol';
 import type { Server } from '../server';
 import { against, note } from './report';
@@ -60,20 +61,21 @@ const listed = (costs: [string, number][]) =>
 
 export async function pages(bench: Bench) {
   const roots =
-    bench.logs?.map((root) => [basename(root), root]) ?? shapes(bench).map(([name, at]) => [name, at(10)]);
+    bench.logs?.map((root) => [basename(root), root]) ?? shapes(bench).map(({ name, at }) => [name, at(10)]);
   for (const [name, root] of roots)
     note(`${name}: ${listed(await withServer(bench, (server) => openEach(server, root)))}`);
 }
 
-const COMMANDS = [
-  ...['overview', 'compare', 'correlate', 'worth', 'plan', 'select', 'measures', 'domains', 'predictions'],
-  ...['runs', 'export', 'report', 'check'],
-];
+const COMMANDS = 'overview compare correlate worth plan select measures domains runs export report'.split(
+  ' ',
+);
 
 export function commands(bench: Bench) {
-  for (const [name, at] of shapes(bench)) {
-    const costs = COMMANDS.map((command) => {
-      const sizes = [1, 10].map((size) => ours(bench, command, at(size)));
+  const report = join(bench.workloads.made('reports', mkdirSync), 'report.html');
+  const usual = COMMANDS.map((name) => (name === 'report' ? [name, '--out', report] : [name]));
+  for (const { name, at, command: own } of shapes(bench)) {
+    const costs = [...usual, ...(own ? [own] : [])].map(([command, ...flags]) => {
+      const sizes = [1, 10].map((size) => ours(bench, command, at(size), ...flags));
       const [small, large] = race({ ...bench, repeats: 1 }, ...sizes).map(({ cpuSeconds }) => cpuSeconds);
       return { command, large, growth: large / small };
     });

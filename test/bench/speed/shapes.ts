@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { seededRandom } from '../calibration/simulate';
 import type { Bench } from './timing';
-import { indices } from './workloads';
+import { indices, runLog } from './workloads';
 
 const { normal, uniform } = seededRandom('shapes');
 const scoreAt = (level: number) => (level + 0.02 * normal()).toFixed(4);
@@ -62,21 +62,76 @@ function crossDomain(folder: string, models: number) {
   writeTable(folder, ['model', 'train_domain', 'seed', ...domains.map((set) => `${set}_acc`)], rows);
 }
 
-/** Each is named for its large size. */
-export function shapes({ workloads }: Bench): [name: string, at: (size: number) => string][] {
+function predictions(folder: string, examples: number) {
+  for (const model of ['baseline', 'mixup']) {
+    mkdirSync(join(folder, model));
+    writeFileSync(join(folder, model, 'metrics.csv'), runLog(model.length, 20, 1));
+    for (const set of ['val', 'ood_set0']) {
+      const rows = indices(examples).map(
+        (id) => `${id},${id % 10},${uniform() < 0.7 ? id % 10 : 0},${scoreAt(0.7)}\n`,
+      );
+      writeFileSync(
+        join(folder, model, `predictions_${set}.csv`),
+        `id,label,prediction,confidence\n${rows.join('')}`,
+      );
+    }
+  }
+}
+
+function configs(folder: string, count: number) {
+  for (const at of indices(count)) {
+    const run = join(folder, 'out', `run${at}`);
+    mkdirSync(run, { recursive: true });
+    writeFileSync(join(run, 'metrics.csv'), runLog(at, 20, 3));
+    const settings = ['num_train_epochs: 3', `output_dir: out/run${at}`, 'metric_for_best_model: val_acc'];
+    writeFileSync(join(folder, `train${at}.yaml`), `${settings.join('\n')}\n`);
+  }
+}
+
+export interface Shape {
+  /** For its large size. */
+  name: string;
+  /** The folder at size 1 or 10. */
+  at(size: number): string;
+  /** A command that only this shape can answer, with its flags. */
+  command?: string[];
+}
+
+export function shapes({ workloads }: Bench): Shape[] {
   const made = (name: string, write: (folder: string, size: number) => void) => (size: number) =>
     workloads.made(`${name}-${size}`, (folder) => {
       mkdirSync(folder);
       write(folder, size);
     });
   return [
-    ['10 runs', (size) => workloads.runFolders(size, 200)],
-    ['500 runs', (size) => workloads.runFolders(50 * size, 200)],
-    ['5 runs of 20,000 checkpoints', (size) => workloads.runFolders(5, 2000 * size)],
-    ['20,000 models with blanks', made('leaderboard', (at, size) => leaderboard(at, 2000 * size, 16))],
-    ['1,000 models on 100 sets', made('suite', (at, size) => leaderboard(at, 100 * size, 100))],
-    ['A sweep of 5,000', made('measured', (at, size) => sweep(at, 500 * size))],
-    ['2,000 JSON files', made('json', (at, size) => fileAModel(at, 200 * size))],
-    ['500 models × 4 domains', made('domains', (at, size) => crossDomain(at, 50 * size))],
+    { name: '10 runs', at: (size) => workloads.runFolders(size, 200) },
+    { name: '500 runs', at: (size) => workloads.runFolders(50 * size, 200) },
+    { name: '5 runs of 20,000 checkpoints', at: (size) => workloads.runFolders(5, 2000 * size) },
+    {
+      name: '20,000 models with blanks',
+      at: made('leaderboard', (folder, size) => leaderboard(folder, 2000 * size, 16)),
+      command: ['claim', '--better', '*team1/*', '--than', 'rest', '--on', 'ood_set0_acc'],
+    },
+    {
+      name: '1,000 models on 100 sets',
+      at: made('suite', (folder, size) => leaderboard(folder, 100 * size, 100)),
+    },
+    {
+      name: 'A sweep of 5,000',
+      at: made('measured', (folder, size) => sweep(folder, 500 * size)),
+      command: ['claim', '--better', 'hp.depth=1', '--than', 'rest', '--on', 'ood_set0_acc'],
+    },
+    { name: '2,000 JSON files', at: made('json', (folder, size) => fileAModel(folder, 200 * size)) },
+    { name: '500 models × 4 domains', at: made('domains', (folder, size) => crossDomain(folder, 50 * size)) },
+    {
+      name: '4 million predictions',
+      at: made('predicted', (folder, size) => predictions(folder, 100_000 * size)),
+      command: ['predictions'],
+    },
+    {
+      name: '200 configs and their runs',
+      at: made('configs', (folder, size) => configs(folder, 20 * size)),
+      command: ['check'],
+    },
   ];
 }
