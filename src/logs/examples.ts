@@ -72,7 +72,8 @@ export interface ExampleRow {
 
 /** Gathers the rows of one set, whatever their format. `shown` has the ids whose text is to be kept. */
 export class ExampleRows {
-  private readonly positions = new Map<string, number>();
+  private readonly ids: string[] = [];
+  private positions?: Map<string, number>;
   private readonly hashes: number[] = [];
   private readonly clusters: number[] = [];
   private readonly lines: number[] = [];
@@ -84,8 +85,8 @@ export class ExampleRows {
 
   /** Returns the question's position, for its scores. */
   add({ id: given, line = 0, identity, cluster, describe }: ExampleRow): number {
-    const id = given.replaceAll(ID_SEPARATOR, '');
-    const known = this.positions.get(id);
+    const id = given.includes(ID_SEPARATOR) ? given.replaceAll(ID_SEPARATOR, '') : given;
+    const known = this.positionOf(id);
     if (known !== undefined) {
       const text = this.texts.get(id);
       // The score is of all the samples, so the first answer alone could belie it.
@@ -94,7 +95,8 @@ export class ExampleRows {
       text.answer = [...answers].join(BETWEEN_ANSWERS);
       return known;
     }
-    this.positions.set(id, this.lines.length);
+    this.positions?.set(id, this.ids.length);
+    this.ids.push(id);
     this.hashes.push(identity ? CRC32.str(identity) : 0);
     if (cluster !== undefined) this.clusters.push(CRC32.str(cluster));
     if (this.shown?.size) {
@@ -104,6 +106,14 @@ export class ExampleRows {
         this.texts.set(id, { question: clipped(question), target: clipped(target), answer: clipped(answer) });
     }
     return this.lines.push(line) - 1;
+  }
+
+  /** Ids that only rise, as a count does, can't repeat. That spares indexing a million of them. */
+  private positionOf(id: string): number | undefined {
+    const last = this.ids.at(-1) ?? '';
+    if (!this.positions && (id.length > last.length || (id.length === last.length && id > last)))
+      return undefined;
+    return (this.positions ??= new Map(this.ids.map((each, at) => [each, at]))).get(id);
   }
 
   /** A value that is no number, and no truth value, is no score. */
@@ -124,7 +134,7 @@ export class ExampleRows {
         new Float64Array(lines.length).map((_, at) => sums[at] / counts[at]),
       );
     return {
-      ids: [...this.positions.keys()].join(ID_SEPARATOR),
+      ids: this.ids.join(ID_SEPARATOR),
       hashes: new Int32Array(this.hashes),
       clusters: clusters.length === lines.length ? new Int32Array(clusters) : undefined,
       lines: new Uint32Array(lines),

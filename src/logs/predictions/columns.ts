@@ -68,6 +68,7 @@ export function columnsOf(fields: readonly string[]): Columns | undefined {
 /** "1", "1.0" and 1 are one class, and so are "True" and true. */
 export function className(value: unknown): string {
   if (value === undefined || value === null) return '';
+  if (typeof value === 'string' && /^\d+$/.test(value)) return value;
   const text = typeof value === 'object' ? JSON.stringify(value) : tidyText(String(value));
   if (text.length > 2 && /^-?\d+[.,]0*$/.test(text)) return text.slice(0, text.search(/[.,]/));
   return /^(true|false)$/i.test(text) ? text.toLowerCase() : text;
@@ -80,6 +81,7 @@ function numberOf(value: unknown): number {
 
 /** The likeliest class and its probability. Scores that are no distribution give a class, but no confidence. */
 function topOf(get: Fields, { vector, perClass, areLogits }: Columns): { name?: string; share?: number } {
+  if (!vector && perClass.length === 0) return {};
   const given = get(vector);
   const listed = vector
     ? Object.entries(Object((typeof given === 'string' ? parseJson(given).value : given) ?? []))

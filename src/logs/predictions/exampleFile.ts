@@ -86,7 +86,7 @@ class Rows {
     open.length = 0;
     if (!cells) return UNCLOSED;
     // Files that were joined end to end each bring their header.
-    if (cells.some((cell) => cell !== '' && positions.has(tidyText(cell))) && this.adopt(text))
+    if (cells.some((cell) => /^\D/.test(cell) && positions.has(tidyText(cell))) && this.adopt(text))
       return undefined;
     if (cells.length < width || cells.slice(width).some((cell) => cell.trim() !== ''))
       return NOTE.test(text) ? undefined : `has ${count(cells.length, 'cell')} where the header has ${width}`;
