@@ -1,6 +1,5 @@
-import type { Partition } from './measures/grid';
 import { centredRanks, rankColumn, type Ranked, sharedWith } from './measures/ranked';
-import { concordanceByClass } from './measures/tau';
+import { concordance } from './measures/tau';
 import { clamp, dot, isConstant, standardised, typed } from './vectors';
 
 export type Method = 'pearson' | 'spearman' | 'kendall';
@@ -24,16 +23,11 @@ export function rankRounded(values: Float64Array): Ranked {
   return rounded ? rankColumn(rounded) : ranked;
 }
 
-/** All rows in one class, for each power of two. */
-const oneClass: Partition[] = [];
-
 /** Kendall's tau-b over the rows that both have. Null when either is constant on those. */
 export function tauB(first: Ranked, second: Ranked): number | null {
   const [a, b] = [sharedWith(first, second), sharedWith(second, first)];
   if (a.untiedPairs === 0 || b.untiedPairs === 0) return null;
-  const power = 32 - Math.clz32(a.values.length);
-  oneClass[power] ??= { codes: new Int32Array(2 ** power - 1), count: 1 };
-  return concordanceByClass(a, b, oneClass[power])[0] / 2 / Math.sqrt(a.untiedPairs * b.untiedPairs);
+  return concordance(a, b) / Math.sqrt(a.untiedPairs * b.untiedPairs);
 }
 
 export function prepareScores(method: Method, values: Float64Array): Scores {

@@ -11,7 +11,8 @@ import { guessesOf, layoutOf } from './sets';
 
 /** The item with the highest score. Ties, which rounding must not break, go to the earlier one. */
 export function foremost<Item>(items: readonly Item[], score: (item: Item) => number): Item {
-  return items.reduce((best, item) => (score(item) > score(best) + 1e-9 ? item : best));
+  const scores = items.map((item) => score(item));
+  return items[scores.reduce((best, each, at) => (each > scores[best] + 1e-9 ? at : best), 0)];
 }
 
 /** That a set at chance is unrelated to the others is no news. */

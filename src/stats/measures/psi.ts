@@ -1,8 +1,8 @@
 import { memo } from '../../memo';
 import { sum } from '../vectors';
-import { crossed, type Grid } from './grid';
+import type { Grid } from './grid';
 import { isComplete, rankColumn, type Ranked } from './ranked';
-import { bitCount, concordanceByClass } from './tau';
+import { bitCount, concordance } from './tau';
 
 type Cells = readonly number[][];
 
@@ -28,11 +28,8 @@ export function psiByAxis(a: Ranked, b: Ranked, grid: Grid): (number | null)[] {
       isWhole ? preparedOn(column, grid)[axis] : prepare(column, cells),
     );
     const taus = [
-      ...first.blocks.map((block, at) => concordance(block, second.blocks[at]) / block.pairsInCell),
-      ...first.large.map((cell, at) => {
-        const { length } = cell.order;
-        return sum(concordanceByClass(cell, second.large[at], crossed([], length))) / 2 / pairsAmong(length);
-      }),
+      ...first.blocks.map((block, at) => agreement(block, second.blocks[at]) / block.pairsInCell),
+      ...first.large.map((cell, at) => concordance(cell, second.large[at]) / pairsAmong(cell.order.length)),
     ];
     return cells.length > 0 ? sum(taus) / cells.length : null;
   });
@@ -72,7 +69,7 @@ function signBlock(means: Float64Array, cells: Cells): SignBlock {
   return { pairsInCell, rises, differs };
 }
 
-function concordance(a: SignBlock, b: SignBlock): number {
+function agreement(a: SignBlock, b: SignBlock): number {
   let total = 0;
   for (let word = 0; word < a.rises.length; word++) {
     const untied = a.differs[word] & b.differs[word];

@@ -101,7 +101,7 @@ const scratchFor = memo(({ codes, count }: Partition) => {
  * Rows are entered in the order of `a`. A row's lead is the entered rows that are lower in `b` less those that are
  * higher. Its score is its lead before its tie in `a` is entered, plus its lead after that, less its lead over all rows.
  */
-export function concordanceByClass(a: Ranked, b: Ranked, classes: Partition): Float64Array {
+function concordanceByClass(a: Ranked, b: Ranked, classes: Partition): Float64Array {
   const scratch = scratchFor(classes);
   for (const numbers of Object.values(scratch)) numbers.fill(0);
   const rows = { order: a.order, codes: totalsOf(a, classes).codes, levels: b.below };
@@ -116,6 +116,16 @@ export function concordanceByClass(a: Ranked, b: Ranked, classes: Partition): Fl
   addLeads(rows, scratch, done, a.order.length, 2);
   addScaled(scratch.scores, totalsOf(b, classes).lead, -1);
   return scratch.scores;
+}
+
+/** All rows in one class, for each power of two. */
+const oneClass: Partition[] = [];
+
+/** The concordant less the discordant pairs. The columns share their rows. */
+export function concordance(a: Ranked, b: Ranked): number {
+  const power = 32 - Math.clz32(a.values.length);
+  oneClass[power] ??= { codes: new Int32Array(2 ** power - 1), count: 1 };
+  return concordanceByClass(a, b, oneClass[power])[0] / 2;
 }
 
 /** Adds each row's weighted lead to its class, and enters the row. Given how many are `entered`, it enters no more. */
