@@ -196,13 +196,14 @@ describe('the picture behind a pair', () => {
 it('goes on from the pair at which a table of models was interrupted', () => {
   const runs = simulatedTable('table', { a: 0.9, b: 0.9, c: -0.9, d: 0.2 }, 40);
   const study = studyOf(runs);
-  let [calls, most] = [0, 0];
+  let calls = 0;
+  // It allows one of the six pairs at a time.
   const impatient = {
     progress() {
-      if (++calls > most) throw new Error('stale');
+      if (calls++ % 2 === 1) throw new Error('stale');
     },
   };
-  for (; most < 6; most++, calls = 0) expect(() => allTables(study, impatient)).toThrow('stale');
+  for (let pair = 1; pair < 6; pair++) expect(() => allTables(study, impatient)).toThrow('stale');
   const jsonOf = (tables) => tables.map((table) => tableJson(table));
   expect(jsonOf(allTables(study, impatient))).toEqual(jsonOf(allTables(studyOf(runs), UNWATCHED)));
 });

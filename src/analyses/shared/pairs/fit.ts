@@ -10,7 +10,7 @@ import { factsOf } from '../../../study/facts/runFacts';
 import { oriented, rowsWith, signOf, asAccuracy, type ScoreColumn } from '../../../study/scores/columns';
 import { copiedSets } from '../../../study/scores/copies';
 import { CheckpointTable, ModelTable, keysOf, type ScoreTable } from '../../../study/scores/scoreTable';
-import type { ControlKind, StudyRun } from '../../../study/study';
+import type { ControlKind } from '../../../study/study';
 
 /** What a pair is controlled for, in each row of a table. */
 interface ControlScore {
@@ -186,14 +186,11 @@ export class PairMap<Value> {
   }
 }
 
-/** A large table takes seconds, so its pairs outlast an interruption. */
-const pairsSoFar = memo<[readonly StudyRun[]], (Evidence | NoEvidence)[]>(
-  () => [],
-  (runs) => ({ owner: runs[0], name: String(runs.length), inputs: runs }),
-);
+/** `onShare` is told what share of the pairs is done. If it throws, the next call goes on from there. */
+export type FinishFit = (onShare?: (share: number) => void) => Fit;
 
-/** `onShare` is told what share of the pairs is done, and may throw to interrupt. */
-export function fitScores(name: string, scores: ScoreTable, onShare?: (share: number) => void): Fit {
+/** Fits each set, and leaves the pairs to the function that it returns. */
+export function startFit(name: string, scores: ScoreTable): FinishFit {
   const copies = copiedSets(scores);
   const columnOf = (key: string): ScoreColumn => scores.sets.get(key) as ScoreColumn;
   const keys = [...scores.sets.keys()].sort().filter((key) => !copies.has(key));
@@ -214,14 +211,16 @@ export function fitScores(name: string, scores: ScoreTable, onShare?: (share: nu
     const raw = rows.length < 3 ? null : correlation(method, oriented(a, rows), oriented(b, rows));
     return { problem: controls ? 'copy' : 'no-control', side, n: rows.length, raw, partial: null };
   };
-  const found = onShare ? pairsSoFar(scores.runs) : [];
-  let done = 0;
-  const pairs = new PairMap(scores.sets.keys(), (first, second) => {
-    onShare?.((2 * done) / scores.sets.size ** 2);
-    return (found[done++] ??= evidenceOf(first, second));
-  });
   const tested = [...sets.values()].filter(({ df }) => df > 0);
-  return { name, scores, controls, isControlConstant, sets, tested, pairs };
+  const found: (Evidence | NoEvidence)[] = [];
+  return (onShare) => {
+    let done = 0;
+    const pairs = new PairMap(scores.sets.keys(), (first, second) => {
+      if (done === found.length) onShare?.((2 * done) / scores.sets.size ** 2);
+      return (found[done++] ??= evidenceOf(first, second));
+    });
+    return { name, scores, controls, isControlConstant, sets, tested, pairs };
+  };
 }
 
 /** The score that is controlled for at some rows, and the sets fitted against it. */

@@ -29,7 +29,7 @@ import type { ControlKind, Group, KeyInfo, StudyRun } from '../../../study/study
 import { count, listOf } from '../../../text/phrases';
 import type { Task } from '../../task';
 import { evenSample } from '../../thinning';
-import { type Fit, fitScores, orderedAlike, PairMap } from './fit';
+import { type Fit, type FinishFit, startFit, orderedAlike, PairMap } from './fit';
 
 /** What one point is: a checkpoint of a run, or a finished model. */
 export type Across = 'checkpoints' | 'models';
@@ -223,7 +223,21 @@ function pilotOf({ fits, across, runs, pairs }: PairTable): Pilot {
 }
 
 /** Kept for each run, so that an append refits only the run that grew. */
-const fitOfRun = memo((run: StudyRun) => fitScores(run.run.id, checkpointTable(run)));
+const fitOfRun = memo((run: StudyRun) => startFit(run.run.id, checkpointTable(run))());
+
+/** A large table takes seconds, so its work outlasts an interruption. */
+const workOn = memo<[readonly StudyRun[], string], { finish?: FinishFit }>(
+  () => ({}),
+  (runs, name) => ({ owner: runs[0], name: `${runs.length} ${name}`, inputs: runs }),
+);
+
+function fitOfModels(name: string, runs: readonly StudyRun[], progress: (done: number) => void): Fit {
+  const work = workOn(runs, name);
+  const fit = (work.finish ??= startFit(name, modelTable(runs)))((share) => progress(share * runs.length));
+  // It holds the regressions, which are far larger than the fit.
+  work.finish = undefined;
+  return fit;
+}
 
 /** The same object while the part's runs are. A run is also pooled by size and by setting, hence the name. */
 export const pairTableOf = memo(
@@ -238,7 +252,7 @@ export const pairTableOf = memo(
     const progress = (done: number): void => task.progress('Correlating OOD sets', done, distinct.length);
     const fits =
       across === 'models'
-        ? [fitScores(name, modelTable(distinct), (share) => progress(share * distinct.length))]
+        ? [fitOfModels(name, distinct, progress)]
         : distinct.map((run, done) => {
             progress(done);
             return fitOfRun(run);
