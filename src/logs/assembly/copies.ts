@@ -25,7 +25,7 @@ const MOST_CANDIDATES = 6;
 export function copyLikeness(main: Draft, copy: Draft): Likeness | undefined {
   const isOtherFormat = main.format !== copy.format;
   if (hasSteps(main) !== hasSteps(copy) || (!isOtherFormat && settingsDiffer(main, copy))) return undefined;
-  const likeness = likenessOf(main.series, copy.series, { isOtherFormat });
+  const likeness = likenessOf(main.series, copy.series, { isOtherFormat, untilUnlike: true });
   const { compared, differing, changes, agreesTo } = likeness;
   if (!hasSteps(main))
     return compared > 1 && differing.length === 0 && nameSameModels(main, copy) ? likeness : undefined;
@@ -35,7 +35,7 @@ export function copyLikeness(main: Draft, copy: Draft): Likeness | undefined {
     changes >= LONG_AGREEMENT && new Set(differing).size === 1 && agreesTo >= differing[0];
   if (proves(likeness) || isReevaluated || isShortTwin(main, copy)) return likeness;
   const inOrder = isOtherFormat
-    ? likenessOf(main.series, copy.series, { isOtherFormat, inOrder: true })
+    ? likenessOf(main.series, copy.series, { isOtherFormat, inOrder: true, untilUnlike: true })
     : undefined;
   return inOrder && proves(inOrder) && mapsOwnKeys(copy, inOrder) ? inOrder : undefined;
 }

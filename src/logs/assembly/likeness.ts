@@ -24,6 +24,8 @@ interface Allowances {
   isOtherFormat?: boolean;
   /** Compares the first value with the first and so on, whatever their steps. */
   inOrder?: boolean;
+  /** Stops at the first key that differs at two steps, which no copy does. */
+  untilUnlike?: boolean;
 }
 
 function isRoundingOf(short: number, long: number): boolean {
@@ -51,7 +53,7 @@ const PAIRINGS: ((key: string, series: Series) => string | undefined)[] = [
 ];
 
 export function likenessOf(main: SeriesTable, copy: SeriesTable, allowances: Allowances = {}): Likeness {
-  const { byExactName, isOtherFormat, inOrder } = allowances;
+  const { byExactName, isOtherFormat, inOrder, untilUnlike } = allowances;
   const agree = isOtherFormat ? printsAlike : isSameValue;
   const steps = inOrder ? new Map<number, number>() : undefined;
   const likeness: Likeness = {
@@ -88,6 +90,7 @@ export function likenessOf(main: SeriesTable, copy: SeriesTable, allowances: All
       if (changes > 0)
         likeness.agreesTo = Math.max(likeness.agreesTo, theirs.steps[matched[matched.length - 1]]);
       for (const at of differing) likeness.differing.push(theirs.steps[at]);
+      if (untilUnlike && differing.length > 1) return likeness;
       for (const at of steps ? matched : []) steps?.set(theirs.steps[at], ours.steps[at]);
     }
   }
