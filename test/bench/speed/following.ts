@@ -19,7 +19,8 @@ import { checkpointRows, runLog } from './workloads';
 
 const CHECKPOINTS = 200;
 const SETTLE_MS = 3000;
-const IDLE_MS = 10_000;
+/** Long enough to take in one of the worker's checks of whether a run is still growing. */
+const IDLE_MS = 30_000;
 
 /** Sets the first run back to its start, and gives a function that appends its next checkpoint. */
 export function growingRun(root: string) {
