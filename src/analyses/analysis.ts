@@ -91,6 +91,8 @@ export interface Analysis<Params, Result> {
   hasNews?(result: Result, request: Request<Params>): boolean;
   /** Whether its page has anything to show, where that takes less than its card does. */
   hasPage?(study: Study): boolean;
+  /** Whether its command is about this experiment even though the card needs more. */
+  suits?(study: Study): boolean;
   /** The answer, the picture, then the details. The surface adds assumptions and findings. No blocks, no section. */
   present(result: Result, request: PageRequest<Params>): Block[];
   /** The released contract, stated apart from the internal result. */

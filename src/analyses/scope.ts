@@ -55,7 +55,9 @@ export function studyFor(
   };
   // Names that lie in different experiments are looked up among them all.
   return (
-    all.find((study) => accepts(study) && canAnswer(analysis, study, task, params)) ??
+    all.find(
+      (study) => accepts(study) && (analysis.suits?.(study) || canAnswer(analysis, study, task, params)),
+    ) ??
     all.find(accepts) ??
     whole
   );

@@ -1,12 +1,11 @@
 import { bucketsOf } from '../buckets';
 import { numberedModels } from '../reading/names/checkpoints';
-import { fieldInDoubt } from '../reading/names/fields';
 import { asFlag, type Meaning } from '../reading/reading';
 import { firstMatch, restated } from '../reading/template';
 import { count, listOf } from '../text/phrases';
 import { factsOf } from './facts/runFacts';
-import { isRow } from './facts/steps';
 import { editFor, fieldsOf, globFor, type Field } from './fields';
+import { fieldInQuestion } from './question';
 import { MOST_SETS } from './roles/resolveRoles';
 import type { Comparison, KeyInfo, StudyEdit, StudyRun } from './study';
 
@@ -173,22 +172,11 @@ function controlChoices({ control, inDomainCandidates, ood }: Comparison, runs?:
   return choices;
 }
 
-/** The field of a table whose values may be test sets. Until the user says, there is no verdict. */
-export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Field | undefined {
-  if (!runs.every(isRow)) return undefined;
-  const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
-  return fieldInDoubt(fields ?? fieldsOf(runs), {
-    rows: runs.map(({ run }) => run.id),
-    sets: [...new Set(comparisons.flatMap(({ ood }) => ood.map(({ set }) => set)))],
-    inDomain: keysIn(comparisons.flatMap(({ inDomain }) => inDomain)),
-  });
-}
-
 /** What was read one way and could be read another. */
 function readingAssumptions(runs: readonly StudyRun[]): Assumption[] {
   const fields = fieldsOf(runs);
   const doubted = fieldInQuestion(runs, fields);
-  return fields.flatMap((field): Assumption | never[] => {
+  return [...new Set(doubted ? [...fields, doubted] : fields)].flatMap((field): Assumption | never[] => {
     const otherwise = field === doubted ? 'set' : field.by === 'assumption' && field.otherwise;
     if (!otherwise) return [];
     const [subject, flag] = [subjectOf(field, runs), asFlag(restated(field, otherwise))];

@@ -2,7 +2,7 @@
 
 import { memo } from '../memo';
 import * as names from '../reading/names/domains';
-import { testedKeys } from './experiments';
+import { testedKeys } from './shapes';
 import type { BaselineKind } from './facts/origin';
 import { factsOf } from './facts/runFacts';
 import { labelsOf } from './setLabels';

@@ -4,108 +4,23 @@ import { bucketsOf } from '../buckets';
 import { runNameOfFile } from '../logs/paths';
 import { memo } from '../memo';
 import { Refusal } from '../refusal';
-import { holdSpreads, isVendored, namesTheData, standingOf } from '../reading/guess/places';
+import { isVendored, namesTheData, standingOf } from '../reading/guess/places';
 import { isStated } from '../reading/reading';
 import { listOf } from '../text/phrases';
 import { uniqueNames } from '../text/uniqueNames';
 import { factsOf } from './facts/runFacts';
 import { isRow } from './facts/steps';
-import { fieldInQuestion } from './assumptions';
 import { compileGlob } from './glob';
 import { guessBaseline } from './groups';
+import { fieldInQuestion } from './question';
 import { partOfStudy } from './scores/filters';
-import type { Comparison, Group, KeyInfo, Study, StudyRun } from './study';
+import { A_SWEEP, byShape, testedKeys } from './shapes';
+import type { Group, Study, StudyRun } from './study';
 
 /** Runs that can be set side by side: one table, or files of one shape. Every answer is about one of them. */
 export interface Experiment {
   name: string;
   runs: readonly StudyRun[];
-}
-
-/** A folder with this many models is a sweep by itself. */
-const A_SWEEP = 8;
-export function testedKeys({ inDomain, ood, unread }: Comparison): readonly KeyInfo[] {
-  return inDomain.length + ood.length > 0 ? [...inDomain, ...ood] : unread;
-}
-
-/** What is scored, in whichever role: models that were trained on different domains have one shape. */
-function scoredIn(comparison: Comparison): string {
-  return testedKeys(comparison)
-    .map(({ set, kind }) => `${set}\t${kind}`)
-    .sort()
-    .join('\n');
-}
-
-interface Shape {
-  first: StudyRun;
-  scored: Set<string>;
-  keys: Set<string>;
-  runs: StudyRun[];
-  /** Its file has a row for each of several models. */
-  isTable: boolean;
-  /** Its scores come with a spread, so they sum up runs that may stand beside it. */
-  hasSpreads: boolean;
-}
-
-/** A model that lacks some sets, as a row with blank cells or a run that has just begun does, joins those that have them. */
-function fits(shape: Shape, other: Shape): boolean {
-  const { first, scored, keys } = shape;
-  if (first.studyFile !== other.first.studyFile) return false;
-  // A few scored models may be a training's baselines, but a training is no row of a leaderboard.
-  const [tables, logs] = [true, false].map((wanted) =>
-    [shape, other].filter((each) => isRow(each.first) === wanted),
-  );
-  if (logs.length === 1 && (tables[0].runs.length >= A_SWEEP || logs[0].first.run.format === 'console'))
-    return false;
-  // Rows that are named for the runs sum them up.
-  const isOfRun = (row: StudyRun): boolean =>
-    logs[0].runs.some(({ run }) => run.id.includes(factsOf(row).ownName || '\0'));
-  if (logs.length === 1 && tables[0].isTable && tables[0].runs.every(isOfRun)) return false;
-  const [own, theirs] = [first.run, other.first.run];
-  if (logs.length === 0 && own.files[0] !== theirs.files[0] && [shape, other].some(({ isTable }) => isTable))
-    return (
-      shape.hasSpreads === other.hasSpreads &&
-      testedKeys(first.comparison).every(({ key }) => other.keys.has(key)) &&
-      scored.size > 0 &&
-      2 * scored.size > other.scored.size
-    );
-  const shared = [...scored].filter((each) => other.scored.has(each)).length;
-  if (2 * shared > Math.max(scored.size, other.scored.size)) return true;
-  if (own.format !== theirs.format) return false;
-  // A lone set passes for in-domain, which it is not in a suite.
-  if (scored.size === 1 && first.comparison.inDomain.length > other.first.comparison.inDomain.length)
-    return false;
-  const isPart = [...keys].every((key) => other.keys.has(key));
-  if (own.files[0] === theirs.files[0]) return isPart || shared > 0;
-  const hasOodSet = shared > first.comparison.inDomain.length;
-  const isOfOneTool = !/^(csv|json)/.test(own.format) || basename(own.files[0]) === basename(theirs.files[0]);
-  return isOfOneTool && (isPart || hasOodSet);
-}
-
-const shapeText = memo(
-  (comparison: Comparison, keys: readonly string[], studyFile: StudyRun['studyFile'], isTable: boolean) =>
-    `${studyFile?.path}\n${isTable && holdSpreads(keys) ? 'summary' : isTable}\n${scoredIn(comparison) || keys}`,
-  (comparison, ...inputs) => ({ owner: comparison, inputs }),
-);
-
-function byShape(runs: readonly StudyRun[]): StudyRun[][] {
-  const alike = bucketsOf(runs, ({ comparison, run, studyFile }) =>
-    shapeText(comparison, run.series.keys, studyFile, isRow({ run })),
-  );
-  const shapes = [...alike.values()].map((some): Shape => {
-    const [first] = some;
-    const scored = new Set(scoredIn(first.comparison).split('\n').filter(Boolean));
-    const { keys } = first.run.series;
-    const isTable = some.length > 1 && some[1].run.files[0] === first.run.files[0];
-    return { first, scored, keys: new Set(keys), runs: some, isTable, hasSpreads: holdSpreads(keys) };
-  });
-  const homes: Shape[] = [];
-  for (const shape of shapes.sort((a, b) => b.scored.size - a.scored.size || b.runs.length - a.runs.length)) {
-    const home = homes.find((other) => fits(shape, other));
-    if (home) home.runs = home.runs.concat(shape.runs);
-    else homes.push(shape);
-  }
-  return homes.map((home) => home.runs);
 }
 
 /**
@@ -160,6 +75,8 @@ function byPlace(runs: StudyRun[], groupsOf: (runs: readonly StudyRun[]) => Grou
       : bucketsOf(runs, ({ run }) => partOf(run.files));
   if (folders.size < 2 || folders.size === runs.length || guessBaseline([...folders.keys()]) >= 0)
     return [runs];
+  // What passes for each folder's sweep may be its model's test sets.
+  if (fieldInQuestion(runs)) return [runs];
   const parts = [...folders.values()].map((some) => ({ runs: some, groups: groupsOf(some) }));
   if (parts.reduce((total, { groups }) => total + groups.length, 0) > groupsOf(runs).length) return [runs];
 
@@ -214,10 +131,10 @@ function weightOf({ runs, name }: Experiment, groups: readonly Group[]): number 
     [comparison.unread.length > 0 || fieldInQuestion(runs) !== undefined, -55],
     [guessBaseline(groups.map((group) => group.name)) >= 0, 4],
     [comparison.inDomain.length > 0, 2],
-    [comparison.ood.some(({ isUndirected }) => isUndirected), -2],
+    [comparison.ood.some(({ isUndirected }) => isUndirected), -1],
     [runs.some(({ checkpoints }) => checkpoints > 1), 2],
   ];
-  const size = Math.log(runs.length) / 2 + Math.log(1 + Math.min(comparison.ood.length, 8));
+  const size = Math.log(groups.length * runs.length) / 3 + Math.log(1 + Math.min(comparison.ood.length, 30));
   return signs.reduce((total, [holds, weight]) => total + Number(holds) * weight, size - folders.length / 4);
 }
 

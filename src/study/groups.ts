@@ -8,6 +8,7 @@ import { settingLabel } from './hparams';
 import type { Group, Study, StudyRun } from './study';
 
 export { groupsCalled } from '../reading/names/groupNames';
+export { labelsInTable } from '../reading/names/labels';
 export { guessBaseline } from '../reading/names/model';
 
 /** The same object while its runs and its name are, so that results about it stay cached. */

@@ -1,7 +1,7 @@
 import { risingRows } from '../../stats/risingRows';
 import { bucketsOf } from '../../buckets';
 import { mean } from '../../stats/vectors';
-import { guessBaseline } from '../../study/groups';
+import { guessBaseline, labelsInTable } from '../../study/groups';
 import type { Group, Study } from '../../study/study';
 import { count, listOf } from '../../text/phrases';
 import { attempt, Refusal } from '../../refusal';
@@ -33,18 +33,6 @@ export interface Asked {
 /** The baseline that ranks the models instead. A model of that name comes first. */
 export const NO_BASELINE = 'none';
 const MOST_CHECKPOINTS = 12;
-
-/** Leaves out the folders, and a lone setting's name, that all the labels begin with. */
-function shortNames(names: readonly string[]): string[] {
-  if (names.length < 2) return [...names];
-  let shared = /^[^=]*\//.exec(names[0])?.[0] ?? '';
-  for (const name of names) while (!name.startsWith(shared)) shared = shared.replace(/[^/]*\/$/, '');
-  const rest = names.map((name) => name.slice(shared.length));
-  const setting = /^[\w.]+=(?=[a-z])/i.exec(rest[0])?.[0] ?? '';
-  const isLone = (name: string): boolean =>
-    name.startsWith(setting) && /^[a-z][^=]*$/i.test(name.slice(setting.length));
-  return rest.every(isLone) ? rest.map((name) => name.slice(setting.length)) : rest;
-}
 
 /** With one model that a harness scored example by example, the question is which checkpoint is better. */
 function checkpointsOf([group, ...others]: readonly Group[]): string[] {
@@ -94,7 +82,7 @@ function resultsTable(
 ): ResultsTable {
   const checkpoints = rule === 'last' ? checkpointsOf(groups) : [];
   const { baseline: baselineName = checkpoints.at(0), model: wanted = checkpoints } = asked;
-  const names = shortNames(groups.map((group) => group.name));
+  const names = labelsInTable(groups);
   const all: Model[] = groups.map(({ runs }, at) => ({ name: names[at], runs, rule }));
   const isNamed = baselineName !== undefined && (baselineName !== NO_BASELINE || names.includes(NO_BASELINE));
   const named = isNamed ? modelsNamed(baselineName, groups, all, rule) : [];

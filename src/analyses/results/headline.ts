@@ -1,5 +1,5 @@
 import { ALPHA } from '../../stats/distributions';
-import { fieldInQuestion } from '../../study/assumptions';
+import { fieldInQuestion } from '../../study/question';
 import { namesOf, count, listOf, sentences } from '../../text/phrases';
 import {
   decidingColumn,

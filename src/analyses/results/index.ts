@@ -161,6 +161,10 @@ export const RESULTS: Analysis<Params, Results> = {
 
   findings: (request) => RESULTS.compute(request).tables.flatMap(findingOf),
 
+  // One model's final scores on several sets are a results table too.
+  suits: ({ runs }) =>
+    runs.every(({ checkpoints, comparison }) => checkpoints === 1 && comparison.ood.length > 1),
+
   card({ tables }) {
     const table = tables.find(({ rows }) => rows.length > 1);
     if (!table) return { needs: 'a second model' };

@@ -1,7 +1,8 @@
-import { experimentsOf, studyOf, testedKeys } from '../../study/experiments';
+import { experimentsOf, studyOf } from '../../study/experiments';
 import { factsOf } from '../../study/facts/runFacts';
 import { partitionGroups } from '../../study/partition';
 import { algorithmsOf } from '../../study/searches';
+import { testedKeys } from '../../study/shapes';
 import type { Group, Study } from '../../study/study';
 import { inDomainLabelOf } from '../../study/setLabels';
 

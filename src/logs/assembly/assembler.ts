@@ -120,7 +120,16 @@ const mergeTables = memo(
       const names = members.length > 1 ? members.flatMap(({ rows, name }) => rows?.names ?? name) : [];
       if (new Set(names).size === names.length) return members;
       const rows = members.flatMap((table) => partsOfRows(table) as Draft[]);
-      return [...bucketsOf(rows, ({ name }) => name).values()].flatMap(mergeDrafts);
+      const namesakes = [...bucketsOf(rows, ({ name }) => name).values()];
+      const merged = namesakes.map(mergeDrafts);
+      const areAlike = namesakes.map((own) =>
+        own.every(({ series }) => series.keys.join() === own[0].series.keys.join()),
+      );
+      // Where two versions of a table differ in some rows, each keeps the rows on which they agree too.
+      const areVersions = merged.some(({ length }, at) => length > 1 && areAlike[at]);
+      return merged.flatMap((runs, at) =>
+        areVersions && areAlike[at] && runs.length === 1 ? namesakes[at] : runs,
+      );
     });
   },
   (tables) => ({ owner: tables[0], inputs: tables }),

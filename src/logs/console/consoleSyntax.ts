@@ -23,6 +23,7 @@ const CLOSING_BLOCK = /^ {2}\S+ += /;
 const EVALUATION_BATCH = /\b(Test|Val|Validation|Eval):? +(?:([\w.-]+) +)?\[ *\d+\/\d+\]/;
 /** "Epoch: [3][ 10/5005]" */
 const TRAINING_BATCH = /\d\]\s*(?:(?:batch|iter|step):? ?)?\[ *\d+[/-] *\d+\]/i;
+const LABEL = /^([a-z_]{1,40}) ?: *[^\s{]/;
 const NO_SET = /loss|best|macro|micro|weighted|balanced/;
 /** The step of evaluations that print none: the first is 1, the next 2. */
 const COUNT = 'evaluation';
@@ -55,6 +56,8 @@ export class ConsoleSyntax implements LineSyntax {
   private progress?: JsonObject;
   /** The set that the lines are about, from its announcement until training goes on. */
   private section?: string;
+  /** The words that have been printed with a value. With a blank one they only look like headings. */
+  private readonly labels = new Set<string>();
   private columns?: string[];
   private printsDomainBed = false;
   private isTerse = false;
@@ -66,7 +69,9 @@ export class ConsoleSyntax implements LineSyntax {
   private readonly recent = new Map<string, string[]>();
 
   take(text: string, line: number): void {
-    const { heading, set: announced } = announcedIn(text);
+    const { heading, set: named } = announcedIn(text);
+    const announced = this.labels.has(named ?? '') ? undefined : named;
+    if (this.single && !named) this.labels.add(LABEL.exec(text)?.[1] ?? '-');
     if (heading || announced) this.section = announced;
     if (heading) return void (this.heading = heading);
     const [, split, set] = EVALUATION_BATCH.exec(text) ?? [];

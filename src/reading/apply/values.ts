@@ -219,8 +219,8 @@ export class Values {
         : [own, rowMetric];
     const parts = isOfRow ? [rowSet, ...rest].filter(Boolean) : [own];
     const key = parts.join('/') || 'score';
-    const address =
-      parts.length > 1 ? { set: parts.slice(0, -1).join('/'), metric: parts.at(-1) } : undefined;
+    const ofSet = isOfRow && key === rowSet ? { set: rowSet, isScore: true as const } : undefined;
+    const address = parts.length > 1 ? { set: parts.slice(0, -1).join('/'), metric: parts.at(-1) } : ofSet;
     if (known || stated || address) this.hints.set(key, { ...known, ...address, ...stated });
     return this.positionOf(key);
   }

@@ -6,7 +6,7 @@ import { isBareMetric, namesMetric, surelyNamesMetric } from '../lexicon/metrics
 import { namesBenchmark, namesSplit } from '../lexicon/sets';
 import type { Statement } from '../reading';
 import { byLevels, byModelNames, countedBy, type KeyGuess } from './levels';
-import { headsSets, isModelName } from './siblings';
+import { headModels, headsSets, isModelName } from './siblings';
 import { SAMPLE_ROWS, type SheetProfile } from './table';
 
 const FEWEST_EXAMPLES = 20;
@@ -67,19 +67,24 @@ function byWholeNames(table: SheetProfile): KeyGuess | undefined {
   const { sheet, names } = table;
   const namesRows = (name: string): boolean =>
     words.isLeadingName(name) || words.SETTING.test(name.replace(words.OF_THE_SET, ''));
-  if (
-    sheet.rowCount < 2 ||
-    sheet.rowCount >= SAMPLE_ROWS ||
-    names.some(namesRows) ||
-    table.meaning('model', 'step', 'score').length > 0
-  )
+  if (sheet.rowCount < 2 || names.some(namesRows) || table.meaning('model', 'step', 'score').length > 0)
     return undefined;
   const texts = table.open().filter((at) => sheet.columns[at].texts > sheet.columns[at].numbers);
+  const areKnown = headModels(table.open().flatMap((at) => (texts.includes(at) ? [] : table.nameOf(at))));
   const header =
-    table.meaning('set').at(0) ?? texts.find((at) => words.SETS_HEADER.test(names[at])) ?? texts.at(0);
+    table.meaning('set').at(0) ??
+    texts.find((at) => words.SETS_HEADER.test(names[at])) ??
+    (areKnown ? texts.toSorted((a, b) => table.variety(b) - table.variety(a)) : texts).at(0);
   if (header === undefined) return undefined;
+  if (sheet.rowCount >= SAMPLE_ROWS && !areKnown && !table.decided.has(header)) return undefined;
   const labels = [...new Set([header, ...table.meaning('metric'), ...table.named(['metric'], texts)])];
-  const isSure = table.decided.has(header) || words.SETS_HEADER.test(names[header]);
+  const isSure =
+    table.decided.has(header) ||
+    words.SETS_HEADER.test(names[header]) ||
+    (areKnown &&
+      !words.EXAMPLE_ID.test(names[header]) &&
+      !words.CONTENT.test(names[header]) &&
+      !headModels(table.valuesOf(header).map(String)));
   const models = table
     .open()
     .filter(

@@ -4,8 +4,9 @@ import { squashed } from '../../benchmarks/catalogue';
 import type { LogContent, RunPart } from '../../logs/format';
 import type { Scalar } from '../../logs/run';
 import { fileStem, runNameOfFile } from '../../logs/paths';
+import { wordsOf } from '../../text/words';
 import * as words from '../lexicon/columns';
-import { isBareMetric, namesMetric } from '../lexicon/metrics';
+import { isBareMetric, namesMetric, WEAK_METRIC } from '../lexicon/metrics';
 import { namesBenchmark, namesSplit } from '../lexicon/sets';
 import type { Slot } from '../template';
 import { areMostlyBare, bareMetrics, isScore, segmentsOf, type Outline, type Segment } from './outline';
@@ -35,15 +36,18 @@ function setOfTable(file: string): string | undefined {
     : undefined;
 }
 
-/** A table with a column for each set may be named for its metric, as `wer_results.csv` is. */
+/** A table whose scores name no metric may be named for it, as `wer_results.csv` and `spearman/by_task.csv` are. */
 export function metricInPath(file: string, { parts: [part], reading }: LogContent): PathGuess | undefined {
-  const stem = fileStem(file);
-  const [, after, name = after ?? stem] = RESULTS_OF_SET.exec(stem) ?? [];
-  const isBare = reading && part?.rows && !part.series.keys.some(isScore) && part.series.keys.length > 1;
-  if (!isBare || !namesMetric(name) || !isBareMetric(name)) return undefined;
-  const start = file.lastIndexOf(name, file.lastIndexOf(stem) + stem.indexOf(name));
+  if (!reading || !part?.rows || part.series.keys.length < 2) return undefined;
+  if (10 * part.series.keys.filter(isScore).length >= part.series.keys.length) return undefined;
+  const [folder, stem] = segmentsOf(file, false).slice(-2);
+  const named = wordsOf(stem.text).filter(({ text }) => namesMetric(text) && !WEAK_METRIC.test(text));
+  const isFolder = named.length === 0 && namesMetric(folder.text) && isBareMetric(folder.text);
+  const { start, end } = isFolder ? { start: 0, end: folder.text.length } : (named.at(0) ?? {});
+  if (start === undefined || end === undefined || named.length > 1) return undefined;
+  const from = (isFolder ? folder : stem).start;
   return {
-    slots: [{ name: 'metric', start, end: start + name.length }],
+    slots: [{ name: 'metric', start: from + start, end: from + end }],
     why: 'it names a metric, and no column does',
   };
 }

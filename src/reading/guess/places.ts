@@ -3,7 +3,9 @@
 import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { plainWordsOf } from '../../text/words';
 import { namesSpread } from '../lexicon/metrics';
+import { SEED } from '../lexicon/runs';
 import { ABOUT_SHIFT, ASIDE, VENDORED } from '../lexicon/siblings';
+import { isModelName, ownWords } from './siblings';
 
 /** Sweeps on different data often log the same keys, as DomainBed's do. */
 export const namesTheData = (setting: string): boolean =>
@@ -17,6 +19,12 @@ export const dataNamedIn = (id: string): string =>
 
 /** A table of means with their spreads sums up runs that may stand beside it. */
 export const holdSpreads = (keys: readonly string[]): boolean => keys.some(namesSpread);
+
+/** Whether two tables of the same models are parts of one study: each has its own seed, or its own method. */
+export function areReplicates(file: string, other: string): boolean {
+  const [ours, theirs] = [file, other].map((path) => path.replace(SEED, '').replace(/run[-_]?\d+/i, ''));
+  return ours === theirs || ownWords([ours, theirs]).some(isModelName);
+}
 
 export const isVendored = (id: string): boolean =>
   id

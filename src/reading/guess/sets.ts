@@ -3,7 +3,7 @@
 import { plainWordsOf } from '../../text/words';
 import * as words from '../lexicon/columns';
 import { isBareMetric, MEAN_WORD, namesMetric } from '../lexicon/metrics';
-import { isSplitWord, isWholeSplit, namesSplit } from '../lexicon/sets';
+import { isSplitWord, isWholeSplit, namesSplit, splitNamed } from '../lexicon/sets';
 import { IN_DOMAIN_FLAG, OOD_FLAG, SETTING_HEADING, SHIFT_LEVEL } from '../lexicon/siblings';
 import { headsSets, kindOfNames, mayBeSets, nameSeveralSets } from './siblings';
 import { BY_NAME, ROWS_LOOKED_AT, type SheetProfile } from './table';
@@ -92,20 +92,31 @@ function guessLevels(table: SheetProfile): void {
   }
 }
 
+/** Whether a column names the models, and most of them have a row for most of this one's cells. */
+function isCrossed(table: SheetProfile, at: number): boolean {
+  const [model] = [...table.meaning('model'), ...table.named(words.RUN_COLUMNS).filter(table.isText)];
+  if (model === undefined) return false;
+  const pairOf = (row: number): string =>
+    [model, at].map((column) => table.sheet.cell(row, column)).join('\0');
+  const pairs = table.rows().map(pairOf);
+  const [models, cells] = [0, 1].map((side) => new Set(pairs.map((pair) => pair.split('\0')[side])).size);
+  return 3 * new Set(pairs).size > 2 * models * cells && new Set(pairs).size > models;
+}
+
+/** `dataset,model,val_acc,test_acc`: each model was trained and tested on each data set. A sweep's rows are no such table. */
+function hasSplitsOfEachSet(table: SheetProfile, splits: ReadonlySet<string>): boolean {
+  return (
+    [...splits].every(splitNamed) &&
+    table.meaning('step').length === 0 &&
+    table.named(words.SWEPT_NAMES).every((at) => table.valuesOf(at).length === 1) &&
+    table.open().some((at) => headsSets(table.names[at]) && table.isText(at) && isCrossed(table, at))
+  );
+}
+
 /** `model,ward,acc` with every model in every ward. Nothing says whether a ward is a test set, so the user is asked. */
 function doubtCrossed(table: SheetProfile): void {
-  const { names, sheet } = table;
-  const [model] = [...table.meaning('model'), ...table.named(words.RUN_COLUMNS).filter(table.isText)];
-  if (model === undefined || table.meaning('step', 'set').length > 0) return;
-  const isCrossed = (at: number): boolean => {
-    const [models, cells] = [model, at].map((column) => table.valuesOf(column));
-    const pairs = new Set(table.rows().map((row) => `${sheet.cell(row, model)}\0${sheet.cell(row, at)}`));
-    return (
-      3 * pairs.size > 2 * models.length * cells.length &&
-      pairs.size > models.length &&
-      mayBeSets(cells.map(String))
-    );
-  };
+  const { names } = table;
+  if (table.meaning('step', 'set').length > 0) return;
   const at = table
     .open()
     .filter(
@@ -115,7 +126,10 @@ function doubtCrossed(table: SheetProfile): void {
         !table.isSetting(each) &&
         !words.CLOCK.test(names[each]),
     )
-    .find((each) => !namesSetting(names[each]) && isCrossed(each));
+    .find(
+      (each) =>
+        !namesSetting(names[each]) && isCrossed(table, each) && mayBeSets(table.valuesOf(each).map(String)),
+    );
   if (at !== undefined)
     table.decide(at, 'setting', 'each model has a row for each of its cells', {
       by: 'assumption',
@@ -140,10 +154,11 @@ export function guessSets(table: SheetProfile): void {
       .filter(Boolean),
   );
   const scoresNameSets =
-    splits.size > 1 ||
-    nameSeveralSets(scores) ||
-    scores.filter(words.isKnownSet).length > 1 ||
-    (!scores.some(isMetric) && (scores.length > 1 || scores.some(words.isPlainlySet)));
+    splits.size > 1
+      ? !hasSplitsOfEachSet(table, splits) || nameSeveralSets(scores.filter((name) => !splitIn(name)))
+      : nameSeveralSets(scores) ||
+        scores.filter(words.isKnownSet).length > 1 ||
+        (!scores.some(isMetric) && (scores.length > 1 || scores.some(words.isPlainlySet)));
   const found = table.meaning('set');
   const onlySplits = found.every(
     (at) => /^(set|split|phase)$/.test(names[at]) && table.decided.get(at)?.why === BY_NAME,

@@ -3,7 +3,7 @@
 import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { plainWordsOf } from '../../text/words';
 import { GENERIC_WORD, isPlainlySet, saysInDomain } from '../lexicon/columns';
-import { isMetricWord } from '../lexicon/metrics';
+import { isMetricWord, namesMetric } from '../lexicon/metrics';
 import {
   BENCHMARK_WORD,
   CORRUPTION_WORD,
@@ -14,6 +14,7 @@ import {
 } from '../lexicon/sets';
 import {
   CONTROL_TASK,
+  DATA_NAME,
   DOMAIN_NAME,
   IN_A_HEADING,
   MODEL_WORD,
@@ -30,6 +31,7 @@ const LONGEST_NAME = 80;
 
 /** `ResNet50` and `LogisticRegression` are, and so is `bert_mnli`. */
 export function isModelName(name: string): boolean {
+  if (/^humans?$/i.test(name)) return true;
   return [name, name.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')]
     .flatMap(plainWordsOf)
     .some((word) => MODEL_WORD.test(word) || MODEL_WORD.test(word.replace(/\d+[a-z]?$/, '')));
@@ -50,6 +52,8 @@ export function isSetName(name: string): boolean {
     words.join() === 'clean' ||
     (markerOf(words) === 'ood' && !words.some((word) => GENERIC_WORD.test(word))) ||
     isTask(name) ||
+    DATA_NAME.test(words.join('')) ||
+    (DATA_NAME.test(words[0]) && !isOfModel(name)) ||
     (words.some(tells) && words.every((word) => tells(word) || OF_A_SHIFT.test(word)))
   );
 }
@@ -76,6 +80,12 @@ export function areMostly(names: readonly string[], isKnown: (name: string) => b
   return known > 1 && 3 * known >= names.length;
 }
 
+/** Whether these columns are named for models. Among dozens, a few known ones are enough, as no set is called so. */
+export function headModels(names: readonly string[]): boolean {
+  const known = names.filter((name) => isModelName(name) && !namesMetric(name)).length;
+  return known > 1 && (3 * known >= names.length || (known > 3 && 10 * known >= names.length));
+}
+
 /** What different names that stand side by side are, where their words show it. */
 export function kindOfNames(names: readonly string[]): 'model' | 'set' | undefined {
   const sample = names.slice(0, NAMES_LOOKED_AT).filter(({ length }) => length <= LONGEST_NAME);
@@ -95,7 +105,7 @@ export const mayBeSets = (names: readonly string[]): boolean =>
   differInLetters(names) && 5 * names.filter(isOfModel).length < names.length;
 
 /** Each name without the words that all of them have. */
-function ownWords(names: readonly string[]): string[] {
+export function ownWords(names: readonly string[]): string[] {
   const sample = names.slice(0, NAMES_LOOKED_AT).map((name) => name.split(/[^\p{L}\p{N}]+/u));
   return sample.map((words) =>
     words.filter((word) => sample.some((other) => !other.includes(word))).join(' '),

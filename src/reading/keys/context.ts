@@ -3,7 +3,7 @@
 import type { Catalogue } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
 import { plainWordsOf, wordsOf } from '../../text/words';
-import { LANGUAGE } from '../lexicon/sets';
+import { LANGUAGE, namesSplit } from '../lexicon/sets';
 import { countSets, kindOf, ruleOut, setOf, type KeyDraft } from './draft';
 import { parseKey, parseWords, wordsWithName } from './parseKey';
 import {
@@ -43,6 +43,12 @@ export function readEvaluationsUnderTrain(drafts: readonly KeyDraft[], all: read
   const timed = all.flatMap(({ key }) => runtime.exec(key)?.[1] ?? []);
   for (const draft of drafts)
     if (draft.split === 'train' && timed.some((prefix) => draft.key.startsWith(prefix))) draft.split = 'eval';
+}
+
+/** Where a field names the set, `val_acc` and `test_acc` are two of its metrics. So is a table's `train_acc`. */
+export function readSplitsInMetrics(drafts: readonly KeyDraft[], isTable: boolean): void {
+  for (const draft of drafts.filter(({ isDescribed, metric }) => isDescribed && namesSplit(metric ?? '')))
+    if (isTable || draft.split !== 'train') draft.split = givenSetName(draft.set).split;
 }
 
 /** Sets that go by a number on the metric: MMCV's `0_word_acc` and `1_word_acc`, or `ood_acc1` and `ood_acc2`. */

@@ -25,6 +25,7 @@ export function findScores(all: readonly KeyDraft[], isTable: boolean, catalogue
   ruleOutDerived(open()); // rain_drop beside rain
   context.readLanguages(open()); // xcopa_id beside xcopa_it
   context.readEvaluationsUnderTrain(open(), all); // train/hans_accuracy beside train/hans_runtime
+  context.readSplitsInMetrics(open(), isTable); // harbor/test_acc beside harbor/val_acc
   context.readNumberedSets(open()); // 0_word_acc, 1_word_acc
   context.inferMetrics(open()); // id_foo, ood_foo
   context.recogniseBenchmarks(open(), catalogue); // sketch beside imagenet

@@ -2,7 +2,7 @@ import type { Direction } from '../../logs/run';
 import { plainWordsOf, type Word } from '../../text/words';
 import * as lexicon from '../lexicon/metrics';
 import { COMMON_CLASS } from '../lexicon/otherKeys';
-import { BENCHMARK_WORD } from '../lexicon/sets';
+import { BENCHMARK_WORD, splitNamed } from '../lexicon/sets';
 
 /** The metric of a key that names only a set. It is compared with any other. */
 export const UNNAMED_METRIC = 'score';
@@ -65,6 +65,14 @@ export function sureDirection(name: string): Direction | undefined {
 /** The kind without lm-eval's filter: `exact_match,strict-match` is an exact match. */
 export const unfilteredKind = (metric: string): string => metricTraits(metric.split(',')[0]).kind;
 
+/** A test score is preferred to a validation score, and that to one with no split, which Keras gives to training. */
+const SPLIT_COSTS = { test: -0.2, val: -0.1, eval: -0.1, train: 100 };
+
+function costOf(word: string): number {
+  const split = splitNamed(word);
+  return split ? SPLIT_COSTS[split] : COMMON_CLASS.test(word) ? 100 : 0.1;
+}
+
 export function metricTraits(metric: string): MetricTraits {
   const words = plainWordsOf(metric);
   const telling = words.filter((word) => !lexicon.NEUTRAL.test(word));
@@ -85,6 +93,6 @@ export function metricTraits(metric: string): MetricTraits {
     isTopOne: lexicon.TOP_ONE_KINDS.includes(kind),
     isBalanced: kinds.has('balanced'),
     direction: isLower ? 'lower' : words.some(lexicon.isMetricWord) ? 'higher' : null,
-    rank: rank + others.length / 10 + (others.some((word) => COMMON_CLASS.test(word)) ? 100 : 0),
+    rank: others.reduce((sum, word) => sum + costOf(word), rank),
   };
 }

@@ -79,7 +79,8 @@ export const LIKELY_SET_NAMES = names(`
 /** These name the set by a number, if one step has several. */
 export const NUMBERED_SET_NAMES = names('env environment test_env domain dataloader_idx shift severity');
 /** Under these, the rows of a table whose other columns are models are surely sets. */
-export const SETS_HEADER = /^((ood|test|eval)_?)?(dataset|benchmark)s?$|^(ood|test|eval)_?set$|^tested_on$/;
+export const SETS_HEADER =
+  /^((ood|test|eval)_?)?(dataset|benchmark)s?($|,|_name$)|^(ood|test|eval)_?set$|^tested_on$/;
 export const LIKELY_SETS_HEADER = anyOf(
   'tasks? task_name set split domain corruption shift metrics? key tag',
 );

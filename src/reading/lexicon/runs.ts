@@ -28,6 +28,9 @@ export const RANDOM_NAME = /(?<![^/])[a-z]{3,}-[a-z]{2,}-\d+$/;
 export const NUMBERED_THING =
   /(lora|net|bert|gpt|llama|qwen|gemma|phi|vit|mlp|(?<![a-z])([dknv]|rank|depth|width|layers?|heads?|dim|top|shots?|beams?|epochs?|stage|level|alpha|beta|eps))[_\-/ ]r?\d+$/i;
 
+/** The number in `gpt2` or `dreamerv3` is part of the name, even in the run that has it for its seed. */
+export const VERSIONED = /(v|gpt|llama|qwen|gemma|phi|(?<![a-z])t)\d$/i;
+
 /** Words that people name methods and models with, and trackers never draw. */
 export const METHOD_WORD =
   /(?<![a-z])(base(line)?s?|vanilla|ours|proposed|erm|irm|dro|coral|dann|s[aw][am]d?|lora|mixup|cut(out|mix)|dropout|smoothing|decay|distill\w*|adversarial|aug(ment\w*)?|loss|norm|(pre|fine)[-_]?t[ru]\w+)(?![a-z])/i;

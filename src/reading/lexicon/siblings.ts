@@ -4,7 +4,7 @@ import { anyOf } from '../../text/words';
 
 /** Methods and families of models, without the size or version that follows in `resnet50`. */
 export const MODEL_WORD = anyOf(String.raw`
-  erm irm (group)?dro jtt coral dann mixup cutmix augmix rex swad tent baseline ours proposed vanilla ensemble humans?
+  erm irm (group)?dro jtt coral dann mixup cutmix augmix rex swad tent baseline ours proposed vanilla ensemble
   sft dpo ppo grpo q?lora sac td3 d?dqn rainbow ddpg a2c dreamer(v\d)?
   (res|alex|google|dense|efficient|mobile|u|wideres|reg|squeeze|shuffle|le)net(v\d)? (conv|res)next vgg wrn inception
   vit deit swin dino(v\d)? siglip yolo(v\d+)?[nsmlx]? detr
@@ -12,7 +12,11 @@ export const MODEL_WORD = anyOf(String.raw`
   (chat)?gpt llama qwen mistral mixtral gemma gemini claude falcon pythia olmo deepseek vicuna zephyr llava
   cnn mlp ffn rnn (bi)?lstm (bi)?gru tcn gnn gcn gat transformer
   svm svc knn rf (random)?forest xgb(oost)? lightgbm lgbm catboost adaboost boosting logistic logreg ridge lasso
-  bayes arima`);
+  bayes (s|auto)?arima(x)? prophet (decision)?tree perceptron autoencoder vae gan wavenet ngram txl xlnet
+  (patch)?tst (d|n)linear (in|auto|fed|long|con|seg|i?trans)former timesnet chronos timesfm moirai nbeats
+  (mini|multi)?rocket i?forest lof ocsvm mamba xception nasnet maxvit beit simclr moco byol
+  esm phi grok glm baichuan internlm bloomz? mpt starcoder codellama palm minilm mpnet labse bge gte fasttext
+  wavlm tfidf word2vec glove`);
 
 /** With a corruption's or a shift's own word, these still name nothing but a set: `gaussian_noise`, `jpeg_q30`. */
 export const OF_A_SHIFT = anyOf(String.raw`
@@ -35,10 +39,25 @@ export const DOMAIN_NAME = anyOf(
   'art(painting)? cartoon photo sketch clipart realworld infograph quickdraw painting webcam dslr',
 );
 
+/** Data sets that the catalogue of benchmarks lacks, by their first word or without their punctuation. */
+export const DATA_NAME = anyOf(String.raw`
+  agnews dbpedia trec tweeteval sentiment140 rottentomatoes 20newsgroups? xsum cnndm cnndailymail samsum wmt\d* flores\d*
+  hotpotqa newsqa naturalquestions nq bioasq pubmedqa medqa medmcqa msmarco scifact fiqa nfcorpus arguana
+  aqua svamp addsub multiarith singleeq asdiv strategyqa commonsensqa math500 aime\d* amc\d* gpqa bbh mbpp ifeval
+  liar isot fakenewsnet coaid politifact gossipcop commonvoice fleurs voxceleb\d? tedlium timit asvspoof\d*
+  flowers\d* oxfordpets stanfordcars dtd ucf101 hmdb51 resisc45 cub\d* aircraft lsun isun inaturalist textures
+  kinetics\d* ade20k nuscenes waymo bdd100k lfw cfp agedb celebdf\w* dfdc faceforensics\w* genimage fer2013 affectnet rafdb
+  set5 set14 b100 bsd\d+ urban100 manga109 div2k kodak\d* csiq tid20\d\d koniq\w* kadid\w*
+  chexpert mimic\w* padchest isic\d* ham10000 brats\d* kvasir\w* physionet\d* ptbxl mitbih
+  adult covtype higgs cora citeseer pubmed ogbn ogbg nslkdd unsw cicids\d* swat wadi smap smd
+  electricity traffic weather ili exchangerate`);
+
 /** Tasks of reinforcement learning go by their first word: `cheetah-run`, `Hopper-v4`. */
 export const CONTROL_TASK = anyOf(String.raw`
   dmc atari mw acrobot cartpole cheetah halfcheetah walker(2d)? hopper humanoid ant swimmer reacher quadruped pendulum
-  finger lunarlander breakout pong seaquest qbert asterix coinrun`);
+  finger lunarlander breakout pong seaquest qbert asterix coinrun
+  alien amidar assault boxing enduro freeway frostbite mspacman spaceinvaders bigfish starpilot bossfight caveflyer
+  fruitbot dodgeball minigrid antmaze`);
 
 /** A column's name says what its cells are by one of these, beside words that say nothing more: `corruption_type`. */
 export const SET_HEADING = anyOf(`

@@ -3,7 +3,7 @@
 import { isLeadingName, TRAINERS_PREFIX } from '../lexicon/columns';
 import { namesMetric } from '../lexicon/metrics';
 import { namesSplit } from '../lexicon/sets';
-import { areModels, knowsSetsAmong } from '../guess/siblings';
+import { areModels, headModels, knowsSetsAmong } from '../guess/siblings';
 import type { Decision } from '../reading';
 import { decisionsOf, lineUp } from '../template';
 
@@ -54,6 +54,6 @@ export function fieldInDoubt<Field extends Decision & { name: string }>(
     Math.max(1, sets.length)
   )
     return undefined;
-  if (assumed || models.some(isSure) || areModels(rows)) return assumed;
+  if (assumed || models.some(isSure) || (areModels(rows) && !headModels(sets))) return assumed;
   return models.findLast(({ place }) => place !== 'path') ?? models.at(-1);
 }

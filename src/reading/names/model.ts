@@ -50,6 +50,14 @@ export function ownNameOf(named: Logged): string {
   return lastPartOf(stated ?? withoutSeed(named));
 }
 
+/** The same for a model in any table that lists it, whatever its seed and its lesser settings. */
+export function modelOf(named: Logged): string {
+  const names = [...named.hparams].flatMap(([name, value]) =>
+    settingNamed(name).namesModel || settingNamed(name).namesMethod ? value : [],
+  );
+  return names.sort().join('\n') || ownNameOf(named);
+}
+
 /** A name gives the architecture, then the size, then the variant: "vit", "vit base", "vit_base_patch16_384". */
 export function lineageOf(name: string): [baseModel: string, architecture: string] {
   const plain = name.toLowerCase().replace(lexicon.PORTED, '');

@@ -84,8 +84,10 @@ export const runNameOf = memo((named: Named): RunName => {
   const given = new Map<string, GivenName>();
   if (seeds.length === 0) return { folders, own, spelt, seeds, configuration: '', given };
 
+  // In "gpt2,seed=2" the name's own number is no seed.
+  const unspelt = spelt.some(([name]) => settingNamed(name).isSeed) ? [] : seeds;
   const read = (text: string): GivenName =>
-    readName(named, text.replaceAll('\\', '/'), seeds, settings.length > 0);
+    readName(named, text.replaceAll('\\', '/'), unspelt, settings.length > 0);
   // A tracker's own id stands in for a name, and follows one that is taken.
   const trackerId = /run-(\w+)\.wandb$/.exec(run.files[0])?.[1];
   const path = [folders, own].filter((part) => part && part !== trackerId).join('/');
@@ -149,6 +151,7 @@ function readName(named: Named, text: string, seeds: readonly Scalar[], hasSetti
   if (stem !== whole || withoutSerials(lastPartOf(text)) === '') return { whole, stem };
   const small = mayCount && SMALL_NUMBER.exec(whole);
   if (small) return { whole, stem: whole.slice(0, small.index), count: Number(small[1]) };
+  if (lexicon.VERSIONED.test(whole)) return { whole, stem: whole };
   const own = [...whole.matchAll(NUMBER)].findLast(([, number]) => isSeedOf(seeds, number));
   return {
     whole,

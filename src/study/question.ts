@@ -1,0 +1,29 @@
+/** The one thing that has to be asked of some runs before there can be a verdict. */
+
+import { lastValue } from '../logs/seriesTable';
+import { fieldInDoubt } from '../reading/names/fields';
+import { setInNames } from '../reading/names/grid';
+import { isRow } from './facts/steps';
+import { fieldsOf, type Field } from './fields';
+import type { StudyRun } from './study';
+
+/** The field that was taken for models, and whose values may be test sets. */
+export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Field | undefined {
+  const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
+  const sets = [...new Set(comparisons.flatMap(({ ood }) => ood.map(({ set }) => set)))];
+  const isPlaced = runs.some(({ run }) => run.reading?.some(({ place }) => place === 'path'));
+  if (sets.length === 0 && !isPlaced) {
+    const scores = runs.map(({ run, comparison: { inDomain } }) => ({
+      file: run.files[0],
+      score: (inDomain.length > 0 ? lastValue(run.series, inDomain[0].key) : undefined) ?? NaN,
+    }));
+    const part = setInNames(scores);
+    if (part) return { ...part, name: part.text, files: scores.map(({ file }) => file) };
+  }
+  if (!runs.every(isRow)) return undefined;
+  return fieldInDoubt(fields ?? fieldsOf(runs), {
+    rows: runs.map(({ run }) => run.id),
+    sets,
+    inDomain: comparisons.flatMap(({ inDomain }) => inDomain.map(({ key }) => key)),
+  });
+}

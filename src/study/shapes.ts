@@ -1,0 +1,136 @@
+/** Which runs can stand in one table. A table's rows always can, and files join where they score the same things. */
+
+import { basename } from 'node:path';
+import { bucketsOf } from '../buckets';
+import { areReplicates, holdSpreads } from '../reading/guess/places';
+import { modelOf } from '../reading/names/model';
+import { factsOf } from './facts/runFacts';
+import { isRow } from './facts/steps';
+import type { Comparison, KeyInfo, StudyRun } from './study';
+
+/** A folder with this many models is a sweep by itself. */
+export const A_SWEEP = 8;
+
+export function testedKeys({ inDomain, ood, unread }: Comparison): readonly KeyInfo[] {
+  return inDomain.length + ood.length > 0 ? [...inDomain, ...ood] : unread;
+}
+
+/** What is scored, in whichever role: models that were trained on different domains have one shape. */
+const scoredIn = (comparison: Comparison): string[] =>
+  testedKeys(comparison).map(({ set, kind }) => `${set}\t${kind}`);
+
+/** One table of several models, or the files of single ones that score the same things. */
+interface Shape {
+  first: StudyRun;
+  runs: StudyRun[];
+  scored: Set<string>;
+  keys: Set<string>;
+  models: Set<string>;
+  isTable: boolean;
+}
+
+function shapeOf(runs: StudyRun[], isTable: boolean): Shape {
+  const comparisons = [...bucketsOf(runs, ({ comparison }) => comparison).values()].map(([first]) => first);
+  return {
+    first: runs[0],
+    runs,
+    scored: new Set(comparisons.flatMap(({ comparison }) => scoredIn(comparison))),
+    keys: new Set(comparisons.flatMap(({ run }) => run.series.keys)),
+    models: new Set(runs.map(modelOf)),
+    isTable,
+  };
+}
+
+/** A second table of the same models is another version of the first, or scores them another way. */
+function repeats(shape: Shape, other: Shape): boolean {
+  return (
+    (shape.isTable || other.isTable) &&
+    [...shape.models].some((model) => other.models.has(model)) &&
+    !areReplicates(shape.first.run.files[0], other.first.run.files[0])
+  );
+}
+
+/** A few scored models may be a training's baselines, but a training is no row of a leaderboard. */
+function areBaselines(rows: Shape, logs: Shape): boolean {
+  const isOfRun = (row: StudyRun): boolean =>
+    logs.runs.some(({ run }) => run.id.includes(factsOf(row).ownName || '\0'));
+  // Rows that are named for the runs sum them up.
+  const sumsUp = rows.isTable && rows.runs.every(isOfRun);
+  return rows.runs.length < A_SWEEP && logs.first.run.format !== 'console' && !sumsUp;
+}
+
+/** The columns that name the set of a row. In such files the sets are data, and no part of the shape. */
+const setColumns = ({ first }: Shape): string =>
+  (first.run.reading ?? []).flatMap(({ meaning, column }) => (meaning === 'set' && column) || []).join();
+
+/** A model that lacks some sets, as a run that has just begun does, joins those that have them. */
+function fits(shape: Shape, other: Shape): boolean {
+  const { first, scored, keys } = shape;
+  const [own, theirs] = [first.run, other.first.run];
+  const [rows, logs] = isRow(first) ? [shape, other] : [other, shape];
+  const areRows = isRow(rows.first) && isRow(logs.first);
+  if (first.studyFile !== other.first.studyFile || repeats(shape, other)) return false;
+  if (isRow(rows.first) && !areRows && !areBaselines(rows, logs)) return false;
+  // Means with their spreads sum up the runs that may stand beside them.
+  if (areRows && holdSpreads(own.series.keys) !== holdSpreads(theirs.series.keys)) return false;
+
+  const shared = [...scored].filter((each) => other.scored.has(each)).length;
+  if (setColumns(shape) && setColumns(shape) === setColumns(other) && shared > 0) return true;
+  if (areRows && (shape.isTable || other.isTable))
+    return (
+      testedKeys(first.comparison).every(({ key }) => other.keys.has(key)) &&
+      2 * scored.size > other.scored.size
+    );
+  if (2 * shared > Math.max(scored.size, other.scored.size)) return true;
+  if (own.format !== theirs.format) return false;
+  // A lone set passes for in-domain, which it is not in a suite.
+  if (scored.size === 1 && first.comparison.inDomain.length > other.first.comparison.inDomain.length)
+    return false;
+  const isPart = [...keys].every((key) => other.keys.has(key));
+  if (own.files[0] === theirs.files[0]) return isPart || shared > 0;
+  const hasOodSet = shared > first.comparison.inDomain.length;
+  const isOfOneTool = !/^(csv|json)/.test(own.format) || basename(own.files[0]) === basename(theirs.files[0]);
+  return isOfOneTool && (isPart || hasOodSet);
+}
+
+/** Whether a column or a key, and not only the file's name, tells several models apart. */
+const listsModels = (runs: readonly StudyRun[]): boolean =>
+  runs[0].run.reading?.some(({ meaning, place }) => meaning === 'model' && place !== 'path') === true &&
+  runs.some((run) => run !== runs[0] && modelOf(run) !== modelOf(runs[0]));
+
+export function byShape(runs: readonly StudyRun[]): StudyRun[][] {
+  const files = [...bucketsOf(runs, ({ run }) => run.files[0]).values()].flatMap((some) => [
+    ...bucketsOf(some, isRow).values(),
+  ]);
+  const byKind = bucketsOf(files, listsModels);
+  const [tables = [], others = []] = [byKind.get(true), byKind.get(false)];
+  if (files.length === 1 && tables.length === 1) return tables;
+  const alike = bucketsOf(
+    [...bucketsOf(others.flat(), ({ comparison }) => comparison).values()].flatMap((some) => [
+      ...bucketsOf(some, ({ studyFile }) => studyFile).values(),
+    ]),
+    ([first]) => {
+      const { comparison, run, studyFile } = first;
+      const kind = isRow(first) && [holdSpreads(run.series.keys)];
+      return JSON.stringify([
+        studyFile?.path,
+        kind,
+        scoredIn(comparison).sort().join('\n') || run.series.keys,
+      ]);
+    },
+  );
+  const shapes = [
+    ...tables.map((table) => shapeOf(table, true)),
+    ...[...alike.values()].map((some) => shapeOf(some.flat(), false)),
+  ];
+  const homes: Shape[] = [];
+  for (const shape of shapes.sort((a, b) => b.scored.size - a.scored.size || b.runs.length - a.runs.length)) {
+    const home = homes.find((other) => fits(shape, other));
+    if (home) {
+      home.runs = home.runs.concat(shape.runs);
+      home.isTable ||= shape.isTable;
+      for (const model of shape.models) home.models.add(model);
+    } else homes.push(shape);
+  }
+  return homes.map((home) => home.runs);
+}
