@@ -37,7 +37,7 @@ const LAYERS = {
   cli: ENGINE,
   extension: ['text'],
 };
-const MAY_READ_NAMES = ['reading', 'logs', 'benchmarks'];
+const MAY_READ_NAMES = ['reading', 'benchmarks'];
 const READ_CONFIGS = ['lint', 'evidence'];
 const MAY_TOUCH_FILES = ['workspace', 'cli'];
 

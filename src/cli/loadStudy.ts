@@ -45,8 +45,11 @@ export function withStudy<Result>(
     }
     // A path that can't be read is a mistake, even where no logs are needed.
     if (study.runs.length === 0 && !(mayBeEmpty && problems.length === 0)) {
+      const isNear = ({ suggestion }: FileReport): number =>
+        Number(suggestion !== undefined && suggestion.text !== 'example');
       const skipped = logs.files.filter(({ status }) => status === 'skipped');
-      for (const { file, detail } of skipped.slice(0, 10)) tell(`${file}: ${detail}`);
+      for (const { file, detail } of skipped.sort((a, b) => isNear(b) - isNear(a)).slice(0, 10))
+        tell(`${file}: ${detail}`);
       throw new Refusal(`No training logs could be read in ${paths.join(', ')}.`);
     }
     checkFlags(study, { ...flags, measure: measures });

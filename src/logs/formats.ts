@@ -1,12 +1,12 @@
-import { isStepName } from '../reading/lexicon/columns';
+import { countsSteps } from '../reading/guess/columnKinds';
 import { about } from '../reading/template';
-import { ConsoleSyntax } from './console/consoleSyntax';
+import { ConsoleSyntax } from '../reading/guess/console/consoleSyntax';
 import { inspect } from './evaluators/inspect';
 import { lighteval, lightevalDetails } from './evaluators/lighteval';
 import { lmEval, lmEvalSamples } from './evaluators/lmEval';
 import { mteb, openCompass, sentenceTransformers } from './evaluators/summaries';
 import type { AppendedFormat, LogFile, LogFormat } from './format';
-import { jsonLists, jsonObject } from './json/anyJson';
+import { jsonLists, jsonObject } from '../reading/guess/anyJson';
 import { JsonLinesSyntax } from './json/jsonLinesSyntax';
 import { sacredMetrics, trainerState, trainerSummary } from './json/trainers';
 import { headText } from './lines/encoding';
@@ -19,7 +19,7 @@ import { parquet, workbook } from './packed/tables';
 import { fileName, mayBeJson, mayBePrinted } from './paths';
 import { confusionFile } from './predictions/confusionFile';
 import { exampleFile } from './predictions/exampleFile';
-import { asHeader } from './table/header';
+import { asHeader } from '../reading/guess/header';
 import { splitUnknown } from './table/splitCells';
 import { settleWildsRoles } from './table/tableDialects';
 import { TableSyntax } from './table/tableSyntax';
@@ -48,8 +48,8 @@ function holdsJsonLines(file: LogFile): boolean {
   if (lines.length === 0) return JSON_LINES_AS_JSON.test(name);
   if (records[0] !== lines[0] || SUMMARY.test(name)) return false;
   // One object on one line is as likely a configuration, unless it counts steps.
-  const countsSteps = /"(_?step|iteration|training_iteration|ood_lens)"\s*:/.test(lines[0]);
-  if (lines.length === 1) return countsSteps || JSON_LINES_AS_JSON.test(name);
+  const hasStep = /"(_?step|iteration|training_iteration|ood_lens)"\s*:/.test(lines[0]);
+  if (lines.length === 1) return hasStep || JSON_LINES_AS_JSON.test(name);
   return records.length > 1 || lines[0].endsWith('}');
 }
 
@@ -57,7 +57,7 @@ function holdsTable(file: LogFile): boolean {
   if (TABLE.test(file.path)) return true;
   const [first = ''] = firstLines(file);
   const { cells, delimiter } = splitUnknown(first);
-  return !/^[[{]/.test(first) && asHeader(cells, delimiter, false)?.names.some(isStepName) === true;
+  return !/^[[{]/.test(first) && countsSteps(asHeader(cells, delimiter, false)?.names ?? []);
 }
 
 const jsonLines: AppendedFormat = {

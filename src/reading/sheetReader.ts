@@ -21,7 +21,7 @@ import { listsOneSet } from './guess/paths';
 import { marksSummary, settleClash } from './guess/rows';
 import { SheetProfile } from './guess/table';
 import { isLeadingName } from './lexicon/columns';
-import { describeRecord } from './lexicon/examples';
+import { describeRecord } from './guess/examples';
 import { isMeaning, isStated, sharedReading, type Decision, type Source, type Statement } from './reading';
 import { about, aboutColumn, decisionsOf, firstMatch } from './template';
 

@@ -176,19 +176,22 @@ function controlChoices({ control, inDomainCandidates, ood }: Comparison, runs?:
 function readingAssumptions(runs: readonly StudyRun[]): Assumption[] {
   const fields = fieldsOf(runs);
   const doubted = fieldInQuestion(runs, fields);
-  return [...new Set(doubted ? [...fields, doubted] : fields)].flatMap((field): Assumption | never[] => {
-    const otherwise = field === doubted ? 'set' : field.by === 'assumption' && field.otherwise;
-    if (!otherwise) return [];
-    const [subject, flag] = [subjectOf(field, runs), asFlag(restated(field, otherwise))];
-    const choices = [{ label: `They are ${PLURALS[otherwise]}`, edit: editFor(field, otherwise) }];
-    if (field !== doubted) {
-      const text = `Taking ${subject} as ${PLURALS[field.meaning]}, not as ${PLURALS[otherwise]}.`;
-      return { kind: 'reading', text, flag, choices };
-    }
-    const text = `Are ${subject} test sets, or ${PLURALS[field.meaning]}?`;
-    const kept = { label: `They are ${PLURALS[field.meaning]}`, edit: editFor(field, field.meaning) };
-    return { kind: 'question', text, flag, choices: [...choices, kept] };
-  });
+  return [doubted ?? [], fields.filter((field) => field !== doubted)]
+    .flat()
+    .flatMap((field): Assumption | never[] => {
+      const otherwise =
+        field === doubted ? (field.otherwise ?? 'set') : field.by === 'assumption' && field.otherwise;
+      if (!otherwise) return [];
+      const [subject, flag] = [subjectOf(field, runs), asFlag(restated(field, otherwise))];
+      const choices = [{ label: `They are ${PLURALS[otherwise]}`, edit: editFor(field, otherwise) }];
+      if (field !== doubted) {
+        const text = `Taking ${subject} as ${PLURALS[field.meaning]}, not as ${PLURALS[otherwise]}.`;
+        return { kind: 'reading', text, flag, choices };
+      }
+      const text = `Are ${subject} ${PLURALS[otherwise]}, or ${PLURALS[field.meaning]}?`;
+      const kept = { label: `They are ${PLURALS[field.meaning]}`, edit: editFor(field, field.meaning) };
+      return { kind: 'question', text, flag, choices: [...choices, kept] };
+    });
 }
 
 function subjectOf(field: Field, [{ comparison }]: readonly StudyRun[]): string {

@@ -1,11 +1,21 @@
 /** The one thing that has to be asked of some runs before there can be a verdict. */
 
+import { bucketsOf } from '../buckets';
 import { lastValue } from '../logs/seriesTable';
 import { fieldInDoubt } from '../reading/names/fields';
 import { setInNames } from '../reading/names/grid';
+import { factsOf } from './facts/runFacts';
 import { isRow } from './facts/steps';
 import { fieldsOf, type Field } from './fields';
 import type { StudyRun } from './study';
+
+/** The rows' own names, if each comes again in three tables or more. */
+function recurringNames(runs: readonly StudyRun[]): string[] {
+  if (new Set(runs.map(({ run }) => run.files[0])).size < 3) return [];
+  const names = bucketsOf(runs, (run) => factsOf(run).ownName);
+  const tablesOf = (some: readonly StudyRun[]): number => new Set(some.map(({ run }) => run.folder)).size;
+  return [...names.values()].every((some) => tablesOf(some) > 2) ? [...names.keys()] : [];
+}
 
 /** The field that was taken for models, and whose values may be test sets. */
 export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Field | undefined {
@@ -24,6 +34,7 @@ export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Fi
   return fieldInDoubt(fields ?? fieldsOf(runs), {
     rows: runs.map(({ run }) => run.id),
     sets,
+    recurring: recurringNames(runs),
     inDomain: comparisons.flatMap(({ inDomain }) => inDomain.map(({ key }) => key)),
   });
 }

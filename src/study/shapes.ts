@@ -2,7 +2,8 @@
 
 import { basename } from 'node:path';
 import { bucketsOf } from '../buckets';
-import { areReplicates, holdSpreads } from '../reading/guess/places';
+import { areReplicates, areSiblings, holdSpreads } from '../reading/guess/places';
+import { differAsModels } from '../reading/guess/siblings';
 import { modelOf } from '../reading/names/model';
 import { factsOf } from './facts/runFacts';
 import { isRow } from './facts/steps';
@@ -43,10 +44,12 @@ function shapeOf(runs: StudyRun[], isTable: boolean): Shape {
 
 /** A second table of the same models is another version of the first, or scores them another way. */
 function repeats(shape: Shape, other: Shape): boolean {
+  const files = [shape.first.run.files[0], other.first.run.files[0]] as const;
   return (
     (shape.isTable || other.isTable) &&
     [...shape.models].some((model) => other.models.has(model)) &&
-    !areReplicates(shape.first.run.files[0], other.first.run.files[0])
+    !areReplicates(...files) &&
+    !(areSiblings(...files) && !differAsModels([...shape.models]))
   );
 }
 

@@ -94,6 +94,8 @@ const unused = (file: string, status: FileReport['status'], detail: string): Fil
   detail,
   runIds: [],
 });
+/** A file's folder and ending. */
+const kindOf = (path: string): string => path.replace(/[^/.]*(?=\.[^/]*$)/, '');
 const byFile = (a: { file: string }, b: { file: string }): number => compareText(a.file, b.file);
 
 /** Keeps the rows most likely to matter, and sums up the others under their root. */
@@ -120,6 +122,7 @@ function thinned(rows: FileReport[], roots: readonly string[], heading: string, 
 export function reportOn(sources: ReportSources): { files: FileReport[]; problems: Problem[] } {
   const uses = usesOf(sources.runs);
   const ofMerging = bucketsOf(new Set(sources.runs.flatMap(({ problems }) => problems)), ({ file }) => file);
+  const kindsRead = new Set([...uses.keys()].map(kindOf));
   const problems: Problem[] = [];
   const [files, notLogs, passedOver]: FileReport[][] = [[], [], []];
   const tell = (file: string, { message, line, leftOut }: LogProblem): void =>
@@ -145,7 +148,12 @@ export function reportOn(sources: ReportSources): { files: FileReport[]; problem
       tell(path, { message: whyUnused(log) });
       // A run that has yet to log has not failed.
       files.push(unused(path, state === 'empty' && !named ? 'skipped' : 'failed', whyUnused(log)));
-    } else notLogs.push({ ...unused(path, 'skipped', whyUnused(log)), suggestion: content?.suggestion });
+    } else {
+      // It has models or steps, and lies among logs like it, so the answer may lack some of them.
+      if (content?.suggestion?.text === 'score' && kindsRead.has(kindOf(path)))
+        tell(path, { message: whyUnused(log) });
+      notLogs.push({ ...unused(path, 'skipped', whyUnused(log)), suggestion: content?.suggestion });
+    }
   }
   for (const { path: file, failure, content } of sources.sidecars) {
     const runIds = uses.get(file)?.runIds;

@@ -1,4 +1,4 @@
-import { describeRecord } from '../../reading/lexicon/examples';
+import { describeRecord } from '../../reading/guess/examples';
 import { ExampleRows, meanScore, type Examples } from '../examples';
 import { unreadable, type ByteSource, type LogContent, type LogFile, type PackedFormat } from '../format';
 import { isObject, jsonIn, objectOf, objectsIn, type JsonObject } from '../json/parseJson';

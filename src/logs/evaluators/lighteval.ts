@@ -1,4 +1,4 @@
-import { describeRecord } from '../../reading/lexicon/examples';
+import { describeRecord } from '../../reading/guess/examples';
 import { contentOfExamples, ExampleRows, type FoundExamples } from '../examples';
 import { unreadable, type ByteSource, type LogContent, type LogFile, type PackedFormat } from '../format';
 import { jsonFormat } from '../json/document';

@@ -1,4 +1,4 @@
-import { describeRecord } from '../../reading/lexicon/examples';
+import { describeRecord } from '../../reading/guess/examples';
 import { contentOfExamples, ExampleRows, type ExampleRow, type FoundExamples } from '../examples';
 import { refusal, type LogContent, type PackedFormat } from '../format';
 import { jsonFormat } from '../json/document';

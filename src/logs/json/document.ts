@@ -7,7 +7,7 @@ import { countedIn, ProblemList } from '../problemList';
 import type { Dialect } from '../sheet/dialect';
 import { Sheet } from '../sheet/sheet';
 import { isObject, parseJson, type ParsedJson } from './parseJson';
-import { putRecord } from './records';
+import { putRecord } from '../../reading/guess/records';
 
 const FENCE = /^```\w*|```$/g;
 export const NO_SCORES_YET = 'The file holds no scores yet.';

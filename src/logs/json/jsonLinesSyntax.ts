@@ -8,7 +8,7 @@ import { Sheet } from '../sheet/sheet';
 import { TRAINING_STEPS } from '../wandb/history';
 import { DomainBedRuns } from './domainBed';
 import { flatten, isObject, objectOf, parseRecord, type JsonObject } from './parseJson';
-import { putRecord } from './records';
+import { putRecord } from '../../reading/guess/records';
 
 /** Blank lines, comments, a Markdown fence, and the brackets of an array with one record a line. */
 const DECORATION = /^(|[[\]]|```\w*|(#|\/\/).*)$/s;

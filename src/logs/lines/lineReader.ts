@@ -1,5 +1,5 @@
 import { SAMPLE_ROWS } from '../../reading/guess/table';
-import { isLeadingName, isStepName } from '../../reading/lexicon/columns';
+import { countLeading, countsSteps } from '../../reading/guess/columnKinds';
 import type { Source } from '../../reading/reading';
 import { readSheet, whySkipped } from '../../reading/sheetReader';
 import { refusal, skipped, type LogContent, type LogProblem, type LogReader } from '../format';
@@ -123,7 +123,10 @@ export class LineReader implements LogReader {
   }
 
   private judgeEarly(sheet: Sheet): void {
-    if (this.characters < EARLY_JUDGEMENT.characters || sheet.columns.some(({ name }) => isLeadingName(name)))
+    if (
+      this.characters < EARLY_JUDGEMENT.characters ||
+      countLeading(sheet.columns.map(({ name }) => name)) > 0
+    )
       return;
     const whyNot = whySkipped(sheet, this.source, this.syntax.dialect());
     if (whyNot?.suggestion?.text === 'example') this.whySkipped = whyNot;
@@ -133,7 +136,7 @@ export class LineReader implements LogReader {
     const dialect = this.syntax.dialect();
     const whyNot = dialect.certain ? undefined : whySkipped(sheet, this.source, dialect);
     const mayScoreLater =
-      sheet.columns.some(({ name }) => isStepName(name)) && sheet.columns.every(({ texts }) => texts === 0);
+      countsSteps(sheet.columns.map(({ name }) => name)) && sheet.columns.every(({ texts }) => texts === 0);
     if (!whyNot) this.judged = sheet;
     else if (mayScoreLater && sheet.rowCount < MOST_ROWS_BEFORE_A_SCORE) this.judgedAt *= 4;
     else this.whySkipped = whyNot;

@@ -5,7 +5,7 @@ import { jsonIn, objectOf } from '../json/parseJson';
 import { decodeText, headText } from '../lines/encoding';
 import { splitCells, splitUnknown } from '../table/splitCells';
 import { className, columnsOf } from './columns';
-import { announcesPredictions, placeOf } from './place';
+import { announcesPredictions, placeOf } from '../../reading/guess/predictionFiles';
 import { confusionOf, MOST_CLASSES } from './tally';
 
 const FORMAT = 'confusion-matrix';

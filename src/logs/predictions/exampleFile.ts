@@ -12,7 +12,7 @@ import { ProblemList } from '../problemList';
 import { numberIn, tidyText } from '../sheet/cells';
 import { DECORATION, NOTE, splitCells, splitUnknown } from '../table/splitCells';
 import { className, columnsOf, predictionOf, type Columns, type Fields } from './columns';
-import { announcesPredictions, placeOf, UNNAMED_SET, type Place } from './place';
+import { announcesPredictions, placeOf, UNNAMED_SET, type Place } from '../../reading/guess/predictionFiles';
 import { Tally } from './tally';
 
 const FORMAT = 'predictions';

@@ -1,5 +1,5 @@
 import { bucketsOf } from '../../buckets';
-import { describeRecord } from '../../reading/lexicon/examples';
+import { describeRecord } from '../../reading/guess/examples';
 import { count, quoted } from '../../text/phrases';
 import { ExampleRows, type FoundExamples } from '../examples';
 import { LookAlikes } from '../sheet/cells';

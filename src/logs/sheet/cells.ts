@@ -1,6 +1,6 @@
 import CRC32 from 'crc-32';
 import { stripVTControlCharacters } from 'node:util';
-import { COUNT_WORD, isSettingName, plainName, ROW_LABEL } from '../../reading/lexicon/columns';
+import { holdsSetting, NUMBERED_STEP } from '../../reading/guess/columnKinds';
 import { quoted } from '../../text/phrases';
 import type { LogProblem } from '../format';
 import { problemAt } from '../problemList';
@@ -28,10 +28,6 @@ const WITH_SPREAD =
   /^(\S+?%?) *(?:(?:±|\+\/?-|\\pm) *[\d.,]+ ?%?|[([] *(?:±|\+\/-|\\pm)?[-+–\d.,;% ]+[)\]])$/;
 const PLUS_MINUS = /(?:±|\+\/?-|\\pm)[ {$]*(\d*[.,]?\d+)/;
 const PAIR = /^[([](\d*\.\d+), *(\d*\.?\d+)[)\]]$/;
-const NUMBERED_STEP = new RegExp(
-  String.raw`^(?:${COUNT_WORD})[-_= ]?(\d+)(?:\.[a-z]+)?$|^(\d+) ?/ ?\d+$`,
-  'i',
-);
 const ABBREVIATED_STEP = /^(\d+(?:\.\d+)?) ?([kmb])$/i;
 const POWERS: Record<string, number> = { k: 3, m: 6, b: 9 };
 
@@ -93,7 +89,7 @@ export const isMeanAndSpread = (mean: number, sd: number): boolean =>
 export function putCell(sheet: Sheet, column: SheetColumn, cell: string): void {
   const { keepsText, keepsLongIntegers, isStep, isOutcome } = column.kind;
   if (cell.length > LONGEST_TEXT) {
-    const isName = keepsText || column.name === ROW_LABEL || /^[^\s[{]{1,1000}$/.test(cell);
+    const isName = column.kind.holdsNames || /^[^\s[{]{1,1000}$/.test(cell);
     if (isName) return sheet.putText(column, tidyText(cell));
     // Two prompts may be all that tells two runs apart.
     const shortened = `${tidyText(cell.slice(0, KEPT_OF_A_TEXT))}… ${(CRC32.str(cell) >>> 0).toString(16)}`;
@@ -115,7 +111,7 @@ export function putCell(sheet: Sheet, column: SheetColumn, cell: string): void {
   const [mean, sd] = (PAIR.exec(text) ?? []).slice(1).map(Number);
   const spread = PLUS_MINUS.exec(text)?.[1].replace(',', '.');
   if (number) sheet.putNumber(column, ...number, spread === undefined ? spread : Number(spread));
-  else if (isMeanAndSpread(mean, sd) && !isSettingName(plainName(column.name)))
+  else if (isMeanAndSpread(mean, sd) && !holdsSetting(column.name))
     sheet.putNumber(column, mean, Spelling.point, sd);
   else if (isOutcome && /^(true|false)$/i.test(text)) sheet.putNumber(column, Number(text.length === 4));
   else sheet.putText(column, text);

@@ -1,4 +1,4 @@
-import { holdsNames, isStepName, OUTCOME } from '../../reading/lexicon/columns';
+import { kindOfColumn, type ColumnKind } from '../../reading/guess/columnKinds';
 import { LIMITS } from '../limits';
 
 /**
@@ -17,21 +17,8 @@ export type Spelling = (typeof Spelling)[keyof typeof Spelling];
 
 export type Cell = number | string | undefined;
 
-/** What a column's name says about how to take its cells. */
-const kindOf = (name: string) => ({
-  /** Run "1.10" is not run "1.1". */
-  keepsText: holdsNames(name),
-  /** A 19-digit id or seed does not fit a double. */
-  keepsLongIntegers: /(id|seed)$/i.test(name),
-  isStep: isStepName(name) || /^tokens(.seen)?$/i.test(name),
-  /** It counts whole steps, so that "1.500" may be 1500 where no other number shows it. */
-  isCount: isStepName(name) && !/epoch/i.test(name),
-  /** Its true and false are scores. */
-  isOutcome: OUTCOME.test(name),
-});
-
 export class SheetColumn {
-  readonly kind: ReturnType<typeof kindOf>;
+  readonly kind: ColumnKind;
   numbers = 0;
   texts = 0;
   /** How many of its texts differ from the first. */
@@ -44,7 +31,7 @@ export class SheetColumn {
     readonly name: string,
     readonly at: number,
   ) {
-    this.kind = kindOf(name);
+    this.kind = kindOfColumn(name);
   }
 }
 

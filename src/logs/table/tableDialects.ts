@@ -1,4 +1,4 @@
-import { isLeadingName, plainName } from '../../reading/lexicon/columns';
+import { countLeading, plainName } from '../../reading/guess/columnKinds';
 import { fileName, fileStem, folderName } from '../paths';
 import type { Role, RunHints } from '../run';
 import { KNOWN, type Dialect } from '../sheet/dialect';
@@ -83,6 +83,6 @@ export function tableDialect(path: string, sheet: Sheet): Dialect {
   if (has('epoch', 'train_loss', 'eval_top1')) return { format: 'timm', certain: true };
   if (fileName(path) === 'metrics.csv' && has('step') && /^version_\d+$/.test(folderName(path)))
     return { ...KNOWN, format: 'lightning', steps: ['step'] };
-  const isKeras = has('epoch', 'loss', 'val_loss') && names.filter(isLeadingName).length === 1;
+  const isKeras = has('epoch', 'loss', 'val_loss') && countLeading(names) === 1;
   return isKeras ? { format: 'keras', certain: true } : { format: 'csv' };
 }

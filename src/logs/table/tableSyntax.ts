@@ -1,5 +1,4 @@
-import * as words from '../../reading/lexicon/columns';
-import { namesMetric } from '../../reading/lexicon/metrics';
+import { countLeading, ROW_LABEL } from '../../reading/guess/columnKinds';
 import { count, quoted } from '../../text/phrases';
 import type { LogProblem } from '../format';
 import { LIMITS } from '../limits';
@@ -9,7 +8,17 @@ import { problemAt, ProblemList } from '../problemList';
 import { numberIn, putCell } from '../sheet/cells';
 import type { Dialect } from '../sheet/dialect';
 import { Sheet, type SheetColumn } from '../sheet/sheet';
-import { asHeader, continues, distinctNames, nameIn, outranks, withSecondLevel, type Header } from './header';
+import {
+  asHeader,
+  continues,
+  distinctNames,
+  headSpans,
+  mayHeadSpans,
+  nameIn,
+  outranks,
+  withSecondLevel,
+  type Header,
+} from '../../reading/guess/header';
 import { putQuickRow } from './quickRow';
 import { DECORATION, NOTE, splitCells, splitUnknown } from './splitCells';
 import { tableDialect } from './tableDialects';
@@ -18,7 +27,6 @@ import { tableDialect } from './tableDialects';
 const MOST_PREAMBLE_ROWS = 20;
 const MOST_LINES_IN_A_CELL = 5000;
 const UNCLOSED = 'opens a quote that is never closed, so it was left out';
-const SPANNING = [...words.RUN_NAMES, ...words.VARIANT_NAMES, ...words.SET_NAMES, 'dataset', 'task', ''];
 
 /** CSV and its relatives. */
 export class TableSyntax implements LineSyntax {
@@ -110,7 +118,7 @@ export class TableSyntax implements LineSyntax {
   private takeQuickly(text: string, line: number): boolean {
     const { sheet, delimiter } = this;
     const name = this.header?.names[0] ?? '';
-    const mayBeMerged = text[0] === delimiter && !words.isStepName(name) && !namesMetric(name);
+    const mayBeMerged = text[0] === delimiter && mayHeadSpans(name);
     if (mayBeMerged || !putQuickRow(sheet, this.fields, text, delimiter)) return false;
     this.remember(text);
     sheet.endRow(line);
@@ -123,12 +131,7 @@ export class TableSyntax implements LineSyntax {
    */
   private unmerged(cells: readonly string[]): string[] | undefined {
     const blanks = cells.findIndex((cell) => cell.trim() !== '');
-    if (blanks < 1) return undefined;
-    const names = this.header?.names.slice(0, blanks + 1).map(words.plainName) ?? [];
-    const tellsRows = (name: string): boolean => SPANNING.includes(name) || words.isSettingName(name);
-    if (!SPANNING.includes(names[0]) || !names.slice(0, blanks).every(tellsRows)) return undefined;
-    // The first filled cell has to tell the rows of the span apart, as a seed, a set or a step does.
-    if (!tellsRows(names[blanks]) && !words.isStepName(names[blanks])) return undefined;
+    if (blanks < 1 || !headSpans(this.header?.names ?? [], blanks)) return undefined;
     const filling = this.rowAbove()
       .slice(0, blanks)
       .filter((cell) => cell.trim() !== '');
@@ -160,7 +163,7 @@ export class TableSyntax implements LineSyntax {
     const { header: current } = this;
     if (!current || cells.some((cell) => Number(cell) > 0)) return undefined;
     const known = new Set(
-      current.names.filter((name) => name !== '' && (words.isLeadingName(name) || !current.leads)),
+      current.names.filter((name) => name !== '' && (countLeading([name]) > 0 || !current.leads)),
     );
     const header =
       cells.some((cell, at) => known.has(nameIn(cell, at))) && asHeader(cells, current.delimiter, false);
@@ -207,7 +210,7 @@ export class TableSyntax implements LineSyntax {
     const { sheet, fields } = this;
     cells.forEach((cell, position) => fields[position] && putCell(sheet, fields[position], cell));
     // pandas leaves its index unnamed: row numbers say nothing, but names of models do.
-    if (!fields[0] && /\p{L}/u.test(cells[0])) putCell(sheet, sheet.column(words.ROW_LABEL), cells[0]);
+    if (!fields[0] && /\p{L}/u.test(cells[0])) putCell(sheet, sheet.column(ROW_LABEL), cells[0]);
     sheet.endRow(line);
   }
 }

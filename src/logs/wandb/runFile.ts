@@ -1,4 +1,4 @@
-import { isStepName } from '../../reading/lexicon/columns';
+import { countsSteps } from '../../reading/guess/columnKinds';
 import { NOT_A_SCORE } from '../../reading/guess/sameRun';
 import type { Records, Window } from '../binary/framedReader';
 import { ProtoField } from '../binary/protobuf';
@@ -115,7 +115,7 @@ export const wandbSummary = jsonFormat('wandb-summary', {
     const numbers = [...flatten(summary)].filter(([, value]) => typeof value === 'number');
     // The others are W&B's own, and the sizes of the pictures and tables that it stores.
     const kept = numbers.filter(([key]) => !/^_|\.(size|width|height|ncols|nrows|count)$/.test(key));
-    const scores = kept.filter(([key]) => !isStepName(key));
+    const scores = kept.filter(([key]) => !countsSteps([key]));
     if (scores.length === 0) return skipped(format, 'It holds no scores.');
     const passedOver = [[INTERNAL, numbers.length - kept.length] as const];
     const dialect = { ...KNOWN, format, isFinal: true, place: { folder: '..' }, passedOver };

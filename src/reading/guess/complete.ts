@@ -84,10 +84,13 @@ interface Form {
 /** Sets in the order of their key, and then what names a run: the names, other text, and numbers. */
 export function inOrder(table: SheetProfile, decisions: ColumnDecision[], form: Form): ColumnDecision[] {
   const hasName = decisions.some(({ names, tellsRuns }) => tellsRuns && names === 'always');
+  const firstModel = Math.min(...table.meaning('model'));
   const first =
     form.listsModels &&
     !hasName &&
-    decisions.find(({ names, tellsRuns, isLogged }) => names && !tellsRuns && !isLogged);
+    decisions.find(
+      ({ at, names, tellsRuns, isLogged }) => names && !tellsRuns && !isLogged && at < firstModel,
+    );
   if (first && !isStated(first) && table.isText(first.at))
     Object.assign(first, { meaning: 'model', text: 'model', why: 'it is the first column of text' });
   const rankOf = (decision: ColumnDecision): number => {

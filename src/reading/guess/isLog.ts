@@ -8,7 +8,7 @@ import { asFlag, type Meaning } from '../reading';
 import { isModelName } from './siblings';
 import type { SheetProfile } from './table';
 
-const RESEARCH_WORD = /(?<![a-z])(ood|gap|lr|learning_rate|grad_norm|sketch)(?![a-z])/;
+const RESEARCH_WORD = /(?<![a-z])(ood|gap|lr|learning_rate|grad_norm|sketch|ys)(?![a-z])/;
 
 export type Skip = Pick<LogContent, 'skipped' | 'suggestion'>;
 
@@ -104,7 +104,12 @@ export function whyNotALog(table: SheetProfile, layout: Layout): Skip | undefine
       (label !== undefined && scores.length > 1 && (sheet.spreads.size > 0 || shareWithin(1) >= 2 / 3));
   if (isLog) return undefined;
   return hasRuns
-    ? refusal('None of its columns looks like a score. If one is', table, scores.find(isFractional), 'score')
+    ? refusal(
+        'None of its columns looks like a score. If one is',
+        table,
+        scores.find(isFractional) ?? scores.at(0),
+        'score',
+      )
     : refusal(
         'It has no step or model column, and its columns do not name scores. If it holds results',
         table,

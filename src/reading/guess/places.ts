@@ -1,6 +1,8 @@
 /** What the place of a log says of the experiment that it belongs to. */
 
 import { BENCHMARKS } from '../../benchmarks/catalogue';
+import { parentOf } from '../../logs/assembly/folders';
+import { fileName } from '../../logs/paths';
 import { plainWordsOf } from '../../text/words';
 import { namesSpread } from '../lexicon/metrics';
 import { SEED } from '../lexicon/runs';
@@ -25,6 +27,10 @@ export function areReplicates(file: string, other: string): boolean {
   const [ours, theirs] = [file, other].map((path) => path.replace(SEED, '').replace(/run[-_]?\d+/i, ''));
   return ours === theirs || ownWords([ours, theirs]).some(isModelName);
 }
+
+/** `unet/dice.csv` and `vnet/dice.csv`: what their rows name may be what both models were scored on. */
+export const areSiblings = (file: string, other: string): boolean =>
+  fileName(file) === fileName(other) && parentOf(parentOf(file)) === parentOf(parentOf(other));
 
 export const isVendored = (id: string): boolean =>
   id

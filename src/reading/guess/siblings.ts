@@ -53,7 +53,6 @@ export function isSetName(name: string): boolean {
     (markerOf(words) === 'ood' && !words.some((word) => GENERIC_WORD.test(word))) ||
     isTask(name) ||
     DATA_NAME.test(words.join('')) ||
-    (DATA_NAME.test(words[0]) && !isOfModel(name)) ||
     (words.some(tells) && words.every((word) => tells(word) || OF_A_SHIFT.test(word)))
   );
 }

@@ -85,7 +85,10 @@ const isShort = (value: number): boolean => hasDigits(value, 2) || Number.isInte
 /** A few short values that repeat, or values of one digit. */
 function looksChosen(values: readonly number[]): boolean {
   if (values.length === 0 || !values.every(isShort)) return false;
-  const repeats = new Set(values).size <= Math.min(MOST_SETTINGS, values.length / 2);
+  // Two or three models may well tie.
+  const mayTie =
+    values.length <= 3 && !values.every((value) => hasDigits(value, 1) || Number.isInteger(Math.log2(value)));
+  const repeats = !mayTie && new Set(values).size <= Math.min(MOST_SETTINGS, values.length / 2);
   return repeats || (values.length > 3 && values.every((value) => hasDigits(value, 1)));
 }
 

@@ -48,7 +48,7 @@ export const ROW_LABEL = 'index';
 export const RUN_NAMES = names(`
   run run_name run_id model model_name model_id name experiment exp_name exp trial_id subj classifier classifier_name`);
 const METHOD_NAMES = names(`
-  algorithm algo method method_name model_type estimator approach technique detector
+  algorithm algo method methods method_name model_type estimator approach technique detector
   agent arch architecture backbone variant config group pretrained`);
 export const TRAINED_ON_NAMES = names('trained_on train_set train_domain source_domain train_dataset');
 export const SEED_NAMES = names(
@@ -86,7 +86,7 @@ export const LIKELY_SETS_HEADER = anyOf(
 );
 /** These describe a set, and are no model's scores. */
 export const OF_THE_SET =
-  /^(#|n_|num_)|^(n|size|count|rows|classes|examples|samples|shots?|version)$|std|^sem?$/;
+  /^(#|n_|num(ber)?_)|_(len|length|count|size)$|^(n|size|count|rows|classes|examples|samples|shots?|version)$|std|^sem?$/;
 export const METRIC_COLUMN_NAMES = names('tag key metric metric_name variable measure series name');
 export const VALUE_COLUMN_NAMES = names('value metric_value score result val');
 export const ANY_SCORE = /score|value|result/;

@@ -39,7 +39,7 @@ export const DOMAIN_NAME = anyOf(
   'art(painting)? cartoon photo sketch clipart realworld infograph quickdraw painting webcam dslr',
 );
 
-/** Data sets that the catalogue of benchmarks lacks, by their first word or without their punctuation. */
+/** Data sets that the catalogue of benchmarks lacks, without their punctuation. */
 export const DATA_NAME = anyOf(String.raw`
   agnews dbpedia trec tweeteval sentiment140 rottentomatoes 20newsgroups? xsum cnndm cnndailymail samsum wmt\d* flores\d*
   hotpotqa newsqa naturalquestions nq bioasq pubmedqa medqa medmcqa msmarco scifact fiqa nfcorpus arguana

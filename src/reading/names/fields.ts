@@ -1,9 +1,9 @@
 /** What the names of some runs' files and columns suggest, once all are seen together. */
 
-import { isLeadingName, TRAINERS_PREFIX } from '../lexicon/columns';
+import { isLeadingName, plainName, TRAINERS_PREFIX } from '../lexicon/columns';
 import { namesMetric } from '../lexicon/metrics';
 import { namesSplit } from '../lexicon/sets';
-import { areModels, headModels, knowsSetsAmong } from '../guess/siblings';
+import { areModels, differAsModels, mayBeSets, headModels, knowsSetsAmong } from '../guess/siblings';
 import type { Decision } from '../reading';
 import { decisionsOf, lineUp } from '../template';
 
@@ -25,11 +25,18 @@ export function pathDecisions(files: readonly string[]): Decision[] {
   return text ? decisionsOf({ place: 'path', text, by: 'evidence', why: LINED_UP }) : [];
 }
 
+const FEWEST_EXAMPLES = 20;
+
+/** `name` may head anything. */
+const namesOnlyModels = (name: string): boolean => isLeadingName(name) && plainName(name) !== 'name';
+
 /** A table's rows, its test sets, and the keys of its in-domain set. */
 interface Axes {
   rows: readonly string[];
   sets: readonly string[];
   inDomain: readonly string[];
+  /** The names of the rows, where like tables in several folders all have them. */
+  recurring: readonly string[];
 }
 
 /**
@@ -38,7 +45,7 @@ interface Axes {
  */
 export function fieldInDoubt<Field extends Decision & { name: string }>(
   fields: readonly Field[],
-  { rows, sets, inDomain }: Axes,
+  { rows, sets, inDomain, recurring }: Axes,
 ): Field | undefined {
   const namesItsSplit = inDomain.some(
     (key) => namesSplit(key.replace(TRAINERS_PREFIX, '')) && namesMetric(key),
@@ -46,6 +53,11 @@ export function fieldInDoubt<Field extends Decision & { name: string }>(
   if (rows.length < 2 || namesItsSplit || fields.some(({ meaning }) => meaning === 'set')) return undefined;
   const assumed = fields.find(({ by, otherwise }) => by === 'assumption' && otherwise === 'set');
   const models = fields.filter(({ meaning }) => meaning === 'model');
+  const column = models.find(
+    ({ place, by, name }) => place === 'column' && by === 'evidence' && !namesOnlyModels(name),
+  );
+  if (column && recurring.length >= FEWEST_EXAMPLES && !differAsModels(recurring))
+    return { ...column, otherwise: mayBeSets(recurring) ? 'set' : 'example' };
   const isSure = ({ by, place, name }: Field): boolean =>
     by !== 'assumption' &&
     (by !== 'evidence' || place === 'key' || (place === 'column' && isLeadingName(name)));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { placeOf } from '../../../src/logs/predictions/place';
+import { placeOf } from '../../../src/reading/guess/predictionFiles';
 import { folderWith } from '../../support/cli';
 import { readWithExamples as readLogs } from '../../support/examples';
 import { expectDamageToBeSurvived } from '../../support/readers';

@@ -1,5 +1,5 @@
-import { fileStem } from '../paths';
-import { COUNT_WORD } from '../../reading/lexicon/columns';
+import { fileStem } from '../../logs/paths';
+import { COUNT_WORD } from '../lexicon/columns';
 
 /** What a file's path says of its predictions. */
 export interface Place {

@@ -1,15 +1,15 @@
-/** JSON of no known writer. This is its syntax only: a list gives rows, and the path to a value names its column. */
+/** JSON of no known writer. A list gives rows, and the path to a value names its column. */
 
-import { kindOfJson } from '../../reading/guess/isJsonLog';
-import { repeatsIn, rowsIn, rowsOfRecord, withoutClasses } from '../../reading/guess/jsonRows';
-import { namesCheckpoint } from '../../reading/guess/outline';
-import * as words from '../../reading/lexicon/columns';
-import { OWN_NAME } from '../../reading/lexicon/json';
-import type { Source } from '../../reading/reading';
-import type { LogContent, LogFile, RewrittenFormat } from '../format';
-import { fileStem, mayBeJson } from '../paths';
-import { readDocument, readRecords } from './document';
-import { flatten, isObject } from './parseJson';
+import { kindOfJson } from './isJsonLog';
+import { repeatsIn, rowsIn, rowsOfRecord, withoutClasses } from './jsonRows';
+import { namesCheckpoint } from './outline';
+import * as words from '../lexicon/columns';
+import { OWN_NAME } from '../lexicon/json';
+import type { Source } from '../reading';
+import type { LogContent, LogFile, RewrittenFormat } from '../../logs/format';
+import { fileStem, mayBeJson } from '../../logs/paths';
+import { readDocument, readRecords } from '../../logs/json/document';
+import { flatten, isObject } from '../../logs/json/parseJson';
 
 const FORMAT = 'json';
 

@@ -1,8 +1,17 @@
+/** Which of a table's first lines name its columns. */
+
 import { uniqueNames } from '../../text/uniqueNames';
-import { namesMetric } from '../../reading/lexicon/metrics';
-import { LIMITS } from '../limits';
-import { numberIn, tidyText } from '../sheet/cells';
-import { isLeadingName, isStepName } from '../../reading/lexicon/columns';
+import { namesMetric } from '../lexicon/metrics';
+import { LIMITS } from '../../logs/limits';
+import { numberIn, tidyText } from '../../logs/sheet/cells';
+import {
+  isLeadingName,
+  isSettingName,
+  isStepName,
+  plainName,
+  RUN_COLUMNS,
+  SET_NAMES,
+} from '../lexicon/columns';
 
 export interface Header {
   delimiter: string;
@@ -71,8 +80,14 @@ export function withSecondLevel(header: Header, cells: readonly string[]): Heade
   if (filled.length < below.length && filled.every(namesIndex))
     return rename(header.names.map((name, at) => below[at] || name));
   const areStatistics = below.slice(1).filter((name) => STATISTIC.test(name)).length * 2 >= filled.length;
-  if (!header.hasMetric && !areStatistics && !areLevels) return undefined;
-  if (!repeats && !(areStatistics && below.some((name) => MEAN.test(name)))) return undefined;
+  // Each set's name is merged over its metrics, and the models' heading over both lines.
+  const areMetrics =
+    header.leads &&
+    !below[header.names.findIndex(isLeadingName)] &&
+    new Set(filled).size < filled.length &&
+    filled.some(namesMetric);
+  if (!header.hasMetric && !areStatistics && !areLevels && !areMetrics) return undefined;
+  if (!repeats && !areMetrics && !(areStatistics && below.some((name) => MEAN.test(name)))) return undefined;
   let above = '';
   return rename(
     below.map((name, at) => {
@@ -100,10 +115,27 @@ export function distinctNames(header: Header, above?: Header): { names: string[]
     let group = '';
     names = names.map((name, position) => {
       group = above.names[position] || group;
-      return group && name && !isLeadingName(name) ? `${group}/${name}` : name;
+      // A heading may be merged over both lines.
+      if (!name) return above.names[position];
+      return group && !isLeadingName(name) ? `${group}/${name}` : name;
     });
   }
   const unique = uniqueNames();
   const distinct = names.map((name) => name && unique(name));
   return { names: distinct, repeated: names.find((name, at) => name !== distinct[at]) };
+}
+
+const SPANNING = [...RUN_COLUMNS, ...SET_NAMES, 'dataset', 'task', ''];
+
+export const mayHeadSpans = (name: string): boolean => !isStepName(name) && !namesMetric(name);
+
+/** Whether the first columns are such as people merge over several rows, and the next tells those rows apart. */
+export function headSpans(header: readonly string[], spans: number): boolean {
+  const names = header.slice(0, spans + 1).map(plainName);
+  const tellsRows = (name: string): boolean => SPANNING.includes(name) || isSettingName(name);
+  return (
+    SPANNING.includes(names[0]) &&
+    names.slice(0, spans).every(tellsRows) &&
+    (tellsRows(names[spans]) || isStepName(names[spans]))
+  );
 }

@@ -1,10 +1,10 @@
 import { quoted } from '../../text/phrases';
-import { pastLimit } from '../limits';
-import { isMeanAndSpread, putCell } from '../sheet/cells';
-import type { Sheet } from '../sheet/sheet';
-import * as words from '../../reading/lexicon/columns';
-import { namesMetric, surelyNamesMetric } from '../../reading/lexicon/metrics';
-import { isObject, visitLeaves, type JsonObject } from './parseJson';
+import { pastLimit } from '../../logs/limits';
+import { isMeanAndSpread, putCell } from '../../logs/sheet/cells';
+import type { Sheet } from '../../logs/sheet/sheet';
+import * as words from '../lexicon/columns';
+import { namesMetric, surelyNamesMetric } from '../lexicon/metrics';
+import { isObject, visitLeaves, type JsonObject } from '../../logs/json/parseJson';
 
 const NAMING_MEMBERS = [...words.SET_NAMES, ...words.LIKELY_SET_NAMES, 'name'];
 /** A longer list is one of examples. */

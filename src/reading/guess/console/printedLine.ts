@@ -1,8 +1,8 @@
-import { isKnownSet, isStepName, plainName } from '../../reading/lexicon/columns';
-import { isBareMetric, namesMetric } from '../../reading/lexicon/metrics';
-import { namesSplit } from '../../reading/lexicon/sets';
-import { objectOf, parseJson, visitLeaves, type JsonObject } from '../json/parseJson';
-import { tidyText } from '../sheet/cells';
+import { isKnownSet, isStepName, plainName } from '../../lexicon/columns';
+import { isBareMetric, namesMetric } from '../../lexicon/metrics';
+import { namesSplit } from '../../lexicon/sets';
+import { objectOf, parseJson, visitLeaves, type JsonObject } from '../../../logs/json/parseJson';
+import { tidyText } from '../../../logs/sheet/cells';
 import { mayNameSet, pairsIn, progressIn, WORD } from './printedPairs';
 
 /** Longer lines are command lines and dumps of settings. */

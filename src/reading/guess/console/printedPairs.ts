@@ -1,7 +1,7 @@
-import { isStepName } from '../../reading/lexicon/columns';
-import { isBareMetric, namesMetric } from '../../reading/lexicon/metrics';
-import { namesSplit } from '../../reading/lexicon/sets';
-import type { JsonObject } from '../json/parseJson';
+import { isStepName } from '../../lexicon/columns';
+import { isBareMetric, namesMetric } from '../../lexicon/metrics';
+import { namesSplit } from '../../lexicon/sets';
+import type { JsonObject } from '../../../logs/json/parseJson';
 
 export const WORD = String.raw`[a-z_][\w./@-]{0,80}`;
 const LOGGER_NAME = /^(info|debug|warn\w*|root|_*main_*|log\w*|trainer|(rank|gpu|worker)\w*)$|\.\D/i;

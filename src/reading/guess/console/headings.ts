@@ -1,7 +1,7 @@
 /** A line with no score may say what the lines below it are about. */
 
-import { COUNT_WORD, isPlainlySet, stepNameFor } from '../../reading/lexicon/columns';
-import type { JsonObject } from '../json/parseJson';
+import { COUNT_WORD, isPlainlySet, stepNameFor } from '../../lexicon/columns';
+import type { JsonObject } from '../../../logs/json/parseJson';
 import { mayNameSet, WORD } from './printedPairs';
 
 /** A time, and any levels, loggers and ranks that follow it, as "2024-03-01 10:02:11,123 - INFO - __main__ - ". */
@@ -42,7 +42,7 @@ function setAlone(text: string): string | undefined {
 }
 
 /** The epoch or step that a line announces, and the set, as in "Evaluating on sketch...". */
-export function announcedIn(line: string): { heading?: JsonObject; set?: string } {
+export function announcedIn(line: string): { heading?: JsonObject; set?: string; isUnsure?: boolean } {
   if (line.length > LONGEST_HEADING) return {};
   const text = line.replace(LOGGERS_PREFIX, '');
   const [, word, count] = COUNT_ALONE.exec(text) ?? EVALUATED.exec(text) ?? [];
@@ -50,6 +50,7 @@ export function announcedIn(line: string): { heading?: JsonObject; set?: string 
   const set = sets.find(Boolean) ?? setAlone(text) ?? '';
   return {
     heading: word ? { [stepNameFor(word)]: Number(count) } : undefined,
+    isUnsure: !sets.some(Boolean) && !isPlainlySet(set),
     set: mayNameSet(set) && !NO_NAME.test(set) ? set : undefined,
   };
 }

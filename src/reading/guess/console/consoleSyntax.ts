@@ -1,17 +1,17 @@
-import { isKnownSet, isScoreName, isStepName, plainName } from '../../reading/lexicon/columns';
-import { isBareMetric, namesMetric } from '../../reading/lexicon/metrics';
-import { namesSplit } from '../../reading/lexicon/sets';
-import { asFlag, type Source } from '../../reading/reading';
-import { refusal, type LogContent, type LogProblem } from '../format';
-import { readRecords } from '../json/document';
-import type { JsonObject } from '../json/parseJson';
-import { putRecord } from '../json/records';
-import { describeEnding, judgeEnding, VALUES_COMPARED } from '../lines/cutShort';
-import { INCOMPLETE, type LineSyntax } from '../lines/lineReader';
-import { problemAt, ProblemList } from '../problemList';
-import type { KeyHint } from '../run';
-import { KNOWN, type Dialect } from '../sheet/dialect';
-import { Sheet } from '../sheet/sheet';
+import { isKnownSet, isScoreName, isStepName, plainName } from '../../lexicon/columns';
+import { isBareMetric, namesMetric } from '../../lexicon/metrics';
+import { namesSplit } from '../../lexicon/sets';
+import { asFlag, type Source } from '../../reading';
+import { refusal, type LogContent, type LogProblem } from '../../../logs/format';
+import { readRecords } from '../../../logs/json/document';
+import type { JsonObject } from '../../../logs/json/parseJson';
+import { putRecord } from '../records';
+import { describeEnding, judgeEnding, VALUES_COMPARED } from '../../../logs/lines/cutShort';
+import { INCOMPLETE, type LineSyntax } from '../../../logs/lines/lineReader';
+import { problemAt, ProblemList } from '../../../logs/problemList';
+import type { KeyHint } from '../../../logs/run';
+import { KNOWN, type Dialect } from '../../../logs/sheet/dialect';
+import { Sheet } from '../../../logs/sheet/sheet';
 import { announcedIn } from './headings';
 import { EVALUATION_KEY, onSet, printedHeader, printedRow, readPrinted, terseLine } from './printedLine';
 import type { PrintedLine } from './printedLine';
@@ -23,7 +23,6 @@ const CLOSING_BLOCK = /^ {2}\S+ += /;
 const EVALUATION_BATCH = /\b(Test|Val|Validation|Eval):? +(?:([\w.-]+) +)?\[ *\d+\/\d+\]/;
 /** "Epoch: [3][ 10/5005]" */
 const TRAINING_BATCH = /\d\]\s*(?:(?:batch|iter|step):? ?)?\[ *\d+[/-] *\d+\]/i;
-const LABEL = /^([a-z_]{1,40}) ?: *[^\s{]/;
 const NO_SET = /loss|best|macro|micro|weighted|balanced/;
 /** The step of evaluations that print none: the first is 1, the next 2. */
 const COUNT = 'evaluation';
@@ -56,8 +55,9 @@ export class ConsoleSyntax implements LineSyntax {
   private progress?: JsonObject;
   /** The set that the lines are about, from its announcement until training goes on. */
   private section?: string;
-  /** The words that have been printed with a value. With a blank one they only look like headings. */
-  private readonly labels = new Set<string>();
+  private isSectionUnsure?: boolean;
+  /** The sections that hold the scores of a single evaluation, each with whether it may be no set. */
+  private readonly scoredSections = new Map<string | undefined, boolean | undefined>();
   private columns?: string[];
   private printsDomainBed = false;
   private isTerse = false;
@@ -69,9 +69,8 @@ export class ConsoleSyntax implements LineSyntax {
   private readonly recent = new Map<string, string[]>();
 
   take(text: string, line: number): void {
-    const { heading, set: named } = announcedIn(text);
-    const announced = this.labels.has(named ?? '') ? undefined : named;
-    if (this.single && !named) this.labels.add(LABEL.exec(text)?.[1] ?? '-');
+    const { heading, set: announced, isUnsure } = announcedIn(text);
+    if (announced) this.isSectionUnsure = isUnsure;
     if (heading || announced) this.section = announced;
     if (heading) return void (this.heading = heading);
     const [, split, set] = EVALUATION_BATCH.exec(text) ?? [];
@@ -134,7 +133,11 @@ export class ConsoleSyntax implements LineSyntax {
     const problems = cut ? [describeEnding('cut', cut.ending, line)] : [];
     const isScore = (key: string): boolean => isScoreName(plainName(key));
     if (scores && Object.keys(scores).some(isScore)) {
-      const content = readRecords([scores], source, { ...KNOWN, format: FORMAT, isFinal: true });
+      const content = readRecords([this.withoutLoneSection(scores)], source, {
+        ...KNOWN,
+        format: FORMAT,
+        isFinal: true,
+      });
       return { ...content, problems: [...content.problems, ...problems] };
     }
     if (scores && cut && isScore(cut.key)) return { format: FORMAT, parts: [], problems };
@@ -164,8 +167,18 @@ export class ConsoleSyntax implements LineSyntax {
       this.unplaced += Object.keys(printed.record).filter(namesMetric).length;
     if (this.sheet.rowCount > 0) return;
     this.single = this.withScores(this.single, printed.record);
+    if (this.single) this.scoredSections.set(this.section, this.isSectionUnsure);
     const [name = ''] = Object.keys(printed.record);
     if (isScoreName(plainName(name))) this.firstScore ??= { name: plainName(name), text };
+  }
+
+  /** Printed answers hold many a lone word. One that heads the only scores tells nothing apart, and names no set. */
+  private withoutLoneSection(scores: JsonObject): JsonObject {
+    const [[section, isUnsure] = [], second] = this.scoredSections;
+    if (!isUnsure || second) return scores;
+    return Object.fromEntries(
+      Object.entries(scores).map(([key, value]) => [key.replace(`${section} `, ''), value]),
+    );
   }
 
   /** Undefined if a score was there with another value, so that the lines are of several evaluations. */
