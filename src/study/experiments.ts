@@ -134,7 +134,7 @@ function weightOf({ runs, name }: Experiment, groups: readonly Group[]): number 
     [comparison.ood.some(({ isUndirected }) => isUndirected), -1],
     [runs.some(({ checkpoints }) => checkpoints > 1), 2],
   ];
-  const size = Math.log(groups.length * runs.length) / 3 + Math.log(1 + Math.min(comparison.ood.length, 30));
+  const size = Math.log(runs.length) / 2 + Math.log(1 + Math.min(comparison.ood.length, 30));
   return signs.reduce((total, [holds, weight]) => total + Number(holds) * weight, size - folders.length / 4);
 }
 

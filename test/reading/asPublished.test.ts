@@ -132,7 +132,7 @@ describe('the members of a JSON document', () => {
   it('are no models where they hold different things', async () => {
     const report = {
       data: { share: 0.5 },
-      classic: { svm: { f1: 0.75 }, tree: { f1: 0.5 } },
+      classic: { svm: { f1: 0.75 }, kestrel: { f1: 0.5 } },
       cost: { hours: 1.5 },
     };
     const folder = folderWith({ 'final_results.json': json(report) });

@@ -54,10 +54,13 @@ function areSections(members: readonly string[][][], level: number): boolean {
   return members.length > 2 && [...alike.values()].every(({ length }) => 2 * length <= members.length);
 }
 
-/** In a report, the member that is named for its results and holds most of its numbers. */
+/** In a report, the member that is named for its results and holds most of its numbers, or the only one that holds models. */
 function mainMember(paths: readonly string[][]): string[][] | undefined {
   const members = [...bucketsOf(paths, ([first]) => first)];
-  return members.find(([name, own]) => words.WRAPPER.test(`${name}/`) && 2 * own.length > paths.length)?.[1];
+  const named = members.find(([name, own]) => words.WRAPPER.test(`${name}/`) && 2 * own.length > paths.length);
+  const ofModels = members.filter(([, own]) => kindOfNames([...new Set(own.map((path) => path[1] ?? ''))]) === 'model');
+  const isAlone = ofModels.length === 1 && members.length > 2 && !isSetName(ofModels[0][0]);
+  return (named ?? (isAlone ? ofModels[0] : undefined))?.[1];
 }
 
 /** `databricks/dbrx` beside `gpt-4` is one name, though its slash makes it a level deeper than the other's. */
@@ -110,7 +113,7 @@ export function byLevels(table: SheetProfile): KeyGuess | undefined {
     const byName = bucketsOf(paths, (path) => path[level]);
     const names = [...byName.keys()];
     const isOutermost = !hasField();
-    if (isOutermost && names.length === 1 && words.WRAPPER.test(`${names[0]}/`)) {
+    if (isOutermost && names.length === 1 && ((main && level === 0) || words.WRAPPER.test(`${names[0]}/`))) {
       levels.push(names[0]);
       continue;
     }

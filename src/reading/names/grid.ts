@@ -64,7 +64,7 @@ export function setInNames(all: readonly Scored[]): Decision | undefined {
       const cut = (name: string): Map<string, string> =>
         fieldsIn(name, matchTemplate(template, name, 'path') ?? []);
       const tried = [...new Set(names.slice(0, NAMES_TRIED_FIRST).map((name) => cut(name).get('set') ?? ''))];
-      if (tried.some((set) => set === '' || GENERIC_WORD.test(set)) || !mayBeSets(tried)) continue;
+      if (tried.some((set) => !/\p{L}{2}/u.test(set) || GENERIC_WORD.test(set)) || !mayBeSets(tried)) continue;
       const cuts = new Map(names.map((name) => [name, cut(name)]));
       const partOf = (at: number, field: string): string => cuts.get(paths[at][level])?.get(field) ?? '';
       const sets = bucketsOf(files.keys(), (at) => partOf(at, 'set'));
