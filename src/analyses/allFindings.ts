@@ -1,5 +1,6 @@
 import { memo } from '../memo';
-import { experimentWith } from '../study/experiments';
+import { experimentsOf, experimentWith } from '../study/experiments';
+import { fieldInQuestion } from '../study/question';
 import type { Study } from '../study/study';
 import { rankFindings, type Finding } from './finding';
 import { ANALYSES } from './registry';
@@ -7,7 +8,15 @@ import type { Task } from './task';
 
 /** The findings of every analysis that needs no question from the user, the weightiest first. */
 export const allFindings = memo((study: Study, task: Task): Finding[] => {
-  const found = ANALYSES.flatMap((each) => each.findings?.({ study, task, params: {} }) ?? []);
+  const inQuestion = experimentsOf(study).flatMap(({ runs }) => (fieldInQuestion(runs) ? runs : []));
+  const doubted = new Set(inQuestion.map(({ run }) => run.files[0]));
+  const found = ANALYSES.flatMap((each) =>
+    each.isOfEachRun || inQuestion.length < study.runs.length
+      ? (each.findings?.({ study, task, params: {} }) ?? []).filter(
+          ({ evidence }) => each.isOfEachRun || !doubted.has(evidence.files[0]),
+        )
+      : [],
+  );
   return rankFindings(found)
     .filter(isNews)
     .map((finding) => inItsExperiment(finding, study));

@@ -91,6 +91,8 @@ export interface Analysis<Params, Result> {
   hasNews?(result: Result, request: Request<Params>): boolean;
   /** Whether its page has anything to show, where that takes less than its card does. */
   hasPage?(study: Study): boolean;
+  /** It answers for each run alone, and so need not wait until it is known which runs are models. */
+  isOfEachRun?: true;
   /** Whether its command is about this experiment even though the card needs more. */
   suits?(study: Study): boolean;
   /** The answer, the picture, then the details. The surface adds assumptions and findings. No blocks, no section. */

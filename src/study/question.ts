@@ -30,7 +30,10 @@ export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Fi
     const part = setInNames(scores);
     if (part) return { ...part, name: part.text, files: scores.map(({ file }) => file) };
   }
-  if (!runs.every(isRow)) return undefined;
+  const isAnswered = comparisons.some(({ inDomain, ood }) =>
+    [...inDomain, ...ood].some(({ source }) => source === 'flag' || source === 'file'),
+  );
+  if (isAnswered || !runs.every(isRow)) return undefined;
   return fieldInDoubt(fields ?? fieldsOf(runs), {
     rows: runs.map(({ run }) => run.id),
     sets,

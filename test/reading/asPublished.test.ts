@@ -196,3 +196,92 @@ it('proposes a template for printed lines without their time', async () => {
     "--line '=> Accuracy: {accuracy}'",
   );
 });
+
+describe('a table of models and data sets', () => {
+  it('is compared on its test scores where each data set has its own splits', async () => {
+    const table = lines(
+      'dataset,model,train_acc,accuracy,val_acc,test_acc',
+      'harbor,cnn,0.99,0.95,0.81,0.71',
+      'harbor,rnn,0.98,0.94,0.82,0.72',
+      'meadow,cnn,0.97,0.93,0.63,0.53',
+      'meadow,rnn,0.96,0.92,0.64,0.54',
+    );
+    expect(await shown({ 'accuracy.csv': table })).toEqual([
+      'cnn: harbor=0.71 meadow=0.53',
+      'rnn: harbor=0.72 meadow=0.54',
+    ]);
+  });
+
+  it('has its sets in rows where its columns are known models, whatever else describes the sets', async () => {
+    const table = lines(
+      'uid,family,LSTM,GPT2,Kestrel,Number of items',
+      'agreement,syntax,0.61,0.71,0.81,1000',
+      'number-of-time,syntax,0.62,0.72,0.82,900',
+      'overall,,0.615,0.715,0.815,1900',
+    );
+    expect(await shown({ 'spearman/by_task.csv': table })).toEqual([
+      'GPT2: agreement=0.71 number-of-time=0.72',
+      'Kestrel: agreement=0.81 number-of-time=0.82',
+      'LSTM: agreement=0.61 number-of-time=0.62',
+    ]);
+  });
+
+  it('takes its metric from a word of its name', async () => {
+    const table = lines('model,harbor,meadow', 'cnn,0.31,0.41', 'rnn,0.32,0.42');
+    expect(await shown({ 'mean-rmse-values.csv': table })).toContain('cnn: harbor↓=0.31 meadow↓=0.41');
+  });
+
+  it('keeps a set on which two models tie', async () => {
+    const table = lines('Model,Original,Paraphrase,Noise', 'a,76.5,78.0,75.5', 'b,80.5,78.0,73.5');
+    expect(await shown({ 'results.csv': table })).toContain('a: Noise=75.5 Original=76.5 Paraphrase=78');
+  });
+
+  it('reads headings that are merged over two lines, and names no model by a note', async () => {
+    const table = lines(
+      'METHODS,SOURCE,,TARGET,,NOTES',
+      ',Accuracy,F1,Accuracy,F1,',
+      'none,0.86,0.85,0.82,0.81,',
+      'Adapter,0.88,0.87,0.91,0.89,ran twice',
+    );
+    expect(await shown({ 'results.csv': table })).toEqual([
+      'Adapter: SOURCE=0.88 TARGET=0.91',
+      'none: SOURCE=0.86 TARGET=0.82',
+    ]);
+  });
+
+  it("takes a student's accuracy for a final score", async () => {
+    const table = lines('method,student_acc', 'kd,0.71', 'crd,0.75');
+    expect(await shown({ 'results.csv': table })).toEqual(['crd: eval=0.75', 'kd: eval=0.71']);
+  });
+
+  it('pools the seed that is also the number in a name', async () => {
+    const rows = ['gpt2', 'kestrel3'].flatMap((model) =>
+      [1, 2, 3].map((seed) => `${model},${seed},0.${4 + seed},0.${1 + seed}`),
+    );
+    expect(await shown({ 'results.csv': lines('model,seed,val_acc,fog_acc', ...rows) })).toEqual([
+      'gpt2: fog=0.3 val=0.6',
+      'kestrel3: fog=0.3 val=0.6',
+    ]);
+  });
+});
+
+it("reads the one member of a report that holds models, and gives none of them the report's other numbers", async () => {
+  const report = {
+    data: { share: 0.5 },
+    classic: { svm: { f1: 0.75 }, cnn: { f1: 0.5 } },
+    cost: { hours: 1.5 },
+  };
+  expect(await shown({ 'final_results.json': json(report) })).toEqual(['cnn: eval=0.5', 'svm: eval=0.75']);
+});
+
+it('names no set by a stray word among printed answers', async () => {
+  const printed = (score) => lines('Q: 2 + 2?', 'answer :', 'Q: 3 + 3?', 'answer : 6', `accuracy : ${score}`);
+  const files = { 'log/svamp_cot.log': printed('62.5'), 'log/gsm8k_cot.log': printed('40.5') };
+  expect((await shown(files)).map((row) => row.split(': ')[1])).toEqual(['gsm8k=40.5 svamp=62.5']);
+});
+
+it('says that a table was skipped where its like were read', async () => {
+  const table = (score) => lines(`model,step,${score}`, 'a,1,1200', 'a,2,1800');
+  const folder = folderWith({ 'runs/a.csv': table('reward'), 'runs/b.csv': table('points') });
+  expect((await cli('runs', folder)).stderr).toMatch(/b\.csv: .*--column points=score/);
+});

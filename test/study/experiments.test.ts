@@ -78,3 +78,21 @@ it('splits folders that each have a baseline, but not folders that are methods',
   const joined = { ...byData, 'ood-lens.yaml': 'version: 1\nanalysis: { experiment: all }\n' };
   expect(await experimentsIn(joined)).toEqual(['all: 4']);
 });
+
+it('keeps two versions of a table apart and whole, under their own names for the models', async () => {
+  const old = table(['val', 'fog'], 'erm', 'mixup', 'irm');
+  const files = { 'board_a.csv': old, 'board_b.csv': old.replace('81.5', '83.5') };
+  const { tables } = await cliJson('compare', folderWith(files));
+  expect(tables.map(({ name, rows }) => `${name}: ${rows.map((row) => row.name).sort()}`).sort()).toEqual([
+    'board_a.csv: erm,irm,mixup',
+    'board_b.csv: erm,irm,mixup',
+  ]);
+});
+
+it('joins tables of different models, and tables of one seed each', async () => {
+  const [ours, theirs] = [table(['val', 'fog'], 'p', 'q'), table(['val', 'fog'], 'r', 's')];
+  expect(await experimentsIn({ 'x/ours.csv': ours, 'x/theirs.csv': theirs })).toEqual(['x: 4']);
+  expect(await experimentsIn({ 'x/seed1.csv': ours, 'x/seed2.csv': ours.replaceAll('.5', '.25') })).toEqual([
+    'x: 4',
+  ]);
+});

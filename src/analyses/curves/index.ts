@@ -109,6 +109,7 @@ const hasFall = ({ runs }: Study): boolean => runs.some((run) => factsOf(run).fa
 /** The panel draws the curves themselves, under this page's blocks. */
 export const CURVES: Analysis<Subject, Request<Subject>> = {
   id: 'curves',
+  isOfEachRun: true,
   tab: 'Curves',
   title: 'Curves',
   question: 'Is anything going wrong in training?',

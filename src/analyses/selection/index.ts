@@ -104,6 +104,7 @@ function methodOf({ domainBed, arms, rule }: Picks): string[] {
 
 export const SELECTION: Analysis<SelectionParams, Picks[]> = {
   id: 'selection',
+  isOfEachRun: true,
   tab: 'What to keep',
   title: 'Checkpoint',
   question: 'Which checkpoint should I keep?',

@@ -11,7 +11,7 @@ import { attachExamples } from './attachments';
 import { foldCopies } from './copies';
 import { compareText, draftsIn, hasSteps, hasValues, isFromTable, mergeMaps, type Draft } from './draft';
 import { parentOf } from './folders';
-import { mergeDrafts } from './mergeDrafts';
+import { mergeDrafts, namedByFile } from './mergeDrafts';
 import { joinRelaunches } from './relaunches';
 import { placesUnder, withIds } from './runIds';
 
@@ -119,21 +119,26 @@ const mergeTables = memo(
     return kinds.flatMap(({ members }) => {
       const names = members.length > 1 ? members.flatMap(({ rows, name }) => rows?.names ?? name) : [];
       if (new Set(names).size === names.length) return members;
-      const rows = members.flatMap((table) => partsOfRows(table) as Draft[]);
-      const namesakes = [...bucketsOf(rows, ({ name }) => name).values()];
-      const merged = namesakes.map(mergeDrafts);
-      const areAlike = namesakes.map((own) =>
-        own.every(({ series }) => series.keys.join() === own[0].series.keys.join()),
-      );
-      // Where two versions of a table differ in some rows, each keeps the rows on which they agree too.
-      const areVersions = merged.some(({ length }, at) => length > 1 && areAlike[at]);
-      return merged.flatMap((runs, at) =>
-        areVersions && areAlike[at] && runs.length === 1 ? namesakes[at] : runs,
-      );
+      return mergeRows(members.flatMap((table) => partsOfRows(table) as Draft[]));
     });
   },
   (tables) => ({ owner: tables[0], inputs: tables }),
 );
+
+/** Rows of one name are one model. But where two versions of a table differ, each keeps even the rows that agree. */
+function mergeRows(rows: readonly Draft[]): Draft[] {
+  const models = [...bucketsOf(rows, ({ name }) => name).values()].map((own) => ({
+    own,
+    merged: mergeDrafts(own),
+    isRepeated: own.every(({ series }) => isDeepStrictEqual(series.keys, own[0].series.keys)),
+  }));
+  const areVersions = models.some(
+    ({ merged: [run, other], isRepeated }) => isRepeated && (other ?? run?.problems[0]),
+  );
+  return models.flatMap(({ own: [first, ...others], merged, isRepeated }) =>
+    areVersions && isRepeated && merged.length === 1 ? [first, ...others.map(namedByFile)] : merged,
+  );
+}
 
 const withSidecars = memo(
   (draft: Draft, sidecars: Sidecars): Draft => ({

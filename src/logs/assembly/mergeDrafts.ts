@@ -145,7 +145,7 @@ function startsOf(drafts: readonly Draft[]): readonly (readonly Draft[])[] {
     : [drafts];
 }
 
-function namedByFile(draft: Draft): Draft {
+export function namedByFile(draft: Draft): Draft {
   const stem = traitsOf(draft.format).hasUnreadableNames ? draft.format : fileStem(draft.files[0]);
   return { ...draft, name: draft.name === undefined ? stem : `${stem}/${draft.name}` };
 }

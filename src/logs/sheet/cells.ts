@@ -105,7 +105,7 @@ export function putCell(sheet: Sheet, column: SheetColumn, cell: string): void {
     return sheet.putNumber(column, value, spellingOf(cell));
   }
   const text = tidyText(cell);
-  if (MISSING.test(text)) return;
+  if (MISSING.test(text) && !(column.kind.namesMethod && /^none$/i.test(text))) return;
   if (PROSE.test(text)) return sheet.putText(column, text);
   const number = numberIn(text, isStep);
   const [mean, sd] = (PAIR.exec(text) ?? []).slice(1).map(Number);

@@ -4,21 +4,34 @@ import * as words from '../lexicon/columns';
 
 export { plainName, ROW_LABEL } from '../lexicon/columns';
 
-export const kindOfColumn = (name: string) => ({
+export interface ColumnKind {
   /** Run "1.10" is not run "1.1". */
-  keepsText: words.holdsNames(name),
+  keepsText: boolean;
   /** Its text is kept whole, however long. */
-  holdsNames: words.holdsNames(name) || name === words.ROW_LABEL,
+  holdsNames: boolean;
+  /** Its "none" is a method, and no missing value. */
+  namesMethod: boolean;
   /** A 19-digit id or seed does not fit a double. */
-  keepsLongIntegers: /(id|seed)$/i.test(name),
-  isStep: words.isStepName(name) || /^tokens(.seen)?$/i.test(name),
+  keepsLongIntegers: boolean;
+  isStep: boolean;
   /** It counts whole steps, so that "1.500" may be 1500 where no other number shows it. */
-  isCount: words.isStepName(name) && !/epoch/i.test(name),
+  isCount: boolean;
   /** Its true and false are scores. */
-  isOutcome: words.OUTCOME.test(name),
-});
+  isOutcome: boolean;
+}
 
-export type ColumnKind = ReturnType<typeof kindOfColumn>;
+export function kindOfColumn(name: string): ColumnKind {
+  const [keepsText, isStep] = [words.holdsNames(name), words.isStepName(name)];
+  return {
+    keepsText,
+    holdsNames: keepsText || name === words.ROW_LABEL,
+    namesMethod: words.METHOD_NAMES.includes(words.plainName(name)),
+    keepsLongIntegers: /(id|seed)$/i.test(name),
+    isStep: isStep || /^tokens(.seen)?$/i.test(name),
+    isCount: isStep && !/epoch/i.test(name),
+    isOutcome: words.OUTCOME.test(name),
+  };
+}
 
 /** A pair of numbers in such a column, as in `betas`, is no mean and spread. */
 export const holdsSetting = (name: string): boolean => words.isSettingName(words.plainName(name));

@@ -35,7 +35,7 @@ export function findScores(all: readonly KeyDraft[], isTable: boolean, catalogue
   ruleOutAverages(open()); // eval_average_f1, nearood
   if (!isTable) context.markLossTerms(open()); // style_loss
   ruleOutVariants(open()); // val_force_mae beside val_energy_mae
-  giveSplits(open()); // loss beside val_loss
+  giveSplits(open(), isTable); // loss beside val_loss
 
   // Any other key stands for itself, unless it belongs to a set as `hans_acc_std` does.
   const sets = new Set(open().map(setOf));
@@ -152,7 +152,7 @@ function ruleOutVariants(drafts: readonly KeyDraft[]): void {
 }
 
 /** Gives a split to the scores that name none, and tells apart the splits of one set. */
-function giveSplits(scores: readonly KeyDraft[]): void {
+function giveSplits(scores: readonly KeyDraft[], isTable: boolean): void {
   const twinOf = ({ words, kind }: KeyDraft): string => `${words.join(' ')}:${kind}`;
   const heldOut = scores.filter(isHeldOut);
   const twins = new Set(heldOut.map(twinOf));
@@ -169,7 +169,10 @@ function giveSplits(scores: readonly KeyDraft[]): void {
     (isKeras && kind === 'acc' && !/^accuracy\/top/.test(key));
 
   for (const draft of scores.filter(({ split, isDescribed }) => split === null && !isDescribed)) {
-    if (draft.isPart) draft.rename({ ...draft, label: 'train', split: 'train', marker: null });
+    // A table's `student_acc` or `knn_acc` is a final score, which no trainer logs for its batches.
+    if (draft.isPart && isTable && !isOfTraining(draft))
+      draft.rename(home ?? { ...draft, label: 'eval', split: 'eval', words: [] });
+    else if (draft.isPart) draft.rename({ ...draft, label: 'train', split: 'train', marker: null });
     else if (twins.has(twinOf(draft)) || (isPlain(draft) && isOfTraining(draft)))
       draft.rename({ ...draft, label: draft.set || 'train', split: 'train' });
     else if (isPlain(draft)) draft.rename(home ?? { ...draft, label: 'eval', split: 'eval' });

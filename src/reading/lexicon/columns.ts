@@ -47,7 +47,7 @@ export const ROW_LABEL = 'index';
 /** Columns that name a run or a model, best first. */
 export const RUN_NAMES = names(`
   run run_name run_id model model_name model_id name experiment exp_name exp trial_id subj classifier classifier_name`);
-const METHOD_NAMES = names(`
+export const METHOD_NAMES = names(`
   algorithm algo method methods method_name model_type estimator approach technique detector
   agent arch architecture backbone variant config group pretrained`);
 export const TRAINED_ON_NAMES = names('trained_on train_set train_domain source_domain train_dataset');
@@ -99,7 +99,7 @@ export const TIME_STAMP = /(?<!\d)20\d\d-?[01]\d-?[0-3]\d([-_T.:]\d+)*/;
 /** Trainers write this before every score, whatever set they are given. */
 export const TRAINERS_PREFIX = /^(eval|predict|test)[_ ]/i;
 export const SUMMARY = anyOf(
-  '(mean|avg|average|median|min(imum)?|max(imum)?|totals?|sum|standard_(deviation|error)|variance)[.:]?',
+  '(mean|avg|average|overall|median|min(imum)?|max(imum)?|totals?|sum|standard_(deviation|error)|variance)[.:]?',
 );
 
 // Settings

@@ -1,0 +1,77 @@
+// Layouts that could be read either way. All scores are made up.
+import { describe, expect, it } from 'vitest';
+import { cli, cliJson, folderWith } from '../support/cli';
+
+const NO_VERDICT = 'The table is shown as read, with no verdict';
+
+describe('trainings whose names hold a model and something else', () => {
+  const trainings = (finalOf: (model: number, other: number) => number) =>
+    folderWith(
+      Object.fromEntries(
+        ['kestrel_a', 'osprey', 'heron'].flatMap((model, m) =>
+          ['histone', 'splice', 'motif'].map((other, o) => [
+            `logs/${model}-${other}-curve.csv`,
+            `epoch,loss,accuracy,val_accuracy\n1,0.9,0.5,0.4${m}${o}\n2,0.5,0.9,${finalOf(m, o).toFixed(3)}\n`,
+          ]),
+        ),
+      ),
+    );
+
+  it('are not ranked where the scores differ most by that, and the flag that is offered mends it', async () => {
+    const folder = trainings((model, other) => 0.55 + 0.15 * other + 0.01 * model);
+    const { stdout } = await cli('compare', folder);
+    expect(stdout).toContain(NO_VERDICT);
+    const [, template] = /test sets, or models\? \[--path '(.*)'\]/.exec(stdout)!;
+    const [{ rows }] = (await cliJson('compare', folder, '--path', template)).tables;
+    const heron = rows.find(({ name }) => name === 'heron');
+    expect(Object.fromEntries(heron.cells.map(({ set, mean }) => [set, mean]))).toEqual({
+      histone: 0.57,
+      splice: 0.72,
+      motif: 0.87,
+    });
+  });
+
+  it('are ranked where no part of the names accounts for the scores', async () => {
+    const folder = trainings((model, other) => 0.7 + 0.02 * ((model + other) % 3));
+    expect((await cli('compare', folder)).stdout).toContain('Of 9 models');
+  });
+});
+
+it('asks whether rows that come again under each folder are examples', async () => {
+  const scans = (offset: number) =>
+    [
+      'name,aorta_acc,stomach_acc',
+      ...Array.from({ length: 30 }, (_, at) => `s${100 + at},0.${offset}${at % 2},0.${offset}5`),
+      '',
+    ].join('\n');
+  const folder = folderWith({
+    'kestrel/out.csv': scans(6),
+    'osprey/out.csv': scans(7),
+    'heron/out.csv': scans(8),
+  });
+  expect((await cli('compare', folder)).stdout).toContain('examples, or models? [--column name=example]');
+  const [{ rows }] = (await cliJson('compare', folder, '--column', 'name=example')).tables;
+  expect(rows.map(({ name, cells }) => `${name} ${cells[0].mean.toFixed(3)}`)).toEqual([
+    'heron 0.805',
+    'osprey 0.705',
+    'kestrel 0.605',
+  ]);
+});
+
+describe('a table that may be either way round', () => {
+  const rows = Array.from({ length: 40 }, (_, at) => {
+    const scores = [3, 5, 7, 11].map((prime) => (0.3 + at / 100 + ((at * prime) % 13) / 101).toFixed(3));
+    return `${'bcdfghjk'[at % 8]}a${'lmnpr'[at % 5]}o,${scores}`;
+  });
+  const folder = () =>
+    folderWith({ 'results.csv': ['item,ash_acc,elm_acc,fir_acc,oak_acc', ...rows, ''].join('\n') });
+
+  it('gets no other answer and no warning', async () => {
+    const { stdout } = await cli(folder());
+    expect(stdout).toContain(NO_VERDICT);
+    expect(stdout).not.toMatch(/Report all|warning/i);
+  });
+
+  it('is settled by naming a set', async () =>
+    expect((await cli(folder(), '--id', 'ash_acc')).stdout).toContain('Of 40 models'));
+});
