@@ -48,6 +48,8 @@ export interface IntervalPlot {
   quantity: string;
   estimates: Interval[];
   digits?: number;
+  /** A value above zero is the bad one, as a drop is, and takes the colour of a loss. */
+  isLoss?: boolean;
   /** Lines to read the estimates against, such as a bar of 80%. Without them, the line is zero and values are signed. */
   references?: { value: number; label: string }[];
 }

@@ -17,7 +17,7 @@ export const FINDING_TITLES = {
   'no-carry-over': "A lead on one set doesn't carry over",
   'sign-flips-across-models': 'Sets relate differently by model',
   'measure-reverses': 'A measure reverses under shift',
-  'single-ood': 'A model has only one OOD set',
+  'single-ood': 'A run has only one OOD set',
   'one-kind-of-shift': 'Only one kind of shift',
   'no-in-domain': 'No in-domain set',
   'partial-input-explains-gain': 'Partial input explains the gain',

@@ -39,3 +39,25 @@ it('exits with 2 and the nearest names for an unknown run', async () => {
     stderr: expect.stringMatching(/No run or group is named "nwe". The nearest are "new/),
   });
 });
+
+it('counts no set that a side was trained on', async () => {
+  const rows = [0, 1, 2].flatMap((seed) => [
+    `one,${seed},photo,${90 + seed},${60 + seed},${55 - seed}`,
+    `two,${seed},sketch,${50 - seed},${90 + seed},${45 + seed}`,
+  ]);
+  const folder = folderWith({
+    'results.csv': ['model,seed,trained_on,photo_acc,sketch_acc,cartoon_acc', ...rows, ''].join('\n'),
+  });
+  const on = (set) => cliJson('claim', folder, '--better', 'model=one', '--than', 'model=two', '--on', set);
+  const { sets, verdict } = await on('cartoon');
+  expect(verdict).toBe('unsupported');
+  expect(Object.fromEntries(sets.map(({ label, outcome }) => [label, outcome]))).toEqual({
+    cartoon: 'backs',
+    photo: 'undefined',
+    sketch: 'undefined',
+  });
+  expect(await on('photo_acc')).toMatchObject({
+    checked: false,
+    summary: expect.stringContaining('in-domain for one'),
+  });
+});

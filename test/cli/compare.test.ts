@@ -36,7 +36,7 @@ it('gives the in-domain set first, and the difference from the guessed baseline'
     baseline: 'erm',
     sets: [{ name: 'val', role: 'in-domain', higherIsBetter: true }, { name: 'sketch' }, { name: 'cartoon' }],
     summary: expect.stringMatching(
-      /^Judged on sketch alone you would pick mixup \(\+13.0\); it is behind erm on cartoon/,
+      /^Judged on sketch alone you would pick mixup: it leads erm by 13.0 there, but is clearly behind it on cartoon/,
     ),
   });
   // numpy.std(ddof=1), and scipy.stats.ttest_ind with its confidence_interval()
@@ -407,4 +407,49 @@ it("keeps apart DomainBed's runs that split the domains differently", async () =
     ERM: expect.closeTo(0.55),
     'ERM, holdout_fraction=0.1': 0.9,
   });
+});
+
+it('warns of no flip below a model that is first on every set', async () => {
+  const seeds = (name, a, b) =>
+    [0, 1, 2].map((seed) => `${name},${seed},80,${a + seed / 10},${b - seed / 10}`);
+  const withTop = (a, b) =>
+    tableIn(
+      'method,seed,val_acc,fog_acc,blur_acc',
+      ...seeds('top', a, b),
+      ...seeds('one', 60, 40),
+      ...seeds('two', 40, 60),
+    );
+  expect((await cliJson('compare', withTop(70, 70))).findings).toEqual([]);
+  const { findings } = await cliJson('compare', withTop(55, 70));
+  expect(findings).toMatchObject([{ code: 'winner-depends-on-set' }]);
+});
+
+it("gives a family's mean the standard error of its parts", async () => {
+  const parts = ['anatomy', 'astronomy', 'virology', 'marketing'];
+  const results = (acc) => ({
+    results: Object.fromEntries(
+      [...parts.map((part) => `mmlu_${part}`), 'piqa'].map((task) => [
+        task,
+        { 'acc,none': acc, 'acc_stderr,none': 0.02 },
+      ]),
+    ),
+  });
+  const folder = folderWith({
+    'base/results.json': JSON.stringify(results(0.5)),
+    'tuned/results.json': JSON.stringify(results(0.6)),
+  });
+  // By hand: each mean has an error of 0.02 / √2, so the margin is 1.96 × 0.02.
+  expect(cell(await mainTable(folder), 'tuned', 'mmlu stem').ci).toEqual([
+    expect.closeTo(0.0608, 3),
+    expect.closeTo(0.1392, 3),
+  ]);
+});
+
+it('keeps the unit of a standard error beside a score below zero', async () => {
+  const folder = tableIn('model,maze_reward,maze_reward_stderr', 'base,-20,1', 'tuned,-10,1');
+  // By hand: 10 ± 1.96 × √2.
+  expect(cell(await mainTable(folder), 'tuned', 'maze').ci).toEqual([
+    expect.closeTo(7.23, 1),
+    expect.closeTo(12.77, 1),
+  ]);
 });

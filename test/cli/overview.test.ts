@@ -45,14 +45,20 @@ it('takes a mistyped command for neither a command nor a path', async () => {
 it('says why two answers are about different runs, and counts the sets alike', async () => {
   const { stdout } = await cli(TRAINING);
   expect(stdout).toMatch(/6 OOD sets\..* Sets: 7 \w+ \(1 in-domain, 6 OOD\)\./);
-  expect(stdout).toContain('(mlp-128, which scores best of the 4 models)');
-  expect(stdout).toMatch(/Of the 12 runs, this is the one that (has fallen furthest|trained last)\./);
+  expect(stdout).toContain('(mlp-128, whose kept checkpoint scores best of the 4 models)');
+  expect(stdout).toMatch(/Of the 12 runs, this is the one that (has fallen furthest|logged most recently)\./);
 });
 
 it('says why the peak of a set that has fallen is not the checkpoint to keep', async () => {
   const [overview, select] = [await cli(TRAINING), await cli('select', TRAINING)];
   expect(overview.stdout).toMatch(
-    /For \w+ alone, keep .* The best checkpoint over all sets may be another\./,
+    /For \w+ alone, the best checkpoint is near .* The best checkpoint over all sets may be another\./,
   );
   expect(select.stdout).toMatch(/If only \w+ matters, go by its peak instead: .* in mlp-128-seed\d\./);
+});
+
+it('keeps a checkpoint of a model in the results table, and not of one with other OOD sets', async () => {
+  const { stdout } = await cli(TRAINING.replace(/training$/, 'nli'));
+  expect(stdout).toContain('distilgpt2-sick has the best mean');
+  expect(stdout).toMatch(/Keep step \d+ of distilgpt2-sick/);
 });

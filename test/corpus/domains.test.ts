@@ -111,7 +111,7 @@ it('DomainBed: the overview counts the models and the sets as its answers do', a
   const { stdout } = await cli(sharedPath('corpus', 'domainbed'));
   const [{ rows }] = (await cliJson('compare', sharedPath('corpus', 'domainbed'))).tables;
   const scored = rows.filter(({ cells }) => cells.some(({ set, mean }) => set === 'env1' && mean !== null));
-  expect(stdout).toContain(`of ${rows.length} models, 4 OOD sets (1 in each run)`);
+  expect(stdout).toContain(`of ${rows.length} algorithms, 4 OOD sets (1 in each run)`);
   expect(stdout.replace(/\s+/g, ' ')).toContain(`over ${scored.length} of the ${rows.length} models`);
 });
 

@@ -60,7 +60,7 @@ const USES = {
     await expectView('claims', /the rest on blur/);
   },
   rankMeasures: () => expectView('measures', /160 models/),
-  recommendModel: () => expectView('measures', /The model to keep is /),
+  recommendModel: () => expectView('measures', /the model to keep is /),
   showDomains: () => expectView('domains', /drop/i),
   showPredictions: () => expectView('predictions', /macro recall/i),
   async selectCheckpoint() {

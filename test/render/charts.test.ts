@@ -133,3 +133,10 @@ it('keeps the numbers of seven columns readable beside long names, in a column o
   expect(labels.map(({ text }) => text)).toEqual(expect.arrayContaining([...rows, '−0.35']));
   expect(Math.min(...labels.map(({ size }) => size))).toBeGreaterThanOrEqual(6);
 });
+
+it('gives a loss above zero the colour of a gain below it', () => {
+  const colours = (chart) => shapesOf(chart, 'dot').map(({ fill }) => fill);
+  const [gain, loss] = colours(intervals([5, -5]));
+  expect(gain).not.toBe(loss);
+  expect(colours({ ...intervals([5, -5]), isLoss: true })).toEqual([loss, gain]);
+});

@@ -37,6 +37,15 @@ function finishedRows(models: readonly Seeds[]): number[] {
   return (models.some(isSound) ? models.filter(isSound) : models).flatMap(({ rows }) => rows);
 }
 
+/** One run's OOD set may be another's training domain, where its score says nothing of robustness. */
+function holdingOut(sides: SideRows, { key, set }: KeyInfo): SideRows {
+  const isHeldOut = (row: number): boolean => {
+    const { inDomain, ood } = sides.table.runs[row].comparison;
+    return !inDomain.some((info) => info.set === set) || ood.some((info) => info.key === key);
+  };
+  return { ...sides, better: sides.better.filter(isHeldOut), than: sides.than.filter(isHeldOut) };
+}
+
 /** Compares the two sides' finished models on the claimed set and on every other OOD set. */
 export function judge({ better, than, others }: Lineup, on: KeyInfo, task: Task): Judgement {
   if (on.isUndirected) {
@@ -63,7 +72,15 @@ export function judge({ better, than, others }: Lineup, on: KeyInfo, task: Task)
   const infos = [on, ...ood.filter(({ key, set }) => key !== on.key && (isOod || set !== on.set))];
   const compared = infos.map((info, at) => {
     task.progress('Checking a claim', at, infos.length);
-    const set = compareSet(sides, table.column(info), shared);
+    const heldOut = holdingOut(sides, info);
+    const set = compareSet(heldOut, table.column(info), shared);
+    const trained = BOTH.find((side) => heldOut[side].length === 0 && sides[side].length > 0);
+    if (trained)
+      return {
+        ...set,
+        isTrainedOn: true,
+        reason: `It is in-domain for ${names[trained]}, and so no OOD set.`,
+      };
     return early ? { ...set, reason: `${names[early]} has not finished training.` } : set;
   });
   const [labels, originals] = [labelsOf(infos), originalsOf(infos, table)];

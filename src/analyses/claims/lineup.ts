@@ -128,7 +128,11 @@ export function completed(study: Study, asked: Partial<SavedClaim>): SavedClaim 
   const { better = usual?.name ?? options[0].value, at } = asked;
   const side = attempt(() => findSide(better, study.groups));
   const isTrained = !(side instanceof Refusal) && !side.isPattern && side.runs[0].checkpoints > 1;
-  const rival = trained.find(({ runs }) => isTrained && !runs.some((run) => side.runs.includes(run)));
+  const rivals = trained.filter(({ runs }) => isTrained && !runs.some((run) => side.runs.includes(run)));
+  // Only models with one in-domain set have the same OOD sets.
+  const rival =
+    rivals.find(({ runs }) => isTrained && inDomainKeys(runs[0]) === inDomainKeys(side.runs[0])) ??
+    rivals.at(0);
   const { than = rival?.name ?? REST, on = setOptions(study, better).at(0)?.value ?? '' } = asked;
   return { better, than, on, at };
 }

@@ -35,8 +35,10 @@ function intervalOf(set: ClaimSet): Interval {
 /** One chart for each unit, as points and a loss can't share an axis. A near-copy is drawn only if it opposes. */
 export function intervalCharts({ sets, better, than }: ClaimResult, most = MOST_SETS): IntervalPlot[] {
   const drawn = weightiestFirst(sets).filter(
-    ({ ci, copyOf, outcome }) => ci && (!copyOf || outcome === 'opposes'),
+    ({ ci, copyOf, outcome, claimed }) =>
+      (ci ?? (claimed && outcome !== 'undefined')) && (!copyOf || outcome === 'opposes'),
   );
+  if (!drawn.some(({ ci }) => ci)) return [];
   const quantityOf = ({ unit, metric }: ClaimSet): string =>
     `Lead of ${better?.name}, in ${unit === 'points' ? unit : metric || 'the score'}`;
   return [...bucketsOf(drawn.slice(0, most), quantityOf)].map(([quantity, alike]) => {
@@ -93,17 +95,18 @@ export function figureOf(result: ClaimResult, plotted: ClaimSet): Figure[] {
     plotted.curve &&
       'A model’s distance from the curve is its effective robustness. Hollow points lie outside the compared range.',
     drawn > 0 &&
-      `${scatter[0] ? 'Then how' : 'How'} far ${result.better?.name} is ahead of ${result.than?.name}${some}${plotted.matched ? ' at equal in-domain scores' : ''}, with 95% intervals.`,
+      `${scatter[0] ? 'Then how' : 'How'} far ${result.better?.name} is ahead of ${result.than?.name}${some}${plotted.curve ? ' at equal in-domain scores' : ''}, with 95% intervals.`,
   );
   return caption ? [{ kind: 'figure', name: 'claim', caption, charts: [...scatter, ...intervals] }] : [];
 }
 
 const SIDE_HINT = 'A run or group, a glob such as *clip*, or a column’s value such as method=erm.';
 
+const ADJUSTED = 'At equal in-domain';
 const SET_COLUMNS: TableColumn<ClaimSet>[] = [
   ['Set', 'text', nameOf],
   ['Plain difference', 'number', ({ plain }) => signed(plain?.difference, plain ? digitsOf(plain) : 0)],
-  ['At equal in-domain', 'number', (set) => signed(set.matched ? set.difference : null, digitsOf(set))],
+  [ADJUSTED, 'number', (set) => signed(set.curve ? set.difference : null, digitsOf(set))],
   ['Unit', 'text', ({ unit }) => (unit === 'points' ? 'points' : 'as logged')],
   ['95% interval', 'number', (set) => interval(set.ci, digitsFor(set))],
   ['p', 'number', ({ p }) => probability(p)],
@@ -118,14 +121,16 @@ const SET_COLUMNS: TableColumn<ClaimSet>[] = [
 
 function setTable({ sets, inDomainAxis: axis, ruleText, better }: ClaimResult): Block {
   const range = sets[0].range?.map((end) => significant(end * (axis?.factor ?? 1), 3)).join(' to ');
+  const isAdjusted = sets.some(({ curve }) => curve);
+  const columns = SET_COLUMNS.filter(([title]) => isAdjusted || title !== ADJUSTED);
   const caption = sentences(
-    sets.some(({ matched }) => matched) && `Matched on ${axis?.title}${range ? `, from ${range}` : ''}.`,
+    isAdjusted && `Matched on ${axis?.title}${range ? `, from ${range}` : ''}.`,
     ruleText !== 'as logged' && `Scores are ${ruleText}.`,
-    `A positive difference favours ${better?.name}; q is p after Holm's correction.`,
+    `A positive difference favours ${better?.name}. A set backs the claim at p < 0.05. One set can contradict it, so to oppose it takes q < 0.05, which is p after Holm's correction.`,
     sets.some(({ steepest }) => steepest !== undefined) &&
       'Intervals are widened by all that the in-domain lead could explain.',
   );
-  return table(caption, weightiestFirst(sets), SET_COLUMNS, { choose: ({ key }) => ({ plotted: key }) });
+  return table(caption, weightiestFirst(sets), columns, { choose: ({ key }) => ({ plotted: key }) });
 }
 
 /** The answer, the picture, then the details. */

@@ -42,6 +42,8 @@ export interface SetComparison extends Pick<Contrast, 'ci' | 'p' | 'source' | 'p
   points(): ClaimPoint[];
   /** Why the set has no verdict, or why that is not what the interval suggests. */
   reason?: string;
+  /** The set is in-domain for a whole side. */
+  isTrainedOn?: boolean;
 }
 
 export interface ClaimSet extends SetComparison {

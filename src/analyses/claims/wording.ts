@@ -1,6 +1,7 @@
+import { ALPHA } from '../../stats/distributions';
 import type { ClaimJudgement } from '../../stats/claimRule';
 import { digitsFor, interval, signed, significant } from '../../text/numbers';
-import { count, sentences } from '../../text/phrases';
+import { count, listOf, sentences } from '../../text/phrases';
 import type { ClaimSet, ClaimVerdict, Judgement, Unit } from './result';
 
 export type SideNames = Record<'better' | 'than', string>;
@@ -31,13 +32,23 @@ function figures({ label, unit }: ClaimSet, lead: Figures): string {
 }
 
 /** The plain difference beside the matched one, or what the in-domain lead could explain of it. */
-function inContext(set: ClaimSet, better: string, inDomain: Judgement['inDomain']): string {
+function inContext(sets: readonly ClaimSet[], better: string, inDomain: Judgement['inDomain']): string {
+  const [set] = sets;
   if (!set.plain) return '';
   if (!inDomain) return 'With no in-domain set in common, this judges "better", and not "more robust".';
   const [plain, apart] = [amount(set.plain, set.unit), amount(inDomain, inDomain.unit)];
   if (set.curve) return `The plain difference on ${set.label} is ${plain}.`;
-  if (set.matched)
-    return `Their in-domain scores are alike (${apart}), so the scores are not adjusted, but the intervals are widened to allow for that.`;
+  if (set.matched) {
+    // The results table may mark these sets, and the reader must learn why they don't count here.
+    const blurred = sets.filter(
+      ({ outcome, plain: lead, p }) => outcome === 'unclear' && (lead?.p ?? 1) < ALPHA && (p ?? 1) >= ALPHA,
+    );
+    return sentences(
+      `Their in-domain scores are alike (${apart}), and each interval is widened by what that gap could explain.`,
+      blurred.length > 0 &&
+        `That leaves ${listOf(blurred.map(({ label }) => label))} unclear, though the plain scores differ there.`,
+    );
+  }
   const lead = `In-domain, the lead of ${better} is ${apart}`;
   if (set.slope === null) return `${lead}, which doesn't explain the ${plain} on ${set.label}.`;
   const usual =
@@ -97,9 +108,14 @@ function standingOf(
       `Say ${narrow}. ${more} to see whether most of the other sets follow.`,
     ];
   }
-  if (!claimed.ci) return [`not clearly ${ahead}: one run a side can't settle it`, `${more}.`];
+  const elsewhere = backing > 0 ? `, though it is ahead on ${others === 1 ? onlyOther : share}` : '';
+  if (!claimed.ci)
+    return [
+      `not clearly ${ahead}${elsewhere}: without that set's size, one run a side can't settle it`,
+      `${more}.`,
+    ];
   if (claimed.steepest === undefined || !claimed.plain?.ci || claimed.plain.ci[0] <= 0)
-    return [`not clearly ${ahead}`, `${more} to narrow the interval, or drop the claim.`];
+    return [`not clearly ${ahead}${elsewhere}`, `${more} to narrow the interval, or drop the claim.`];
   return [
     `ahead of ${than} on ${figures(claimed, claimed.plain)}, but its in-domain lead could explain that`,
     `Say ${narrow}. To test "more robust", compare checkpoints or models with equal in-domain scores.`,
@@ -114,19 +130,22 @@ export function describeClaim(
   inDomain: Judgement['inDomain'],
 ): Pick<Judgement, 'verdict' | 'summary' | 'gist' | 'nextStep'> {
   const [{ verdict }, [claimed]] = [judgement, sets];
-  const { label, reason, plain, unit, matched } = claimed;
-  const context = inContext(claimed, better, inDomain);
+  const { label, reason, plain, unit, matched, curve, isTrainedOn } = claimed;
+  const context = inContext(sets, better, inDomain);
   if (verdict === 'unsupported' && claimed.outcome === 'undefined') {
     const gist = sentences(
       `On ${label}: ${reason}`,
       plain && `The plain difference is ${amount(plain, unit)}.`,
     );
-    const nextStep = `Score more finished models of both on ${label}, at in-domain scores that they share.`;
+    const nextStep = isTrainedOn
+      ? 'Go by a set that neither side was trained on.'
+      : `Score more finished models of both on ${label}, at in-domain scores that they share.`;
     const summary = sentences("Can't be checked.", gist, !matched && context);
     return { verdict: 'unchecked', summary, gist, nextStep };
   }
-  const [standing, nextStep] = standingOf(judgement, sets, than, inDomain ? 'more robust' : 'better');
-  const [where, sentence] = [matched ? 'at equal in-domain scores, ' : '', `${better} is ${standing}.`];
+  const [standing, nextStep] = standingOf(judgement, sets, than, inDomain ? 'more robust' : 'better overall');
+  const where = curve ? 'at equal in-domain scores, ' : matched ? 'allowing for in-domain scores, ' : '';
+  const sentence = `${better} is ${standing}.`;
   const summary = sentences(`${VERDICT_WORDS[verdict]}: ${where}${sentence}`, context);
-  return { verdict, summary, gist: where.replace('at', 'At') + sentence, nextStep };
+  return { verdict, summary, gist: where.replace(/^a/, 'A') + sentence, nextStep };
 }

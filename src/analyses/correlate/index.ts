@@ -77,7 +77,9 @@ function present(request: PageRequest<Params>): Block[] {
   return [
     ...top,
     ...answerBlocks(shown, [a, b], mostRows, noun),
-    ...(idle ? [{ kind: 'list' as const, items: [{ lead: 'Not worth running', text: idle, actions }] }] : []),
+    ...(idle
+      ? [{ kind: 'list' as const, items: [{ lead: 'Of little use in later runs', text: idle, actions }] }]
+      : []),
     ...detailBlocks(shown, mostRows),
     ...details('Differences', noun ? [comparison.differencesTable(shown, mostRows)] : []),
     ...otherBlocks(others, mostRows),

@@ -110,7 +110,7 @@ export function planFor(table: PairTable | undefined, asked: Partial<Params>): P
   return { name, forecast: wanted, now, options, provisional, advice };
 }
 
-function assumedPlan(name = 'assumed', asked: Partial<Design>, bar = DEFAULT_BAR): Plan {
+function assumedPlan(name: string | undefined, asked: Partial<Design>, bar = DEFAULT_BAR): Plan {
   const { pilot, pairs } = typicalPilot(bar);
   const { seeds, checkpoints } = USUAL_DESIGN;
   const options = [1, seeds]
@@ -118,8 +118,9 @@ function assumedPlan(name = 'assumed', asked: Partial<Design>, bar = DEFAULT_BAR
     .map((design) => ({ ...forecast(pairs, pilot, design), cost: costOf(design, pilot) }));
   const design = { seeds: asked.seeds ?? seeds, checkpoints: asked.checkpoints ?? checkpoints };
   const wanted = forecast(pairs, pilot, design);
-  const advice = `${forecastText(wanted, pilot)} With no runs to go by, this assumes nearly independent checkpoints, and true carry-over chances around 60% (most from 40% to 80%).`;
-  return { name, forecast: wanted, now: null, options, provisional: false, advice };
+  const lack = name === undefined ? 'With no runs to go by' : 'As no pair can be tested on these runs yet';
+  const advice = `${forecastText(wanted, pilot)} ${lack}, this assumes nearly independent checkpoints, and true carry-over chances around 60% (most from 40% to 80%).`;
+  return { name: name ?? 'assumed', forecast: wanted, now: null, options, provisional: false, advice };
 }
 
 function forecastText({ seeds, checkpoints, answeredRange, width }: Forecast, { serial }: Pilot): string {
@@ -133,8 +134,22 @@ function forecastText({ seeds, checkpoints, answeredRange, width }: Forecast, { 
 function statusOf(table: PairTable, cheapest?: Design): string {
   const { pairs, open, pilot } = table;
   const [all, isOne] = [count(pairs.length, 'pair'), pairs.length === 1];
-  if (open.length === 0)
-    return `Whether one set can stand in for the other is known for ${isOne ? 'the pair' : `all ${all}`}, so nothing more is needed.`;
+  if (open.length === 0) {
+    const able = pairs.filter(({ carryOver }) => carryOver.answer === 'yes').length;
+    const answer = isOne
+      ? `${able ? 'either' : 'neither'} set can stand in for the other`
+      : able === 0
+        ? `in none of the ${all} can one set stand in for the other`
+        : `one set can stand in for the other in ${able === pairs.length ? `all ${all}` : `${able} of the ${all}, and not in the rest`}`;
+    const faint = pairs.filter(
+      ({ verdict, carryOver }) => verdict === 'inconclusive' && carryOver.answer === 'no',
+    ).length;
+    return sentences(
+      `Nothing more is needed: ${answer}.`,
+      faint > 0 &&
+        `The sign of ${count(faint, 'link is', 'links is')} unclear, but either way too weak for that.`,
+    );
+  }
   const [{ a, b }] = open;
   const which = isOne
     ? ''
@@ -164,14 +179,16 @@ function designsTable({ now, forecast: wanted, options }: Plan, serial: boolean)
   if (!rows.some(({ seeds, checkpoints }) => seeds === wanted.seeds && checkpoints === wanted.checkpoints))
     rows.push({ ...wanted, what: 'Asked' });
   const seeds: TableColumn<Row> = ['Seeds', 'number', (row) => String(row.seeds)];
-  const answered = 'The share of the pairs with a yes or a no, nine times in ten';
+  const answered = 'The expected share with a yes or a no, and its range nine times in ten';
+  const shareOf = ({ answered: share, answeredRange: [low, high] }: Row): string =>
+    low < high ? `${percent(share)} (${percentRange([low, high])})` : percent(share);
   return tableOf<Row>('What each design should give.', rows, [
     ['Design', 'text', ({ what }) => what],
     ...(serial ? [seeds] : []),
     [serial ? 'Checkpoints' : 'Models', 'number', ({ checkpoints }) => String(checkpoints)],
-    ['Answered', 'number', ({ answeredRange }) => percentRange(answeredRange), answered],
-    ['Width', 'number', ({ width }) => fixed(100 * width, 0), 'The median width of the intervals, in points'],
-    ['Extra cost', 'number', ({ cost }) => fixed(cost && cost / RUN_COST, 1), 'In training runs'],
+    ['Pairs answered', 'number', shareOf, answered],
+    ['Interval width (points)', 'number', ({ width }) => fixed(100 * width, 0), 'The median over the pairs'],
+    ['Extra cost (training runs)', 'number', ({ cost }) => fixed(cost && cost / RUN_COST, 1)],
   ]);
 }
 

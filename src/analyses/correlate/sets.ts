@@ -7,7 +7,7 @@ import { atRows, MIN_POINTS } from '../../stats/partial/fit';
 import { UNRELATED_WITHIN } from '../../stats/partial/pair';
 import { meanSignal, signalInModels, signalInRuns, type SignalAndNoise } from '../../stats/signalNoise';
 import { affine, mean } from '../../stats/vectors';
-import { chanceOf, leewayAround } from '../../study/facts/chance';
+import { chanceOf, leewayAround, majorityOf } from '../../study/facts/chance';
 import { asAccuracy, rowsWith } from '../../study/scores/columns';
 import { ModelTable, type ScoreTable } from '../../study/scores/scoreTable';
 import type { KeyInfo } from '../../study/study';
@@ -49,11 +49,18 @@ export const guessesOf = memo((table: PairTable): ReadonlyMap<string, Guessing> 
   return guesses;
 });
 
+/** " in most of the 11 groups", where some member of a pool does better than a guess on one of these sets. */
+export function whereGuessed({ members }: PairTable, keys: readonly string[]): string {
+  const beats = (member: PairTable): boolean =>
+    keys.some((key) => member.sets.has(key) && !guessesOf(member).has(key));
+  return members.some(beats) ? ` in most of the ${members.length} groups` : '';
+}
+
 /** Goes by a run's last quarter, or a table's best. A score far below chance is no guess, but a shortcut. */
 function guessingIn(scores: ScoreTable, info: KeyInfo): Guessing | undefined {
   const [[run], column] = [scores.runs, scores.column(info)];
-  const { set, isTopOne, isBalanced } = column.info;
-  const [chance, majority] = [chanceOf(run, set), isBalanced ? undefined : run.sets.get(set)?.majority];
+  const { set, isTopOne } = column.info;
+  const [chance, majority] = [chanceOf(run, set), majorityOf(run, column.info)];
   if (chance === null || !isTopOne || column.fullScale === null) return undefined;
   const accuracies = rowsWith(column).map((row) => asAccuracy(column, column.values[row]));
   if (scores instanceof ModelTable) accuracies.sort((a, b) => a - b);
@@ -61,9 +68,7 @@ function guessingIn(scores: ScoreTable, info: KeyInfo): Guessing | undefined {
   const leeway = leewayAround(chance, run, set);
   if (Math.abs(score - chance) <= leeway && Math.abs(late - chance) <= leeway)
     return { score, level: chance, kind: 'chance' };
-  // A set of one class is made to catch a shortcut, and any score on it says something.
-  const isUnderMajority =
-    majority !== undefined && majority > chance + leeway && majority < 1 && late <= majority + leeway;
+  const isUnderMajority = majority !== null && late <= majority + leeway;
   return isUnderMajority ? { score: late, level: majority, kind: 'majority class' } : undefined;
 }
 

@@ -7,7 +7,7 @@ import { count, listOf, sentences } from '../../text/phrases';
 import type { Pair, PairTable } from '../shared/pairs/pairTable';
 import { controlName, leadHolds, opening, pairName, percentRange } from '../shared/pairs/wording';
 import { evenSample } from '../thinning';
-import { guessesOf, layoutOf } from './sets';
+import { guessesOf, layoutOf, whereGuessed } from './sets';
 
 /** The item with the highest score. Ties, which rounding must not break, go to the earlier one. */
 export function foremost<Item>(items: readonly Item[], score: (item: Item) => number): Item {
@@ -104,13 +104,13 @@ function noLink(table: PairTable, isBrief: boolean): string {
     return `${pairName(table, nearest)} ${areUnrelated ? 'are unrelated' : 'show no clear link'} (${figures})`;
   const none = areUnrelated ? 'the sets are unrelated' : 'no pair clearly moves together or pulls apart';
   const closest = `${pairName(table, nearest)} come closest (${figures})`;
-  if (isBrief) return `${none[0].toUpperCase()}${none.slice(1)}; ${closest}`;
+  const start = isBrief ? none[0].toUpperCase() + none.slice(1) : none;
   // The reader looks for the darkest cell, and must learn why it is passed over.
   const darkest = foremost(pairs, ({ partial }) => Math.abs(partial));
-  if (Math.abs(darkest.partial) <= Math.abs(nearest.partial) + 0.1) return `${none}; ${closest}`;
+  if (Math.abs(darkest.partial) <= Math.abs(nearest.partial) + 0.1) return `${start}; ${closest}`;
   const doubt =
-    fragilityOf(darkest.evidence) === 'cleaned' ? 'rests on untrained or outlying points' : 'is less sure';
-  return `${none}; ${closest}, while the ${signed(darkest.partial)} of ${pairName(table, darkest)} ${doubt}`;
+    fragilityOf(darkest.evidence) === 'cleaned' ? 'rests on untrained or outlying points' : 'could be noise';
+  return `${start}: even the strongest link, ${signed(darkest.partial)} between ${pairName(table, darkest)}, ${doubt}`;
 }
 
 /** A mean over more pairs than this is no better. */
@@ -131,8 +131,11 @@ function agreementAsLogged(table: PairTable): string {
 /** Why an answer passes over these sets' cells, however dark they are. */
 export function guessedSets(table: PairTable, among = table.keys): string | false {
   const keys = among.filter((key) => guessesOf(table).has(key));
+  const [verb, whose] = keys.length > 1 ? ['score', 'their'] : ['scores', 'its'];
+  const skipped = informativePairs(table).length > 0 ? `, so the answer leaves out ${whose} pairs` : '';
   return (
-    keys.length > 0 && `${table.named(keys)} ${keys.length > 1 ? 'score' : 'scores'} no better than a guess.`
+    keys.length > 0 &&
+    `${table.named(keys)} ${verb} no better than a guess${whereGuessed(table, keys)}${skipped}.`
   );
 }
 
@@ -167,7 +170,7 @@ export function dependence(table: PairTable, noun = 'groups'): string | false {
     const gap = 2 * Math.tanh((DETECTABLE * Math.SQRT2 * error) / 2);
     return gap <= UNRELATED_WITHIN
       ? `No pair differs between ${among}, where a gap of ${fixed(gap)} would have shown.`
-      : `These data can't tell whether the links depend on the model: no pair clearly differs between ${among}, but correlations up to ${fixed(gap, 1)} apart could pass for equal.`;
+      : `These data can't tell whether the links depend on the model: no pair clearly differs between ${among}, but a correlation of ${signed(gap / 2, 1)} in one and ${signed(-gap / 2, 1)} in another could go unnoticed.`;
   }
   const tally = `The links depend on the model: ${differing.length} of ${count(compared.length, 'pair')} ${differing.length === 1 ? 'differs' : 'differ'} between ${among}`;
   if (flips.length > 0) return `${tally}, and ${count(flips.length, 'flips', 'flip')} sign.`;
@@ -209,10 +212,12 @@ function standInSentence(table: PairTable): string {
     : `No set is shown to stand in for another${beyond}: that would take ${bar}, and ${count(table.open.length, 'pair is', 'pairs are')} still open.`;
 }
 
-/** Which sets to report. */
+/** Every score that is there belongs in a report. A stand-in only saves the cost of later runs. */
 export function coverAdvice(table: PairTable): string {
   const { cover } = layoutOf(table);
   const spared = table.keys.filter((key) => !cover.includes(key));
-  if (spared.length === 0) return `Report ${cover.length === 2 ? 'both' : `all ${cover.length}`} sets.`;
-  return `Report ${spared.length < cover.length ? `every set but ${table.named(spared, 4)}` : table.named(cover, 4)}.`;
+  const report = `Report ${table.keys.length === 2 ? 'both' : `all ${table.keys.length}`} sets`;
+  if (spared.length === 0)
+    return `${report}${guessesOf(table).size > 0 ? ', and say which are no better than a guess' : ''}.`;
+  return `${report}. To save time, later runs can ${spared.length < cover.length ? `skip ${table.named(spared, 4)}` : `score only ${table.named(cover, 4)}`}.`;
 }

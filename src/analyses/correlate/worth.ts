@@ -8,7 +8,7 @@ import type { Analysis } from '../analysis';
 import type { PairTable } from '../shared/pairs/pairTable';
 import { chosenTable, runsControl, type TableChoice } from '../shared/pairs/tables';
 import { obstacleBlocks } from './page';
-import { guessingFigures, layoutOf, signalOf, signalOn, type Signal } from './sets';
+import { guessingFigures, layoutOf, signalOf, signalOn, whereGuessed, type Signal } from './sets';
 import { foremost } from './summary';
 
 interface SetWorth {
@@ -59,7 +59,11 @@ const IDLE = new Map([
 /** The sets that add nothing, and why. */
 export function idleSets(table: PairTable, sets = worthOf(table)): string | false {
   const said = (some: SetWorth[] = [], [one, several]: string[]): string[] =>
-    some.length > 0 ? [`${table.named(keysIn(some), 4)} ${some.length > 1 ? several : one}`] : [];
+    some.length > 0
+      ? [
+          `${table.named(keysIn(some), 4)} ${some.length > 1 ? several : one}${some[0].signal?.guessing ? whereGuessed(table, keysIn(some)) : ''}`,
+        ]
+      : [];
   const kinds = bucketsOf(sets, ({ worth, signal }): string => signal?.guessing?.kind ?? worth);
   const repeated = [...bucketsOf(kinds.get('repeats') ?? [], ({ repeats }) => table.labelOf(repeats ?? ''))];
   const clauses = [
@@ -86,7 +90,7 @@ function answerOf(table: PairTable) {
     useful.length > 0 &&
       `${share} ${count(sets.length, 'set')} ${useful.length > 1 ? 'are' : 'is'} worth running: ${named(useful)}.`,
     shared.length > 0 &&
-      `The scores on ${named(shared)} jitter more than they trend, but together with other sets, so the jitter is the model's own and no sampling error.`,
+      `The scores on ${named(shared)} jump about more than they rise or fall overall. Other sets jump with them, so the jumps are real changes in the model.`,
     idleSets(table, sets),
     unknown.length > 0 &&
       `The noise of ${named(unknown)} can't be measured: that takes checkpoints, seeds or a set's size.`,

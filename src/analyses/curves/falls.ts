@@ -49,11 +49,11 @@ export function healthOf(run: StudyRun, seeds: readonly StudyRun[]): Health {
   const saved = savedPaths.get(Math.max(...[...savedPaths.keys()].filter((step) => step <= worst.peakStep)));
   const place = saved?.replace(run.run.folder, '').replace(/^[\\/]/, '');
   const kept = saved
-    ? `${place}, the last checkpoint saved before the fall`
-    : `a checkpoint from about ${stepText(run, worst.peakStep)} (none that early was found on disk)`;
+    ? `keep ${place}, the last checkpoint saved before the fall`
+    : `the best checkpoint is near ${stepText(run, worst.peakStep)}. No file that early was found here: if you have none, save one there in your next run`;
   return {
     summary,
-    nextStep: `For ${setLabel(run, worst.column)} alone, keep ${kept}. The best checkpoint over all sets may be another.`,
+    nextStep: `For ${setLabel(run, worst.column)} alone, ${kept}. The best checkpoint over all sets may be another.`,
   };
 }
 
@@ -76,7 +76,8 @@ function withoutFallingSet(run: StudyRun): Health {
       nextStep: moreCheckpoints(run.growing),
     };
   const last = stepText(run, checkpointTable(run).steps.at(-1) ?? 0);
-  return { summary: `No set has clearly fallen from its peak, up to ${last}.`, nextStep: '' };
+  const nextStep = run.growing ? 'Nothing for now. A fall will show here.' : 'Choose the checkpoint to keep.';
+  return { summary: `No set has clearly fallen from its peak, up to ${last}.`, nextStep };
 }
 
 /** One for a group. A lone finished seed may have wandered, so it takes most seeds, or a run in training, to warn. */

@@ -44,6 +44,7 @@ function dropsChart(title: string, all: Interval[], drops: Drops, most = MOST_DR
     title: all.length > most ? `${title}: the ${most} largest of ${all.length}` : title,
     quantity: dropTitle(drops),
     digits: drops.digits,
+    isLoss: true,
     estimates: all.sort((a, b) => Number(b.value) - Number(a.value)).slice(0, most),
   };
 }

@@ -2,6 +2,7 @@ import { lazy } from '../../memo';
 import { Refusal } from '../../refusal';
 import { nearestNames } from '../../study/nearestNames';
 import { logsMeasures } from '../../study/sweepKeys';
+import { partition } from '../../study/partition';
 import { listOf, sentences } from '../../text/phrases';
 import type { Analysis, Flag, Request } from '../analysis';
 import { findingsOn, measureFindings } from './findings';
@@ -41,10 +42,17 @@ function answerTo({ study, params, task }: Request<MeasureParams>): MeasuresAnsw
     whole: { name: '', leftOut: [], models: null, reason },
   });
   const sweep = sweepsOf(study).find(({ name }) => name === params.sweep) ?? sweepsOf(study).at(0);
-  if (!sweep)
+  if (!sweep) {
+    const most = Math.max(...partition(study, ['experiment', 'in-domain']).map(({ runs }) => runs.length));
+    const isSplit = most < FEWEST_MODELS && study.runs.length >= FEWEST_MODELS;
     return none(
-      `Ranking measures needs a sweep: ${FEWEST_MODELS} or more runs that are scored on the same sets.`,
+      sentences(
+        `Ranking measures needs a sweep: ${FEWEST_MODELS} or more runs that are scored on the same sets.`,
+        isSplit &&
+          `Of these ${study.runs.length} runs, at most ${most} have the same in-domain and OOD sets.`,
+      ),
     );
+  }
   try {
     const whole = rankingOf(sweep, params, task);
     if (!whole.models || params.by === undefined) return { whole };

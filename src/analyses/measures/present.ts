@@ -36,7 +36,7 @@ export const NO_SWEEP: Lack = {
 };
 
 const FOR_A_NEW_SHIFT =
-  'Keep that model for shifts that you have not scored. For those that you have, go by the results table.';
+  'For the sets that you have scored, go by the results table, where another model may be first.';
 
 const isGrowing = ({ runs }: Models): boolean => runs.some(({ growing }) => growing);
 
@@ -305,9 +305,10 @@ export function presentMeasures({ whole, regimes, refusal }: MeasuresAnswer, ask
   const { name, models, decision, target } = whole;
   const targets = models.targets.map((each) => ({ value: each.info.name, label: each.info.definition }));
   const measures = models.measures.map(({ info }) => ({ value: info.key, label: info.label }));
+  const hasSeeds = models.runs.length > models.grid.seeds.length;
   const basis = sentences(
-    `${name}: ${count(models.runs.length, 'model')} in ${count(models.grid.seeds.length, 'configuration')}${axes.length > 0 ? ` of ${listOf(axes, 8)}` : ''}.`,
-    models.runs.length > models.grid.seeds.length && 'Each seed counts as a model.',
+    `${name}: ${hasSeeds ? `${count(models.runs.length, 'run')} of ` : ''}${count(models.grid.seeds.length, 'model')}${axes.length > 0 ? `, which differ in ${listOf(axes, 8)}` : ''}.`,
+    hasSeeds && 'Each run is ranked on its own.',
     leftOutText(whole),
   );
   const nextStep = whole.choice?.recommendation ? FOR_A_NEW_SHIFT : undefined;

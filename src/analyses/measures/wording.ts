@@ -37,7 +37,7 @@ export function trackingText({ models, leading: [lead], profiles }: Ranking): st
   const best = profiles.find(({ scores }) => scores[0].rank === 1);
   if (!best) return `No measure can be ranked against ${nameOf(lead)}.`;
   const [{ label }, [score], { length }] = [best.measure.info, best.scores, profiles];
-  const over = `${nameOf(lead)} over ${count(models.runs.length, 'model')}`;
+  const over = `${nameOf(lead)} over ${count(models.runs.length, models.runs.length > models.grid.seeds.length ? 'run' : 'model')}`;
   if ((score.p ?? 1) * length < ALPHA)
     return `${length > 1 ? `Of ${length} measures, ${label} best` : label} tracks ${over} (${tauText(score)}).`;
   const figures =
@@ -70,7 +70,7 @@ export function summaryOf(ranking: Ranking | NoRanking): string {
   const pick = choice?.recommendation;
   return sentences(
     pick &&
-      `The model to keep is ${pick.run}, ${pick.basis}${pick.beatsBaseline ? ', which does better under shift than picking by validation' : ': no measure is shown to pick a better one'}.`,
+      `For a shift that you have not scored, the model to keep is ${pick.run}, ${pick.basis}${pick.beatsBaseline ? ', which does better under shift than picking by validation' : ': no measure is shown to pick a better one'}.`,
     !decision && trackingText(ranking),
     reversalText(ranking),
     decision?.measures.some(({ reverses }) => !reverses) && addedValueText(decision),

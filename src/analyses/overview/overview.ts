@@ -36,14 +36,18 @@ function foundIn(study: Study): string {
   const most = Math.max(0, ...sizes);
   const named = new Set(comparisons.flatMap(({ ood }) => ood.map(({ set }) => set))).size;
   const sets = most > 0 ? count(most, 'OOD set') : 'no OOD set';
+  const fewest = Math.min(most, ...sizes.filter(Boolean));
   const each =
-    named <= most
+    named <= most && (fewest > 1 || most <= 1)
       ? sets
-      : `${count(named, 'OOD set')} (${sizes.every((size) => size === most) ? '' : 'up to '}${most} in each run)`;
-  const models = new Set(tablesOf(study).flatMap(({ groups }) => groups)).size;
+      : `${count(named, 'OOD set')} (${fewest < most ? `${fewest} to ` : ''}${most} in each run)`;
+  const tables = tablesOf(study);
+  const models = new Set(tables.flatMap(({ groups }) => groups)).size;
+  // Elsewhere each of a search's settings is a model.
+  const noun = tables.every(({ isDomainBed }) => isDomainBed) ? 'algorithm' : 'model';
   const areTrained = runs.some(({ checkpoints }) => checkpoints > 1);
   if (models > 0 && (models < runs.length || (areTrained && models > 1)))
-    return `${count(runs.length, 'run')} of ${count(models, 'model')}, ${each}`;
+    return `${count(runs.length, 'run')} of ${count(models, noun)}, ${each}`;
   return `${count(runs.length, areTrained ? 'run' : 'model')}, ${each}`;
 }
 

@@ -76,7 +76,7 @@ function ranked(rows: readonly Row[], columns: readonly Column[]): Row[] {
 }
 
 function resultsTable(
-  { name, groups, isDomainBed }: TableModels,
+  { name, title, groups, isDomainBed }: TableModels,
   asked: Asked,
   rule: CheckpointRule = isDomainBed ? 'best' : 'last',
 ): ResultsTable {
@@ -110,6 +110,7 @@ function resultsTable(
   const { differences, flip } = judgeRows(rows, columns, baseline);
   return {
     name,
+    title,
     isDomainBed,
     scores,
     rule,
@@ -139,5 +140,11 @@ export function resultsTables(study: Study, asked: Asked): ResultsTable[] {
     return asked.model ? tables : [...tables, ...lacking.map((models) => resultsTable(models, {}, rule))];
   if (!asked.model || lineups.length === 1) throw tried[0];
   // Sides that the user names belong together, whichever files they are in.
-  return [resultsTable({ name: 'results', groups: study.groups, isDomainBed: false }, asked, rule)];
+  return [
+    resultsTable(
+      { name: 'results', title: 'Results', groups: study.groups, isDomainBed: false },
+      asked,
+      rule,
+    ),
+  ];
 }

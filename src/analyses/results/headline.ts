@@ -30,7 +30,7 @@ function meanText(column: Column, row: Row): string {
 }
 
 /** Empty where the table has none. */
-export function describeFlip({ flip, columns }: ResultsTable): string {
+export function describeFlip({ flip, columns, rows, baseline }: ResultsTable): string {
   if (!flip) return '';
   const { ahead, behind, won } = flip;
   const [{ row, rival }] = ahead;
@@ -39,7 +39,10 @@ export function describeFlip({ flip, columns }: ResultsTable): string {
   const others = withRole(columns, 'ood').length - 1;
   const where =
     behind.length > 1 ? `${shareOf(behind.length, others)} of the other ${others} sets, most on ` : '';
-  return `Judged on ${won.column.name} alone you would pick ${row.name} (${gainOn(won.column, won.difference)}); it is behind ${nameOf(rival)} on ${where}${setsIn(behind.slice(0, 1))}.`;
+  // Long names look alike, and the rival would be taken for the winner.
+  const place =
+    baseline || rival === rows[0] || rows.length < 3 ? '' : ` (number ${rows.indexOf(rival) + 1} overall)`;
+  return `Judged on ${won.column.name} alone you would pick ${row.name}: it leads ${nameOf(rival)}${place} by ${scoreOn(won.column, Math.abs(won.difference))} there, but is clearly behind it on ${where}${setsIn(behind.slice(0, 1))}.`;
 }
 
 export function describeCloseCall(lead: Difference): string {
@@ -202,7 +205,7 @@ export function headlineOf(table: ResultsTable): string {
     `${row.name} scores ${listOf(sets.map((set) => `${meanText(set, row)} on ${set.name}`)) || 'nothing here'}.`,
     'There is no second model to compare it with.',
     row.runs.some(({ checkpoints }) => checkpoints > 1) &&
-      'To compare it with one of its own checkpoints, give NAME@STEP as the baseline.',
+      `To compare it with one of its own checkpoints, type ${row.name}@ and that step as the baseline.`,
   );
 }
 
@@ -215,8 +218,15 @@ export function nextStepOf({ rows, columns, differences, baseline, flip, scores 
     ? differences
     : [...(decidingColumn(columns)?.differences.values() ?? differences)];
   const unclear = having(deciding, 'unclear').length;
+  // With no mean to go by, a model wins if it is first on every set, and each other one is clearly behind on some.
+  const [top, ...rest] = rows;
+  const beaten = new Set(having(differences, 'behind').map(({ row }) => row));
+  const hasSwept =
+    !decidingColumn(columns) &&
+    judgedSets(columns).every(({ best }) => best === top) &&
+    rest.every((row) => beaten.has(row));
   // One clear difference from a baseline is a result, but a ranking's winner must beat every other model.
-  return (baseline ? unclear === deciding.length : unclear > 0)
+  return (baseline ? unclear === deciding.length : unclear > 0 && !hasSwept)
     ? 'Before you name a winner, compare the leading models on more seeds or test examples.'
     : 'Report the whole table, with its intervals.';
 }

@@ -170,14 +170,11 @@ export const RESULTS: Analysis<Params, Results> = {
     if (!table) return { needs: 'a second model' };
     const grid = tableOf(table, ON_A_CARD.rows, ON_A_CARD.sets);
     const details = grid.details?.map((row) => row.map((cell) => ({ ...cell, choose: undefined })));
-    const models = new Set(tables.flatMap(({ rows }) => rows.map(({ name }) => name))).size;
+
     const cut = grid.total ? `The first ${grid.rows.length} of ${count(grid.total, 'row')}. ` : '';
     return {
       summary: headlineOf(table),
-      about:
-        tables.length > 1
-          ? `${table.name}: ${table.rows.length} of the ${count(models, 'model')}`
-          : undefined,
+      about: tables.length > 1 ? `${table.title}, one of ${tables.length} tables` : undefined,
       table: { ...grid, caption: cut + grid.caption, choices: undefined, details },
       nextStep: nextStepOf(table),
       selection: { table: table.name },
@@ -192,11 +189,11 @@ export const RESULTS: Analysis<Params, Results> = {
     }
     if (changes) return presentChanges(changes, mostRows);
     if (tables.length === 0) return [{ kind: 'answer', text: 'No run has a score on a test set yet.' }];
-    const names = tablesOf(study).map(({ name }) => name);
+    const names = tablesOf(study).map(({ name: value, title: label }) => ({ value, label }));
     const shown = mostRows === Infinity ? tables : tables.slice(0, MOST_TABLES);
     const answers = shown.flatMap((table, at): Block[] => {
       const answer = answerOf(table, mostRows, at === 0);
-      const text = `${table.name} (${count(table.scores.models.length, 'model')})`;
+      const text = `${table.title} (${count(table.scores.models.length, 'model')})`;
       return tables.length > 1 ? [{ kind: 'heading', text }, ...answer] : answer;
     });
     return [...controlsOf(tables[0], names), ...answers, ...leftOut(shown.length, tables.length, 'tables')];

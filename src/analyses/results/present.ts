@@ -1,6 +1,6 @@
 import type { Block, CellDetail, Table } from '../../page/blocks';
 import { choice, controlRow, remarks } from '../../page/build';
-import type { Control } from '../../page/controls';
+import type { Control, Option } from '../../page/controls';
 import { robustJitter } from '../../stats/jitter';
 import { summarise } from '../../stats/meanDifference';
 import { extent, median, sum } from '../../stats/vectors';
@@ -100,7 +100,7 @@ export function tableOf(table: ResultsTable, most: number, mostAcross: number): 
   };
 }
 
-export function controlsOf({ name, baseline, scores, rule }: ResultsTable, all: readonly string[]): Block[] {
+export function controlsOf({ name, baseline, scores, rule }: ResultsTable, all: readonly Option[]): Block[] {
   const models = scores.models.flatMap(({ name: value }) =>
     value === NO_BASELINE ? [] : { value, label: value },
   );

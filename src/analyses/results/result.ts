@@ -51,6 +51,7 @@ export interface Flip {
 
 export interface ResultsTable {
   name: string;
+  title: string;
   isDomainBed: boolean;
   /** Of every model of the experiment. */
   scores: RuleTable;

@@ -105,8 +105,9 @@ export function judgeRows(
       [a, b].map((row) => tests.map((test) => (test.row === row ? test : reversed(test)))),
     ),
   );
-  // Among many models some two always cross, which misleads only if one of them wins a set.
-  return { differences, flip: isLong && !flip?.won ? undefined : flip };
+  // Among many models, or below one that wins every set, some two always cross. That misleads only if one wins a set.
+  const isSwept = ood.every(({ best }) => best === ood[0].best);
+  return { differences, flip: isSwept || (isLong && !flip?.won) ? undefined : flip };
 }
 
 /** The half-width of the interval that drawing the questions alone gives. Zero where nothing shows it. */

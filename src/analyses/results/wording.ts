@@ -38,8 +38,9 @@ function metricsText(sets: readonly Column[]): string {
   const metrics = [...bucketsOf(sets, metricOf)];
   if (metrics.length === 1)
     return `The metric is ${metrics[0][0].replace(/^score(?=,|$)/, 'as logged').replace(/^score /, '')}.`;
-  const each = metrics.slice(0, 4).map(([metric, own]) => `${namesOf(own, 2)}: ${metric}`);
-  return `Metrics are ${each.join('; ')}.`;
+  return sentences(
+    ...metrics.slice(0, 4).map(([metric, own]) => `On ${namesOf(own, 2)} the metric is ${metric}.`),
+  );
 }
 
 /** Complete, as for a paper. */
@@ -59,8 +60,10 @@ export function captionOf(table: ResultsTable): string {
   const isTested = [...bySource.keys()].some((source) => source !== 'none');
   const isMarked = isTested && isDirected(columns);
   const coverageOf = ([source, some]: [IntervalSource, Difference[]]): string => {
-    if (source === 'none' && isTested)
-      return 'Where nothing shows the noise, there is no interval and no mark.';
+    if (source === 'none' && isTested) {
+      const untested = differences.filter((test) => test.source === source).map(({ column }) => column);
+      return `On ${namesOf([...new Set(untested)])}, a score with no mark or Δ is untested, not tied: a test takes seeds, a standard error or the set's size.`;
+    }
     const own = [...new Set(some.map(({ column }) => column))];
     return own.length < sets.length && bySource.size > 1
       ? COVERAGE[source].replace(/^Intervals/, () => `On ${namesOf(own, 2)}, intervals`)

@@ -1,20 +1,21 @@
 import { dirname, relative } from 'node:path';
+import { bucketsOf } from '../../buckets';
 import type { Block } from '../../page/blocks';
 import { choice, controlRow, details, remarks, table, type TableColumn } from '../../page/build';
-import type { IntervalPlot } from '../../page/charts';
 import { extent, mean } from '../../stats/vectors';
 import { factsOf } from '../../study/facts/runFacts';
 import { readingNotes } from '../../study/scores/scoreTable';
-import { inDomainLabelOf, labelsOf } from '../../study/setLabels';
+import { inDomainKeys, inDomainLabelOf, labelsOf } from '../../study/setLabels';
 import type { Group, StudyRun } from '../../study/study';
 import { scoreText, significant } from '../../text/numbers';
 import { count, listOf, qualified, sentences } from '../../text/phrases';
 import type { Card, Lack, PageRequest } from '../analysis';
-import { amountOf, testSetsOf, type Candidates } from '../shared/candidates';
+import { amountOf, testSetsOf } from '../shared/candidates';
 import { moreCheckpoints } from '../shared/checkpointRule';
+import { costText, regretChart } from './costs';
 import { isFlat, type Arm, type Keep, type Picks } from './keep';
 import { lossText } from './losses';
-import { areInPoints, BEST_IN_DOMAIN, BEST_MEAN, generalRules, heldOutOf, LAST } from './rules';
+import { areInPoints, BEST_MEAN, LAST } from './rules';
 import { ruleScoresOf, type RuleScores } from './rules';
 
 export type SelectionParams = Partial<Record<'group' | 'run', string>>;
@@ -33,12 +34,20 @@ const stepText = (step: number | null): string => significant(step, 12);
 const isChosen = ({ name, runs }: Group, { group, run }: SelectionParams): boolean =>
   name === group || runs.some((each) => each.run.id === run);
 
+/** The models of the main results table. Those with another in-domain set have other OOD sets, and no comparable mean. */
+function peersIn(arms: readonly Arm[]): Arm[] {
+  const parts = [...bucketsOf(arms, ({ group }) => inDomainKeys(group.runs[0])).values()];
+  return parts.sort((a, b) => b.length - a.length).at(0) ?? [];
+}
+
 /** The one that was asked for; or else one that is still training, and the best of those. */
 function leadingArm({ arms }: Picks, params: SelectionParams): Arm | undefined {
+  const peers = new Set(peersIn(arms).map(({ group }) => group));
   const standingOf = ({ group }: Arm): number =>
-    4 * Number(isChosen(group, params)) +
-    2 * Number(!factsOf(group.runs[0]).origin.baseline) +
-    Number(isGrowing(group.runs));
+    8 * Number(isChosen(group, params)) +
+    4 * Number(!factsOf(group.runs[0]).origin.baseline) +
+    2 * Number(isGrowing(group.runs)) +
+    Number(peers.has(group));
   const meritOf = ({ keep }: Arm): number => mean(keep.map(({ merit }) => merit).filter(Number.isFinite));
   return arms.toSorted((a, b) => standingOf(b) - standingOf(a) || meritOf(b) - meritOf(a)).at(0);
 }
@@ -46,7 +55,10 @@ function leadingArm({ arms }: Picks, params: SelectionParams): Arm | undefined {
 /** The curves may be about another run, so an answer says why it is about this model. */
 function whyThis({ group }: Arm, { arms }: Picks, params: SelectionParams): string | undefined {
   if (arms.length < 2 || isChosen(group, params)) return undefined;
-  return `${group.name}, which ${isGrowing(group.runs) ? 'is in training' : `scores best of the ${arms.length} models`}`;
+  if (isGrowing(group.runs)) return `${group.name}, which is in training`;
+  const peers = arms.filter((arm) => inDomainKeys(arm.group.runs[0]) === inDomainKeys(group.runs[0]));
+  const alike = peers.length < arms.length ? ' with its in-domain set' : '';
+  return `${group.name}, ${peers.length > 1 ? `whose kept checkpoint scores best of the ${peers.length} models${alike}` : `one of ${arms.length} models`}`;
 }
 
 function listSteps(all: readonly number[]): string {
@@ -74,21 +86,6 @@ function flatText({ group, runs: [{ run, inDomain, ood }] }: Arm): string {
   return `No ${factsOf(run).stepName} of ${group.name} is clearly better than another: the scores on ${listOf(sets)} move no more than sampling explains.`;
 }
 
-/** What the recommended rule should cost under shift, beside the rule that most people would have used. */
-function costText({ runs }: Arm, { rule }: Picks): string {
-  const usual = rule !== BEST_IN_DOMAIN && runs[0].inDomain ? BEST_IN_DOMAIN : LAST;
-  const [own, rival] = [rule, usual].map((each) => heldOutOf(runs, each));
-  if (!own) return '';
-  const cost = (regret: number): string => amountOf(regret, areInPoints(runs) ? 1 : null);
-  const where =
-    own.sets > 1 ? 'On an untested shift, it should score about' : 'On the one OOD set, it scores';
-  const against =
-    rival && usual !== rule
-      ? `, against ${cost(rival.regret)} for the ${usual.label.toLowerCase()} checkpoint`
-      : '';
-  return `${where} ${cost(own.regret)} below the run's best checkpoint${against}.`;
-}
-
 function answerFor(arm: Arm, selection: Picks): string {
   const { group, runs, keep } = arm;
   const steps = stepsText(keep);
@@ -107,23 +104,6 @@ function answerFor(arm: Arm, selection: Picks): string {
   const whose = keep.length > 1 ? `In ${doubtful.length} of ${keep.length} seeds, its` : 'Its';
   const doubt = `${whose} lead over the last checkpoint, ${amountOf(points, 1)}, is within the ${amountOf(noise, 1)} that sets of this size can differ by.`;
   return sentences(`${kept}: ${basisOf(arm)}.`, loss, costText(arm, selection), doubtful.length > 0 && doubt);
-}
-
-/** The rules that go by one set are many and alike, so the chart leaves them to the table. */
-function regretChart(whose: string, runs: readonly Candidates[], { rule }: Picks): IntervalPlot[] {
-  const estimates = generalRules(runs).flatMap((each) => {
-    const heldOut = heldOutOf(runs, each);
-    const chosen = each === rule ? ({ mark: 'yes', note: 'recommended' } as const) : {};
-    return heldOut ? { label: each.label, value: heldOut.regret, ci: heldOut.ci, ...chosen } : [];
-  });
-  if (estimates.length < 2) return [];
-  const [lost, digits] = areInPoints(runs) ? ['Points lost', 1] : ['Score lost', 3];
-  const [title, quantity] = [
-    `Ways to pick a checkpoint: ${whose}`,
-    `${lost} on a new shift (less is better)`,
-  ];
-  const references = [{ value: 0, label: 'best checkpoint' }];
-  return [{ kind: 'intervals', title, quantity, digits, references, estimates }];
 }
 
 /** Null where the rule has no pick for some set. */

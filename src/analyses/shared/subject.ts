@@ -32,10 +32,13 @@ function leadOf(runs: readonly StudyRun[], lastTrained?: string): Pick<ResolvedS
     (run) => Number(run.checkpoints > 1) + 2 * Math.min(1, run.comparison.ood.length),
   );
   const latest = followed ? [followed] : best(telling, ({ run }) => run.modifiedAt, AT_ONCE_MS);
-  if (latest.length === 1) return { lead: latest[0], why: 'the one that trained last' };
+  if (latest.length === 1) return { lead: latest[0], why: 'the one that logged most recently' };
   const [lead] = best(latest, (run) => factsOf(run).falls.sets.at(0)?.fall ?? 0);
   const isFurthest = latest.length === runs.length && factsOf(lead).falls.sets.length > 0;
-  return { lead, why: isFurthest ? 'the one that has fallen furthest' : 'one of those that trained last' };
+  return {
+    lead,
+    why: isFurthest ? 'the one that has fallen furthest' : 'one of those that logged most recently',
+  };
 }
 
 export function resolveSubject({ runs, groups, whole }: Study, subject: Subject): ResolvedSubject | null {

@@ -9,6 +9,8 @@ import { inDomainLabelOf } from '../../study/setLabels';
 /** Models that belong in one results table. */
 export interface TableModels {
   name: string;
+  /** What sets it apart from the other tables, for a reader. */
+  title: string;
   groups: readonly Group[];
   /** A group is then an algorithm, whose runs are a search with each domain held out in turn. */
   isDomainBed: boolean;
@@ -19,7 +21,7 @@ export const tablesOf = (study: Study): TableModels[] =>
   experimentsOf(study).flatMap((experiment): TableModels[] => {
     const { name, runs } = experiment;
     if (runs.every((run) => !run.settings.perRun && factsOf(run).search))
-      return [{ name, groups: algorithmsOf(runs, ['algorithm']), isDomainBed: true }];
+      return [{ name, title: name, groups: algorithmsOf(runs, ['algorithm']), isDomainBed: true }];
     const groups = studyOf(experiment, study).groups.filter(
       ({ runs: [first] }) => testedKeys(first.comparison).length > 0,
     );
@@ -31,6 +33,10 @@ export const tablesOf = (study: Study): TableModels[] =>
       .sort((a, b) => b.length - a.length)
       .map((some) => ({
         name: domains.length > 1 ? `${name}, in-domain ${inDomainLabelOf(some[0].runs)}` : name,
+        title:
+          domains.length > 1
+            ? `Models${experimentsOf(study).length > 1 ? ` of ${name}` : ''} whose in-domain set is ${inDomainLabelOf(some[0].runs)}`
+            : name,
         groups: some.concat(homeless ?? []),
         isDomainBed: false,
       }));

@@ -7,7 +7,10 @@ import { fittedNames, widest } from './textWidth';
 /** The share of the width that the plot keeps. Notes that would take more are left to the table. */
 const LEAST_PLOT = 0.4;
 
-export function drawIntervals({ estimates, quantity, references }: IntervalPlot, panel: Panel): Drawing {
+export function drawIntervals(
+  { estimates, quantity, references, isLoss }: IntervalPlot,
+  panel: Panel,
+): Drawing {
   const { measure, theme } = panel;
   const [labels, notes] = [estimates.map((row) => row.label), estimates.map(({ note = '' }) => note)];
   const { names, size, length } = fittedNames(labels, panel.width * 0.55, panel);
@@ -38,7 +41,9 @@ export function drawIntervals({ estimates, quantity, references }: IntervalPlot,
       shapes.push(label(note, left + width + 6, y, { size: SMALL_TYPE, anchor: 'start' }));
     if (value === null || !Number.isFinite(value)) return;
     // An estimate takes the second colour where its mark, or else its sign, speaks against.
-    const stroke = uncertain ? theme.muted : seriesColour(theme, Number(mark ? mark === 'no' : value < 0));
+    const stroke = uncertain
+      ? theme.muted
+      : seriesColour(theme, Number(mark ? mark === 'no' : isLoss ? value > 0 : value < 0));
     if (ci?.every(Number.isFinite))
       shapes.push(strokes([segment(place(ci[0]), y, place(ci[1]), y)], stroke, uncertain ? 0.8 : 1.4));
     const point = { x: place(value), y };

@@ -25,6 +25,14 @@ export function chanceCeiling(run: StudyRun, { set, isTopOne }: KeyInfo): number
   return chance === null ? null : chance + leewayAround(chance, run, set);
 }
 
+/** The accuracy of always naming the commonest class, where that is a better guess than chance. */
+export function majorityOf(run: StudyRun, { set, isTopOne, isBalanced }: KeyInfo): number | null {
+  const [chance, majority = 0] = [chanceOf(run, set), run.sets.get(set)?.majority];
+  if (chance === null || !isTopOne || isBalanced) return null;
+  // A set of one class is made to catch a shortcut, and any score on it says something.
+  return majority > chance + leewayAround(chance, run, set) && majority < 1 ? majority : null;
+}
+
 /** Its final in-domain accuracy is no better than a guess. */
 export function isAtChance(run: StudyRun): boolean {
   const [info] = run.comparison.inDomain;

@@ -2,7 +2,7 @@ import { fallOf, FEWEST_FOR_A_FALL } from '../../stats/jitter';
 import { asAccuracy, oriented, rowsWith, signOf, type ScoreColumn } from '../scores/columns';
 import { checkpointTable } from '../scores/scoreTable';
 import type { StudyRun } from '../study';
-import { chanceCeiling } from './chance';
+import { chanceCeiling, majorityOf } from './chance';
 import type { RunFacts } from './runFacts';
 
 /** A set on which a run has got worse. Scores are on their logged scale. */
@@ -29,7 +29,7 @@ function fallIn(run: StudyRun, column: ScoreColumn, rows: number[]): FallingSet 
   if (peak - latest < least) return null;
   const sign = signOf(column.info);
   // A peak that guessing would reach is no reason to keep its checkpoint.
-  const ceiling = chanceCeiling(run, column.info);
+  const ceiling = majorityOf(run, column.info) ?? chanceCeiling(run, column.info);
   if (ceiling !== null && asAccuracy(column, sign * peak) <= ceiling) return null;
   const peakStep = checkpointTable(run).steps[rows[peakAt]];
   return { column, peakStep, peak: sign * peak, latest: sign * latest, window, fall: peak - latest };

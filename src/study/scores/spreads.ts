@@ -1,5 +1,6 @@
 import { seriesOf } from '../../logs/seriesTable';
 import { countsSeeds, type SpreadKey } from '../../reading/keys/spreads';
+import { mean, sum } from '../../stats/vectors';
 import type { KeyInfo, StudyRun } from '../study';
 import { valueAt } from './scoredSeries';
 
@@ -11,18 +12,35 @@ export interface LoggedSpread {
   seeds: number | null;
 }
 
+function loggedAt({ run }: StudyRun, key: string, step: number): number {
+  const series = seriesOf(run.series, key);
+  return series.steps.length === 1 ? series.values[0] : (valueAt(series, step) ?? NaN);
+}
+
+/** The standard error of the mean of these scores, or NaN unless each has logged its own. */
+function errorOfMean(run: StudyRun, parts: readonly KeyInfo[], step: number): number {
+  const errors = parts.map(({ spread }) => (spread?.kind === 'se' ? loggedAt(run, spread.key, step) : NaN));
+  // Parts that were made from the same examples may all err the same way.
+  const areTied = parts.some(({ copyOf, set }) => copyOf ?? run.sets.get(set)?.madeFrom);
+  return (areTied ? sum(errors) : Math.hypot(...errors)) / errors.length;
+}
+
 /** `score` is the key's value at that step as it is shown, which may be in percent where the log has a fraction. */
 export function loggedSpread(run: StudyRun, info: KeyInfo, step: number, score: number): LoggedSpread | null {
-  const found = info.spread;
-  if (!found) return null;
-  const logged = (key: string): number => {
-    const series = seriesOf(run.run.series, key);
-    return series.steps.length === 1 ? series.values[0] : (valueAt(series, step) ?? NaN);
-  };
-  const factor = score > 50 * logged(info.key) ? 100 : 1;
-  const value = factor * logged(found.key);
+  const family = info.isAveraged
+    ? run.comparison.ood.find(({ key }) => key === info.key)?.members
+    : undefined;
+  if (!family && !info.spread) return null;
+  const logged = (key: string): number => loggedAt(run, key, step);
+  const size = Math.abs(mean((family ?? [info]).map(({ key }) => logged(key))));
+  const factor = Math.abs(score) > 50 * size ? 100 : 1;
+  const value = factor * (info.spread ? logged(info.spread.key) : errorOfMean(run, family ?? [], step));
   if (!(value >= 0)) return null;
   const name = [...run.hparams.keys(), ...run.run.series.keys].find(countsSeeds);
   const seeds = name === undefined ? NaN : Number(run.hparams.get(name) ?? logged(name));
-  return { kind: found.kind, value, seeds: Number.isInteger(seeds) && seeds > 1 ? seeds : null };
+  return {
+    kind: info.spread?.kind ?? 'se',
+    value,
+    seeds: Number.isInteger(seeds) && seeds > 1 ? seeds : null,
+  };
 }

@@ -35,7 +35,7 @@ it('orders numbers by value, and finds nothing in a hyperparameter that does not
   const result = compare(families, 'lr');
   expect(result.levels.map(({ value }) => value)).toEqual([0.02, 0.1]);
   expect(result.pairs.filter(({ differs }) => differs)).toEqual([]);
-  expect(result.summary).toMatch(/^These data can't tell .* could pass for equal\.$/);
+  expect(result.summary).toMatch(/^These data can't tell .* could go unnoticed\.$/);
 });
 
 it('reports a flip between groups among the findings', () => {

@@ -108,3 +108,11 @@ test('a peak that guessing would reach is no reason to keep a checkpoint', () =>
   expect(fallsOf(among(2))).toEqual([]);
   expect(fallsOf(among(10))).toHaveLength(1);
 });
+
+test('a peak that the majority class would reach is no peak', () => {
+  // Always answering "yes" scores 62.2% on BoolQ's validation set.
+  const fallsFrom = (peak) =>
+    fallsOf(makeRun('a', { val_acc: climbing, boolq_acc: peaked.map((score) => score + peak - 0.7) }));
+  expect(fallsFrom(0.6)).toEqual([]);
+  expect(fallsFrom(0.8)).toHaveLength(1);
+});

@@ -86,7 +86,7 @@ it('opens with the model to keep, and neither praises nor picks by a measure tha
   expect(selection.recommendation.rule).toBe('in-domain validation');
   const answer = answerOf(MEASURES, makeStudy(runs));
   expect(answer).toMatch(
-    /^The model to keep is m\d+, the best on val.* 1 of 2 measures ranks .* opposite way on .*: margin\./,
+    /^For a shift .* the model to keep is m\d+, the best on val.* 1 of 2 measures ranks .* opposite way on .*: margin\./,
   );
   expect(answer.match(/margin/g)).toHaveLength(1);
 });

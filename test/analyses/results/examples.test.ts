@@ -176,7 +176,7 @@ test('the headline goes by the examples that match, even where the means go the 
     ...lmEvalRun('tuned', { val: THIRDS, anli: THIRDS, hans: scoresOf(200, (i) => i < 140) }),
   });
   const { stdout } = await cli('compare', folder);
-  expect(stdout).toContain('it is behind base on hans (−10.0)');
+  expect(stdout).toContain('is clearly behind it on hans (−10.0)');
   expect(stdout).toContain('[--examples hans]');
 });
 
