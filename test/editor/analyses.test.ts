@@ -161,9 +161,9 @@ test('narrows the runs by a condition, and says what is wrong with a misspelt on
   await field.fill('widht=32');
   await soon(() => textOf(panel)).toContain('"widht" matches no hyperparameter');
   await field.fill('width=32');
-  await soon(() => textOf(panel)).toContain('sweep: 80 models');
+  await soon(() => textOf(panel)).toContain('sweep: 80 runs of 16 models');
   await panel.getByRole('button', { name: 'Clear', exact: true }).click();
-  await soon(() => textOf(panel)).toContain('sweep: 160 models');
+  await soon(() => textOf(panel)).toContain('sweep: 160 runs of 32 models');
   await soon(() => field.evaluate((element: HTMLInputElement) => element.value)).toBe('');
   await panel.getByRole('button', { name: 'Filter' }).click();
 });
@@ -267,7 +267,7 @@ test('long work on 10,000 models can be cancelled, and taken up again', { timeou
   await open('measures', 'Rank Generalization Measures');
   editor.write('large.csv', largeSweep());
   await choose(panel, 'Experiment', 'large.csv');
-  await soon(() => textOf(panel)).toContain('10,000 models in');
+  await soon(() => textOf(panel)).toContain('10,000 runs of');
   await unfold(panel);
   // The page presses Cancel itself, as the work could end while a click was on its way. It does so only while its own
   // answer is due, and until that is cancelled: the work in hand may be the status bar's.
@@ -281,7 +281,7 @@ test('long work on 10,000 models can be cancelled, and taken up again', { timeou
   });
   await panel.getByRole('checkbox', { name: 'CMI and sign error' }).click();
   await panel.getByRole('button', { name: 'Try again' }).click();
-  await soon(() => textOf(panel)).toContain('10,000 models in');
+  await soon(() => textOf(panel)).toContain('10,000 runs of');
   await unfold(panel);
   await soon(async () => (await rowsOf(panel, /^Against /))[0]).toMatchObject({
     Measure: expect.stringContaining('m0'),
