@@ -131,10 +131,10 @@ function weightOf({ runs, name }: Experiment, groups: readonly Group[]): number 
     [comparison.unread.length > 0 || fieldInQuestion(runs) !== undefined, -55],
     [guessBaseline(groups.map((group) => group.name)) >= 0, 4],
     [comparison.inDomain.length > 0, 2],
-    [comparison.ood.some(({ isUndirected }) => isUndirected), -1],
+    [comparison.ood.some(({ isUndirected }) => isUndirected), -2],
     [runs.some(({ checkpoints }) => checkpoints > 1), 2],
   ];
-  const size = Math.log(runs.length) / 2 + Math.log(1 + Math.min(comparison.ood.length, 30));
+  const size = Math.log(runs.length) / 2 + Math.log(1 + Math.min(comparison.ood.length, 8));
   return signs.reduce((total, [holds, weight]) => total + Number(holds) * weight, size - folders.length / 4);
 }
 

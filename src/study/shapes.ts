@@ -78,7 +78,7 @@ function fits(shape: Shape, other: Shape): boolean {
   if (areRows && holdSpreads(own.series.keys) !== holdSpreads(theirs.series.keys)) return false;
 
   const shared = [...scored].filter((each) => other.scored.has(each)).length;
-  if (setColumns(shape) && setColumns(shape) === setColumns(other) && shared > 0) return true;
+  if (setColumns(shape) && setColumns(shape) === setColumns(other)) return 2 * shared > scored.size;
   if (areRows && (shape.isTable || other.isTable))
     return (
       testedKeys(first.comparison).every(({ key }) => other.keys.has(key)) &&

@@ -57,8 +57,12 @@ function areSections(members: readonly string[][][], level: number): boolean {
 /** In a report, the member that is named for its results and holds most of its numbers, or the only one that holds models. */
 function mainMember(paths: readonly string[][]): string[][] | undefined {
   const members = [...bucketsOf(paths, ([first]) => first)];
-  const named = members.find(([name, own]) => words.WRAPPER.test(`${name}/`) && 2 * own.length > paths.length);
-  const ofModels = members.filter(([, own]) => kindOfNames([...new Set(own.map((path) => path[1] ?? ''))]) === 'model');
+  const named = members.find(
+    ([name, own]) => words.WRAPPER.test(`${name}/`) && 2 * own.length > paths.length,
+  );
+  const ofModels = members.filter(
+    ([, own]) => kindOfNames([...new Set(own.map((path) => path[1] ?? ''))]) === 'model',
+  );
   const isAlone = ofModels.length === 1 && members.length > 2 && !isSetName(ofModels[0][0]);
   return (named ?? (isAlone ? ofModels[0] : undefined))?.[1];
 }
@@ -89,7 +93,7 @@ function levelOfModels(paths: readonly string[][]): number {
     .slice(0, depth)
     .map((_, level) => [...new Set(paths.map((path) => path[level]))]);
   return levels.findIndex((names, level) => {
-    if (kindOfNames(names) !== 'model') return false;
+    if (kindOfNames(names) !== 'model' || names.filter(isBareMetric).length > 1) return false;
     if (level === depth - 1)
       return level > 0 && !names.some((name) => namesMetric(name) || namesSpread(name));
     return !areSections([...bucketsOf(paths, (path) => path[level]).values()], level);
@@ -222,7 +226,10 @@ export function byModelNames(table: SheetProfile): KeyGuess | undefined {
     levelOfModels(found.map(({ at }) => table.nameOf(at).split('/'))) >= 0;
   const isModel = (name: string): boolean =>
     name !== '' && !namesSplit(name) && !namesBenchmark(name) && !isSetName(name);
-  if (isNamed || kindOfNames(models) !== 'model' || !models.every(isModel)) return undefined;
+  // Of two or three that have the same scores, one known name is enough.
+  const areKnown =
+    kindOfNames(models) === 'model' || (models.length > 1 && models.length <= 3 && models.some(isModelName));
+  if (isNamed || !areKnown || !models.every(isModel)) return undefined;
   // The template must cut each name where its words do.
   const fits = (text: string): boolean =>
     found.every(({ at, model }) => {

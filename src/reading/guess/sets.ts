@@ -92,9 +92,10 @@ function guessLevels(table: SheetProfile): void {
   }
 }
 
-/** Whether a column names the models, and most of them have a row for most of this one's cells. */
-function isCrossed(table: SheetProfile, at: number): boolean {
-  const [model] = [...table.meaning('model'), ...table.named(words.RUN_COLUMNS).filter(table.isText)];
+/** Whether most cells of one column have a row for most of another's, by default the models'. */
+function isCrossed(table: SheetProfile, at: number, other?: number): boolean {
+  const model =
+    other ?? [...table.meaning('model'), ...table.named(words.RUN_COLUMNS).filter(table.isText)].at(0);
   if (model === undefined) return false;
   const pairOf = (row: number): string =>
     [model, at].map((column) => table.sheet.cell(row, column)).join('\0');
@@ -165,6 +166,11 @@ export function guessSets(table: SheetProfile): void {
   );
   const likely = scoresNameSets || !onlySplits ? undefined : likelySet(table, found.length > 0);
   if (likely) table.decide(likely[0], 'set', likely[1]);
+  // In `env,shift_type` each environment comes under each shift. A column that only describes the sets does not.
+  const second =
+    likely &&
+    table.open().find((at) => headsSets(names[at]) && table.isText(at) && isCrossed(table, at, likely[0]));
+  if (second !== undefined) table.decide(second, 'set', 'it divides each set');
   if (!scoresNameSets || found.length > 0) guessLevels(table);
   if (!scoresNameSets) doubtCrossed(table);
 }

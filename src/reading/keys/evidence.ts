@@ -36,7 +36,8 @@ export function weighColumns(drafts: readonly KeyDraft[], all: readonly KeyDraft
       );
     else if (metric !== null) continue;
     else if (draft.isSummary) ruleOut([draft], 'An average, not a test set.');
-    else if (/^id$/i.test(key) && marker && !isOfSets) ruleOut([draft], 'An identifier, not a score.');
+    else if (marker && (/^id$/i.test(key) ? !isOfSets : / id$/i.test(key) && !values.scale))
+      ruleOut([draft], 'An identifier, not a score.');
     else if (values.isRound && !isSurelySet(draft) && !isBenchmark(words)) draft.nonScore = ROUND;
   }
 

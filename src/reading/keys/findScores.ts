@@ -35,6 +35,7 @@ export function findScores(all: readonly KeyDraft[], isTable: boolean, catalogue
   ruleOutAverages(open()); // eval_average_f1, nearood
   if (!isTable) context.markLossTerms(open()); // style_loss
   ruleOutVariants(open()); // val_force_mae beside val_energy_mae
+  ruleOutOtherMetrics(open()); // track_err beside success_rate
   giveSplits(open(), isTable); // loss beside val_loss
 
   // Any other key stands for itself, unless it belongs to a set as `hans_acc_std` does.
@@ -81,7 +82,9 @@ function ruleOutClasses(drafts: readonly KeyDraft[], all: readonly KeyDraft[]): 
       (!finerSets.has(set) && (lacksAccuracy || counted.has(identityOf(draft))))
     );
   };
-  const classes = named.filter((draft) => lexicon.CLASS_NAME.test(identityOf(draft)));
+  const classes = named.filter(
+    (draft) => lexicon.CLASS_NAME.test(identityOf(draft)) || lexicon.CLASS_FOLDER.test(draft.key),
+  );
   for (const alike of bucketsOf(named, kindOf).values()) {
     if (alike.some(({ isStated }) => isStated)) continue;
     const likely = alike.filter(looksLikeClass);
@@ -124,6 +127,9 @@ function ruleOutAverages(drafts: readonly KeyDraft[]): void {
       const parts = hasCorruptionWord(words) ? sets.filter((set) => hasCorruptionWord(set.words)) : alike;
       return parts.filter(({ set }) => set !== draft.set);
     }
+    // `pacs/accuracy` beside `pacs/domains/sketch/accuracy`.
+    const below = alike.filter((set) => lexicon.PARTS_FOLDER.test(set.set.replace(draft.set, '')));
+    if (below.length > 1 && !isSummary) return below;
     // A nameless score is the whole of its breakdown, as `accuracy` is of `by_subject/anatomy/accuracy`.
     if (words.length === 0 && !split && !isSummary)
       return sets.filter((set) => /^(by|per)_\w+\//.test(set.key) && set.kind === draft.kind);
@@ -149,6 +155,22 @@ function ruleOutVariants(drafts: readonly KeyDraft[]): void {
   const others = named.filter((draft) => !isVariant(draft) && draft.set !== 'real');
   if (2 * countSets(others) < countSets(named) && named.some(isVariant) && !named.some(isSet))
     ruleOut(named, 'A part or variant of a score, not a test set.', 'variants of one score');
+}
+
+/** Another set would be scored as the plain one is. An unknown word on another metric more likely says what is measured. */
+function ruleOutOtherMetrics(drafts: readonly KeyDraft[]): void {
+  const scores = drafts.filter(
+    ({ isPart, split, kind }) => !isPart && split !== 'train' && !/loss|ppl/.test(kind),
+  );
+  const plainKinds = new Set(scores.filter((draft) => isPlain(draft) && draft.metric).map(kindOf));
+  const named = scores.filter((draft) => !isPlain(draft));
+  const isUnknown = (draft: KeyDraft): boolean =>
+    !draft.isStated && !draft.isDescribed && !draft.split && !draft.key.includes('/') && !isRecognised(draft);
+  if (
+    plainKinds.size > 0 &&
+    named.every((draft) => isUnknown(draft) && draft.metric && !plainKinds.has(draft.kind))
+  )
+    ruleOut(named, 'Another metric, not a test set.', 'other metrics of one set');
 }
 
 /** Gives a split to the scores that name none, and tells apart the splits of one set. */

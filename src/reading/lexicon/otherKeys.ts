@@ -97,4 +97,7 @@ export const COMMON_CLASS = anyOf(`
   pneumonia anger joy sadness fear surprise disgust`);
 /** The kinds of metric that are often given for each class. */
 export const CLASSWISE_KIND = /\b(ap|iou|f1|m?dice|precision|recall|auc)\b/;
+export const CLASS_FOLDER = /(^|\/)(classes|(per|by)_(class|label))\/[^/]+\//i;
+/** What follows a whole's name in the names of its parts. */
+export const PARTS_FOLDER = /^\/(domains|subsets|splits)\//;
 export const PER_CLASS = /^(?!.*(mean|avg)).*per.?class/i;

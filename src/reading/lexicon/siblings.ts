@@ -63,7 +63,7 @@ export const CONTROL_TASK = anyOf(String.raw`
 export const SET_HEADING = anyOf(`
   datasets? benchmark corpus suite task domain game env environment language site hospital cohort
   corruption noise attack perturbation distortion degradation shift`);
-export const IN_A_HEADING = anyOf('type name kind id test eval evaluation target ood external');
+export const IN_A_HEADING = anyOf('type name kind condition id test eval evaluation target ood external');
 
 /** A column of numbers that says how far the data was shifted. Its name is spelt as by `plainName`. */
 export const SHIFT_LEVEL = anyOf(String.raw`
@@ -78,7 +78,7 @@ export const OOD_FLAG = anyOf('(is_)?(ood|out_of_(domain|distribution))');
 export const ABOUT_SHIFT = anyOf(`
   ood robust(ness)? cross(domain|datasets?|lingual|corpus) transfer generali[sz]ation shifts? corruptions?`);
 export const ASIDE = anyOf(`
-  ablations? appendix supplementary debug tmp temp old backup smoke dummy demo failed preprint
+  ablations? appendix supplementary debug tmp temp old backups? smoke dummy demo failed preprint
   calibration sensitivity efficiency latency timing speed scalability search tuning`);
 export const VENDORED = anyOf(
   'vendor(ed)? (third|3rd)party extern(al)? deps submodules sitepackages tests testdata fixtures?',

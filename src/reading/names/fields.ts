@@ -25,7 +25,8 @@ export function pathDecisions(files: readonly string[]): Decision[] {
   return text ? decisionsOf({ place: 'path', text, by: 'evidence', why: LINED_UP }) : [];
 }
 
-const FEWEST_EXAMPLES = 20;
+/** Fewer may be the same few models, tried in each folder. */
+const FEWEST_RECURRING = 12;
 
 /** `name` may head anything. */
 const namesOnlyModels = (name: string): boolean => isLeadingName(name) && plainName(name) !== 'name';
@@ -56,7 +57,7 @@ export function fieldInDoubt<Field extends Decision & { name: string }>(
   const column = models.find(
     ({ place, by, name }) => place === 'column' && by === 'evidence' && !namesOnlyModels(name),
   );
-  if (column && recurring.length >= FEWEST_EXAMPLES && !differAsModels(recurring))
+  if (column && recurring.length >= FEWEST_RECURRING && !differAsModels(recurring))
     return { ...column, otherwise: mayBeSets(recurring) ? 'set' : 'example' };
   const isSure = ({ by, place, name }: Field): boolean =>
     by !== 'assumption' &&
