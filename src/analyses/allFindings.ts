@@ -1,6 +1,6 @@
 import { memo } from '../memo';
 import { experimentsOf, experimentWith } from '../study/experiments';
-import { fieldInQuestion } from '../study/question';
+import { isInQuestion } from '../study/question';
 import type { Study } from '../study/study';
 import { rankFindings, type Finding } from './finding';
 import { ANALYSES } from './registry';
@@ -8,7 +8,7 @@ import type { Task } from './task';
 
 /** The findings of every analysis that needs no question from the user, the weightiest first. */
 export const allFindings = memo((study: Study, task: Task): Finding[] => {
-  const inQuestion = experimentsOf(study).flatMap(({ runs }) => (fieldInQuestion(runs) ? runs : []));
+  const inQuestion = experimentsOf(study).flatMap(({ runs }) => (isInQuestion(runs) ? runs : []));
   const doubted = new Set(inQuestion.map(({ run }) => run.files[0]));
   const found = ANALYSES.flatMap((each) =>
     each.isOfEachRun || inQuestion.length < study.runs.length

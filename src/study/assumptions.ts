@@ -1,11 +1,12 @@
 import { bucketsOf } from '../buckets';
+import { OTHER_METRICS } from '../reading/keys/findScores';
 import { numberedModels } from '../reading/names/checkpoints';
 import { asFlag, type Meaning } from '../reading/reading';
 import { firstMatch, restated } from '../reading/template';
 import { count, listOf } from '../text/phrases';
 import { factsOf } from './facts/runFacts';
 import { editFor, fieldsOf, globFor, type Field } from './fields';
-import { fieldInQuestion } from './question';
+import { fieldInQuestion, layoutInQuestion } from './question';
 import { MOST_SETS } from './roles/resolveRoles';
 import type { Comparison, KeyInfo, StudyEdit, StudyRun } from './study';
 
@@ -58,6 +59,19 @@ export function assumptionsOf({ runs: all }: { runs: readonly StudyRun[] }): Ass
     const text = `Which columns are scores on test sets? Nothing shows what ${what}.`;
     say('question', text, '--ood KEY', roleChoices('ood', unread));
   }
+  const doubt = layoutInQuestion(all);
+  if (doubt) {
+    const choices = roleChoices('ood', doubt.keys).slice(0, 1);
+    if (doubt.sign === 'nested')
+      say('question', `Which part of ${doubt.keys[0]} names the test set?`, '--key TEMPLATE', choices);
+    else
+      say(
+        'question',
+        'Which sets were the models all tested on? Over half of the cells are empty.',
+        '--ood GLOB',
+        choices,
+      );
+  }
   const tooMany = comparisons.find(({ tooManySets }) => tooManySets)?.tooManySets;
   if (tooMany) say('too-many-sets', tooManySetsMessage(tooMany), '--ood GLOB');
   assumptions.push(...readingAssumptions(all), ...controls(compared));
@@ -106,7 +120,9 @@ export function assumptionsOf({ runs: all }: { runs: readonly StudyRun[] }): Ass
   }
   // Where a loss is all that is scored, the terms that were left out may be the OOD sets.
   const leftOut = comparisons.flatMap((each) =>
-    each.ood.length > 0 || each.kind === 'loss' ? each.leftOut : [],
+    each.ood.length > 0 || each.kind === 'loss'
+      ? each.leftOut
+      : each.leftOut.filter(({ leftOutAs }) => leftOutAs === OTHER_METRICS),
   );
   for (const [what, some] of bucketsOf(leftOut, ({ leftOutAs }) => leftOutAs)) {
     const keys = keysIn(some);

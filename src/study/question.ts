@@ -2,12 +2,13 @@
 
 import { bucketsOf } from '../buckets';
 import { lastValue } from '../logs/seriesTable';
-import { fieldInDoubt } from '../reading/names/fields';
+import { fieldInDoubt, holdsFields } from '../reading/names/fields';
 import { setInNames } from '../reading/names/grid';
+import { isStated } from '../reading/reading';
 import { factsOf } from './facts/runFacts';
 import { isRow } from './facts/steps';
 import { fieldsOf, type Field } from './fields';
-import type { StudyRun } from './study';
+import type { Comparison, StudyRun } from './study';
 
 /** The rows' own names, if each comes again in three tables or more. */
 function recurringNames(runs: readonly StudyRun[]): string[] {
@@ -16,6 +17,11 @@ function recurringNames(runs: readonly StudyRun[]): string[] {
   const tablesOf = (some: readonly StudyRun[]): number => new Set(some.map(({ run }) => run.folder)).size;
   return [...names.values()].every((some) => tablesOf(some) > 2) ? [...names.keys()] : [];
 }
+
+const areSetsChosen = (comparisons: readonly Comparison[]): boolean =>
+  comparisons.some(({ inDomain, ood }) =>
+    [...inDomain, ...ood].some(({ source }) => source === 'flag' || source === 'file'),
+  );
 
 /** The field that was taken for models, and whose values may be test sets. */
 export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Field | undefined {
@@ -30,10 +36,7 @@ export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Fi
     const part = setInNames(scores);
     if (part) return { ...part, name: part.text, files: scores.map(({ file }) => file) };
   }
-  const isAnswered = comparisons.some(({ inDomain, ood }) =>
-    [...inDomain, ...ood].some(({ source }) => source === 'flag' || source === 'file'),
-  );
-  if (isAnswered || !runs.every(isRow)) return undefined;
+  if (areSetsChosen(comparisons) || !runs.every(isRow)) return undefined;
   return fieldInDoubt(fields ?? fieldsOf(runs), {
     rows: runs.map(({ run }) => run.id),
     sets,
@@ -41,3 +44,36 @@ export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Fi
     inDomain: comparisons.flatMap(({ inDomain }) => inDomain.map(({ key }) => key)),
   });
 }
+
+const FEWEST_SETS = 4;
+const RUNS_LOOKED_AT = 200;
+
+/**
+ * A sign that a guessed table was put together wrongly, though no one field is in doubt: its models mostly lack each
+ * other's sets, or its sets' names are whole paths.
+ */
+export function layoutInQuestion(
+  runs: readonly StudyRun[],
+): { sign: 'sparse' | 'nested'; keys: string[] } | undefined {
+  const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
+  const keys = [...new Set(comparisons.flatMap(({ ood }) => ood.map(({ key }) => key)))];
+  if (keys.length < FEWEST_SETS || areSetsChosen(comparisons)) return undefined;
+  const readings = [...new Set(runs.map(({ run }) => run.reading))];
+  const isGuessed = readings.every(
+    (reading) => reading?.some(({ by }) => by === 'evidence') && !reading.some(isStated),
+  );
+  if (!isGuessed || runs.some(({ growing }) => growing)) return undefined;
+  const sets = comparisons.flatMap(({ ood }) => ood.map(({ set }) => set));
+  const isPlaced = readings.some((reading) => reading?.some(({ meaning }) => meaning === 'set'));
+  if (!isPlaced && runs.every(isRow) && holdsFields(sets)) return { sign: 'nested', keys };
+  const sample = runs.filter((_, at) => at % Math.ceil(runs.length / RUNS_LOOKED_AT) === 0);
+  const filled = sample.flatMap(({ run, comparison }) =>
+    comparison.ood.filter(({ key, members }) =>
+      Number.isFinite(lastValue(run.series, members?.[0].key ?? key)),
+    ),
+  );
+  return 2 * filled.length < sample.length * new Set(sets).size ? { sign: 'sparse', keys } : undefined;
+}
+
+export const isInQuestion = (runs: readonly StudyRun[]): boolean =>
+  (fieldInQuestion(runs) ?? layoutInQuestion(runs)) !== undefined;

@@ -285,3 +285,33 @@ it('says that a table was skipped where its like were read', async () => {
   const folder = folderWith({ 'runs/a.csv': table('reward'), 'runs/b.csv': table('points') });
   expect((await cli('runs', folder)).stderr).toMatch(/b\.csv: .*--column points=score/);
 });
+
+describe('a table of one row for each set', () => {
+  it('has a set for each shift of each environment', async () => {
+    const rows = ['ppo', 'sac'].flatMap((method, m) =>
+      ['maze', 'coin'].flatMap((env, e) =>
+        ['dark', 'wet'].map((shift, s) => `${method},${env},${shift},0.${m + 1}${e + 1}${s + 1}`),
+      ),
+    );
+    expect(await shown({ 'results.csv': lines('algorithm,env,Shift_Condition,success', ...rows) })).toContain(
+      'ppo: coin/dark=0.121 coin/wet=0.122 maze/dark=0.111 maze/wet=0.112',
+    );
+  });
+
+  it('has a model for each of two prefixes, of which one is known', async () => {
+    const table = lines('lang,xlmr_f1,kestrel_f1', 'english,0.84,0.82', 'hindi,0.63,0.65');
+    expect(await shown({ 'results.csv': table })).toContain('kestrel: english=0.82 hindi=0.65');
+  });
+});
+
+it('takes no unknown word on another metric for a set, and says so', async () => {
+  const files = {
+    'results.csv': lines(
+      'method,success_rate,track_err,slip_err',
+      'a,0.91,0.131,0.012',
+      'b,0.95,0.124,0.023',
+    ),
+  };
+  expect((await cli('compare', folderWith(files))).stdout).toContain('Left out as other metrics of one set');
+  expect(await shown(files)).toEqual(['a: eval=0.91', 'b: eval=0.95']);
+});

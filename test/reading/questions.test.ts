@@ -75,3 +75,28 @@ describe('a table that may be either way round', () => {
   it('is settled by naming a set', async () =>
     expect((await cli(folder(), '--id', 'ash_acc')).stdout).toContain('Of 40 models'));
 });
+
+it('asks of a table that is mostly empty, until its sets are named', async () => {
+  const rows = ['kestrel', 'osprey', 'heron'].flatMap((model, m) =>
+    ['clean', `a${m}x`, `b${m}y`, `c${m}z`].map((set, s) => `${model},${set},0.${7 - s}${m}`),
+  );
+  const folder = folderWith({ 'results.csv': ['model,dataset,acc', ...rows, ''].join('\n') });
+  expect((await cli('compare', folder)).stdout).toMatch(/Over half of the cells are empty[^]*no verdict/);
+  expect((await cli('compare', folder, '--ood', 'a0x')).stdout).not.toContain(NO_VERDICT);
+});
+
+it('asks which level of a long JSON path names the set, until a template says', async () => {
+  const scores = (acc: number) => ({
+    conditions: Object.fromEntries(
+      ['c0', 'c1'].map((each) => [each, { harbor: { acc }, meadow: { acc: acc / 2 } }]),
+    ),
+  });
+  const folder = folderWith({
+    'results.json': JSON.stringify({ cnn: scores(0.5), lstm: scores(0.75) }, null, 1),
+  });
+  expect((await cli('compare', folder)).stdout).toMatch(
+    /Which part of conditions\/c0\/harbor\/acc[^]*no verdict/,
+  );
+  const { stdout } = await cli('compare', folder, '--key', '{model}/conditions/{condition}/{set}/{metric}');
+  expect(stdout).toMatch(/Of 4 models, lstm/);
+});

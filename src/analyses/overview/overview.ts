@@ -1,6 +1,6 @@
 import type { Choices } from '../../page/controls';
 import { assumptionsOf, type Assumption } from '../../study/assumptions';
-import { fieldInQuestion } from '../../study/question';
+import { isInQuestion } from '../../study/question';
 import type { Study } from '../../study/study';
 import { count } from '../../text/phrases';
 import type { AnyAnalysis, Card, Lack } from '../analysis';
@@ -68,7 +68,7 @@ export function overviewOf(
   };
   const isTraining =
     study.runs.some(({ growing }) => growing) && resolveSubject(study, choices)?.lead.growing;
-  const isInQuestion = fieldInQuestion(study.runs) !== undefined;
+  const isAsked = isInQuestion(study.runs);
   const leads = ({ id }: AnyAnalysis): number => Number(id === (first || (isTraining && 'curves')));
   for (const analysis of ANALYSES.toSorted((a, b) => leads(b) - leads(a))) {
     if (cards.filter(hasPicture).length >= most) break;
@@ -76,7 +76,7 @@ export function overviewOf(
     const place = tab === title ? tab : `${tab} › ${title}`;
     const topic = { analysis: id, title, place, question, command: command?.name };
     // Until the question is answered, there is only the table as it was read.
-    if (isInQuestion && id !== 'results' && !analysis.isOfEachRun) continue;
+    if (isAsked && id !== 'results' && !analysis.isOfEachRun) continue;
     const card = analysis.card?.(analysis.compute(request), request);
     if (card && 'needs' in card) lacks.push({ ...topic, ...card });
     else if (card) cards.push({ ...topic, ...card });

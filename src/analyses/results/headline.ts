@@ -1,5 +1,5 @@
 import { ALPHA } from '../../stats/distributions';
-import { fieldInQuestion } from '../../study/question';
+import { fieldInQuestion, isInQuestion, layoutInQuestion } from '../../study/question';
 import { namesOf, count, listOf, sentences } from '../../text/phrases';
 import {
   decidingColumn,
@@ -197,6 +197,8 @@ export function headlineOf(table: ResultsTable): string {
     return 'The table is shown as read, with no verdict until it is known which columns are scores.';
   if (fieldInQuestion(table.scores.runs))
     return 'The table is shown as read, with no verdict until it is known whether its rows are models or test sets.';
+  if (layoutInQuestion(table.scores.runs))
+    return 'The table is shown as read, with no verdict until it is known that its columns are the test sets.';
   if (rows.length > 1 && !isDirected(columns)) return withoutDirection(table);
   if (rows.length > 1) return baseline ? againstBaseline(table, baseline) : ranking(table);
   const [row] = rows;
@@ -212,7 +214,7 @@ export function headlineOf(table: ResultsTable): string {
 /** Empty where the table has no verdict to act on. */
 export function nextStepOf({ rows, columns, differences, baseline, flip, scores }: ResultsTable): string {
   if (flip) return 'Report every set, not one.';
-  const isOpen = rows.some(({ isUnfinished }) => isUnfinished) || fieldInQuestion(scores.runs);
+  const isOpen = rows.some(({ isUnfinished }) => isUnfinished) || isInQuestion(scores.runs);
   if (isOpen || differences.length === 0 || !isDirected(columns)) return '';
   const deciding = baseline
     ? differences

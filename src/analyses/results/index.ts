@@ -163,7 +163,10 @@ export const RESULTS: Analysis<Params, Results> = {
 
   // One model's final scores on several sets are a results table too.
   suits: ({ runs }) =>
-    runs.every(({ checkpoints, comparison }) => checkpoints === 1 && comparison.ood.length > 1),
+    runs.every(
+      ({ checkpoints, comparison }) =>
+        checkpoints === 1 && comparison.ood.filter((set) => !set.isUndirected).length > 1,
+    ),
 
   card({ tables }) {
     const table = tables.find(({ rows }) => rows.length > 1);

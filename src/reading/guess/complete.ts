@@ -9,7 +9,8 @@ import { isStated } from '../reading';
 import type { SheetProfile } from './table';
 
 const { RUN_COLUMNS } = words;
-const SET_ORDER = [...words.LIKELY_SET_NAMES, ...words.SET_NAMES, 'severity', 'key'];
+const OTHER_HEADING = '*';
+const SET_ORDER = [...words.LIKELY_SET_NAMES, OTHER_HEADING, ...words.SET_NAMES, 'severity', 'key'];
 
 export function completed(table: SheetProfile, decision: ColumnDecision, form: Form): ColumnDecision {
   const { at, meaning } = decision;
@@ -98,7 +99,7 @@ export function inOrder(table: SheetProfile, decisions: ColumnDecision[], form: 
     if (meaning === 'set')
       return decision.cells || SHIFT_LEVEL.test(table.names[at])
         ? SET_ORDER.length
-        : SET_ORDER.indexOf(table.names[at]);
+        : SET_ORDER.indexOf(SET_ORDER.includes(table.names[at]) ? table.names[at] : OTHER_HEADING);
     if (decision === first) return -2;
     if (!tellsRuns) return RUN_COLUMNS.length + 1 + Number(isLogged ?? false);
     const rank = RUN_COLUMNS.indexOf(table.names[at]);

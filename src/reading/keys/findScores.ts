@@ -157,6 +157,8 @@ function ruleOutVariants(drafts: readonly KeyDraft[]): void {
     ruleOut(named, 'A part or variant of a score, not a test set.', 'variants of one score');
 }
 
+export const OTHER_METRICS = 'other metrics of one set';
+
 /** Another set would be scored as the plain one is. An unknown word on another metric more likely says what is measured. */
 function ruleOutOtherMetrics(drafts: readonly KeyDraft[]): void {
   const scores = drafts.filter(
@@ -170,7 +172,7 @@ function ruleOutOtherMetrics(drafts: readonly KeyDraft[]): void {
     plainKinds.size > 0 &&
     named.every((draft) => isUnknown(draft) && draft.metric && !plainKinds.has(draft.kind))
   )
-    ruleOut(named, 'Another metric, not a test set.', 'other metrics of one set');
+    ruleOut(named, 'Another metric, not a test set.', OTHER_METRICS);
 }
 
 /** Gives a split to the scores that name none, and tells apart the splits of one set. */

@@ -70,3 +70,7 @@ export function fieldInDoubt<Field extends Decision & { name: string }>(
   if (assumed || models.some(isSure) || (areModels(rows) && !headModels(sets))) return assumed;
   return models.findLast(({ place }) => place !== 'path') ?? models.at(-1);
 }
+
+/** Whether most of these names of sets, like `conditions/c0/wisdm`, have levels that may each mean something. */
+export const holdsFields = (sets: readonly string[]): boolean =>
+  2 * sets.filter((set) => set.split('/').length > 2).length > sets.length;

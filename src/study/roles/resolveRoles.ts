@@ -4,7 +4,7 @@ import { chooseKeys, metricOf, type ChosenKeys } from '../../reading/keys/choose
 import { KeyDraft, setOf } from '../../reading/keys/draft';
 import { findDirections } from '../../reading/keys/evidence';
 import { findFamilies } from '../../reading/keys/families';
-import { findScores } from '../../reading/keys/findScores';
+import { findScores, OTHER_METRICS } from '../../reading/keys/findScores';
 import { guessRoles } from '../../reading/keys/guessRoles';
 import { bearingOn, type TrainingData } from '../../reading/keys/inDomain';
 import { findMeasures } from '../../reading/keys/measures';
@@ -126,7 +126,9 @@ function rolesFrom(
     tooManySets: isTooMany ? ood.length : undefined,
     withoutMetric,
     train: resolved(chosen.train),
-    leftOut: resolved(guessed.filter((draft) => draft.leftOutAs && isAlike(draft))),
+    leftOut: resolved(
+      guessed.filter((draft) => draft.leftOutAs && (isAlike(draft) || draft.leftOutAs === OTHER_METRICS)),
+    ),
     unread:
       isTable && !ood[0] ? resolved(guessed.filter(({ nonScore }) => nonScore?.kind === 'unknown')) : [],
   };
