@@ -1,10 +1,18 @@
+import type { FileReport, Problem } from '../logs/run';
 import type { Block, Table } from '../page/blocks';
 import type { Chart } from '../page/charts';
 import type { Action, Choices } from '../page/controls';
 import type { Estimate, CsvRows } from '../page/report';
 import type { Study } from '../study/study';
 import type { Finding } from './finding';
-import type { Task } from './task';
+
+/** An analysis's link to whoever asked for it. */
+export interface Task {
+  /** Call between units of work. It throws when the work has gone stale, so cache each unit before the next. */
+  progress(label: string, done: number, total: number): void;
+}
+
+export const UNWATCHED: Task = { progress: () => undefined };
 
 /** A flag of one analysis. Its name in camel case is the parameter that a page's control sets too. */
 export interface Flag {
@@ -109,3 +117,15 @@ export interface Analysis<Params, Result> {
 
 /** The registry's view of an analysis: each result goes back only to the analysis that made it. */
 export type AnyAnalysis = Analysis<object, unknown>;
+
+/** What a query is answered from. */
+export interface QueryContext {
+  study: Study;
+  /** Problems in reading the logs. Those in study files are the study's. */
+  problems: readonly Problem[];
+  files: readonly FileReport[];
+  task: Task;
+}
+
+/** Questions that a view can ask. Parameters and answers are plain JSON, and a view takes their types from here. */
+export type Queries = Record<string, (context: QueryContext, params: never) => unknown>;

@@ -1,9 +1,8 @@
 import type { Choices } from '../page/controls';
 import { cutTables } from '../page/fit';
 import { experimentsOf, studyOf } from '../study/experiments';
-import type { AnyAnalysis, Flag, Request } from './analysis';
+import type { AnyAnalysis, Flag, Request, Queries, QueryContext } from './analysis';
 import { overviewOf } from './overview/overview';
-import type { Queries, QueryContext } from './queries/context';
 import { ANALYSES } from './registry';
 import { canAnswer } from './scope';
 

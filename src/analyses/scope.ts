@@ -3,8 +3,7 @@ import { compileGlob, escapeGlob } from '../study/glob';
 import { asFolder } from '../study/rules';
 import { filterStudy } from '../study/scores/filters';
 import type { Scope, Study, StudyRun } from '../study/study';
-import type { AnyAnalysis } from './analysis';
-import type { Task } from './task';
+import type { AnyAnalysis, Task } from './analysis';
 
 /** A name that is no glob, run or folder stands for the runs that have it in their ids, in any case: "410m". */
 function asGlobs(name: string, { runs }: Study): string[] {

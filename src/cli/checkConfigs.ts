@@ -1,13 +1,13 @@
+import { UNWATCHED } from '../analyses/analysis';
 import type { Finding } from '../analyses/finding';
+import { parentOf } from '../logs/paths';
 import { Refusal } from '../refusal';
-import { UNWATCHED } from '../analyses/task';
 import { bucketsOf } from '../buckets';
 import { conclusionsFor } from '../evidence/conclusions';
 import { loggedRuns } from '../evidence/loggedRuns';
 import { readConfig, type Config } from '../lint/config';
 import { diagnose } from '../lint/diagnose';
 import { positionOf, type Span } from '../lint/syntax/node';
-import { parentOf } from '../logs/assembly/folders';
 import type { Problem } from '../logs/run';
 import { sidecarPlace } from '../logs/sidecars/sidecarNames';
 import type { Study } from '../study/study';

@@ -7,8 +7,8 @@ import { StudyBuilder } from '../study/studyBuilder';
 import { checksFor } from '../study/unmatchedChoices';
 import { count, listOf } from '../text/phrases';
 import { printable } from '../text/printable';
+import type { LogSnapshot } from '../workspace/logIndex';
 import { withLogs } from '../workspace/readLogs';
-import type { LogSnapshot } from '../workspace/snapshot';
 import { type Flags, statementsOf } from './flags';
 import type { Output } from './output';
 

@@ -1,4 +1,4 @@
-import type { Task } from '../analyses/task';
+import type { Task } from '../analyses/analysis';
 import type { Assumption } from '../study/assumptions';
 import { printable } from '../text/printable';
 

@@ -1,15 +1,39 @@
 import { existsSync } from 'node:fs';
+import { isAbsolute, relative } from 'node:path';
 import { CommanderError, Command as Program } from 'commander';
 import { version } from '../../package.json';
 import { Refusal } from '../refusal';
 import { nearestNames } from '../study/nearestNames';
+import { count } from '../text/phrases';
 import { printable } from '../text/printable';
+import type { CheckedDiagnostic } from './checkConfigs';
 import { ANSWERS, OVERVIEW } from './commands/answers';
-import { CHECK } from './commands/check';
 import { REPORT } from './commands/report';
 import { EXPORT, RUNS } from './commands/runs';
-import type { Command } from './flags';
-import type { Output } from './output';
+import { JSON_FLAG, READING_FLAGS, statementsOf, type Command } from './flags';
+import { printJson, printLines, type Output } from './output';
+
+const CHECK: Command = {
+  name: 'check',
+  description: 'check training configs and ood-lens.yaml, against the logs where there are any',
+  paths: ['<path...>', 'config files, log files or folders'],
+  flags: [...READING_FLAGS, JSON_FLAG],
+  async run(paths, flags, output) {
+    // The parsers are loaded only here, so that other commands start quickly.
+    const { checkConfigs } = await import('./checkConfigs');
+    const { diagnostics, configs, runs } = await checkConfigs(paths, output, statementsOf(flags));
+    if (diagnostics.some(({ severity }) => severity !== 'info')) output.exitCode = 1;
+    if (flags.json) return printJson(output, { diagnostics });
+    printLines(output, diagnostics.map(compilerLine));
+    const found = count(diagnostics.length, 'diagnostic');
+    output.err(`${found} in ${count(configs, 'config')}, with ${count(runs, 'run')} read.\n`);
+  },
+};
+
+function compilerLine({ file, line, column, severity, message, code }: CheckedDiagnostic): string {
+  const near = relative(process.cwd(), file);
+  return `${near.startsWith('..') || isAbsolute(near) ? file : near}:${line}:${column}: ${severity}: ${message} [${code}]`;
+}
 
 const COMMANDS: readonly Command[] = [OVERVIEW, ...ANSWERS, RUNS, EXPORT, REPORT, CHECK];
 

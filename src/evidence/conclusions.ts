@@ -1,13 +1,13 @@
-import { allFindings } from '../analyses/allFindings';
+import type { Task } from '../analyses/analysis';
 import { checkSavedClaims } from '../analyses/claims/checkClaim';
 import { mainLogsOf, type Finding } from '../analyses/finding';
 import { measureFindings } from '../analyses/measures/findings';
 import { sweepsOf } from '../analyses/measures/sweep';
+import { allFindings } from '../analyses/registry';
 import { costOfPicking } from '../analyses/shared/candidates';
 import { carrySample, type PairTable } from '../analyses/shared/pairs/pairTable';
 import { isConflictClear, partsOf, pairTablesOf } from '../analyses/shared/pairs/tables';
 import { carrySentence, controlName, pairFigures, pairSummary } from '../analyses/shared/pairs/wording';
-import type { Task } from '../analyses/task';
 import { designsToSettle, USUAL_DESIGN } from '../stats/forecast';
 import { factsOf } from '../study/facts/runFacts';
 import { onlyRuns } from '../study/scores/filters';

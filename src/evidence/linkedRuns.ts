@@ -1,5 +1,4 @@
-import { foldersAbove, isWithin, parentOf, resolveFolder } from '../logs/assembly/folders';
-import { fileName } from '../logs/paths';
+import { foldersAbove, isWithin, parentOf, resolveFolder, fileName } from '../logs/paths';
 import { sidecarPlace } from '../logs/sidecars/sidecarNames';
 import { factsOf } from '../study/facts/runFacts';
 import { compileGlob, escapeGlob, type Glob } from '../study/glob';

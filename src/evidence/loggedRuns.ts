@@ -1,5 +1,5 @@
 import { bucketsOf } from '../buckets';
-import { isWithin, parentOf } from '../logs/assembly/folders';
+import { isWithin, parentOf } from '../logs/paths';
 import type { Problem } from '../logs/run';
 import { lastStep, seriesOf } from '../logs/seriesTable';
 import { readStudyFile } from '../study/file/readStudyFile';

@@ -1,4 +1,4 @@
-import { isMadeAsShift, type Benchmark } from '../benchmarks/benchmark';
+import { isMadeAsShift, type Benchmark } from '../benchmarks/catalogue';
 import { BENCHMARKS } from '../benchmarks/catalogue';
 import type { LoggedKey, RunEvidence } from '../evidence/evidence';
 import { parseKey } from '../reading/keys/parseKey';

@@ -3,8 +3,7 @@ import { count, quoted } from '../text/phrases';
 import { describeRevisions, mergeAttempts, type Attempt, type Revision } from './assembly/attempts';
 import { describeRestarts, splitAtRestarts } from './assembly/restarts';
 import type { Found, RunPart } from './format';
-import { LIMITS, pastLimit } from './limits';
-import { oneForEachCause } from './problemList';
+import { LIMITS, pastLimit, oneForEachCause } from './problemList';
 import { packSeries } from './seriesTable';
 
 export const REPEATED = 'logged again at a step, unchanged or as a counter or a timing';

@@ -49,6 +49,14 @@ export function firstFrom(steps: ArrayLike<number>, step: number): number {
   return low;
 }
 
+/** A series in any kind of array. */
+type Points = Record<keyof Series, ArrayLike<number>>;
+
+export function valueAt(series: Points | undefined, step: number): number | undefined {
+  const at = firstFrom(series?.steps ?? [], step);
+  return series?.steps[at] === step ? series.values[at] : undefined;
+}
+
 const NO_SERIES: Series = { steps: new Float64Array(), values: new Float64Array() };
 
 /** A view into the table, not a copy. It is empty for a key that the run lacks. */
@@ -78,22 +86,22 @@ export function lastValueAt(table: SeriesTable, position: number): number | unde
 /** A key's steps are compared with this many earlier lists, as a log seldom has more schedules. */
 const MOST_SCHEDULES = 8;
 
-function isSameList(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
-  let at = 0;
-  while (at < a.length && a.length === b.length && a[at] === b[at]) at++;
-  return at === a.length && at === b.length;
+export function sameSteps(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+  if (a.length !== b.length) return false;
+  const areViews = a instanceof Float64Array && b instanceof Float64Array;
+  if (areViews && a.buffer === b.buffer && a.byteOffset === b.byteOffset) return true;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
 }
 
 /** Packs series that are already sorted by step. */
-export function packSeries(
-  series: ReadonlyMap<string, { steps: ArrayLike<number>; values: ArrayLike<number> }>,
-): SeriesTable {
+export function packSeries(series: ReadonlyMap<string, Points>): SeriesTable {
   const columns = [...series.values()];
   const [offsets, stepStarts] = [new Uint32Array(columns.length + 1), new Uint32Array(columns.length)];
   const lists: { steps: ArrayLike<number>; start: number }[] = [];
   let stepCount = 0;
   columns.forEach(({ steps }, key) => {
-    const known = lists.slice(-MOST_SCHEDULES).find((list) => isSameList(list.steps, steps));
+    const known = lists.slice(-MOST_SCHEDULES).find((list) => sameSteps(list.steps, steps));
     stepStarts[key] = known?.start ?? stepCount;
     offsets[key + 1] = offsets[key] + steps.length;
     if (known) return;

@@ -1,15 +1,15 @@
-import { basename, dirname, relative, sep } from 'node:path';
+import type { Task } from '../analyses/analysis';
+import { commonFolder } from '../logs/paths';
+import type { Section, Report } from '../page/report';
+import { basename, relative, sep } from 'node:path';
 import { version } from '../../package.json';
-import { allFindings } from '../analyses/allFindings';
+import { allFindings, ANALYSES } from '../analyses/registry';
 import type { Finding } from '../analyses/finding';
 import { Refusal } from '../refusal';
-import { ANALYSES } from '../analyses/registry';
-import type { Task } from '../analyses/task';
 import { bucketsOf } from '../buckets';
 import type { Block, Item } from '../page/blocks';
 import { details, remarks, table } from '../page/build';
 import { printed } from '../page/fit';
-import type { Estimate, Report } from '../page/report';
 import { assumptionsOf } from '../study/assumptions';
 import type { Study } from '../study/study';
 import { count, listOf, qualified } from '../text/phrases';
@@ -23,11 +23,7 @@ export interface ReportChoices {
 }
 
 /** With no blocks, a section is in the CSV alone. */
-interface Section {
-  title: string;
-  blocks: Block[];
-  estimates: () => Estimate[];
-}
+type FullSection = Omit<Section, 'blocks'> & { blocks: Block[] };
 
 /** About a page. */
 export const MOST_ROWS = 40;
@@ -64,7 +60,7 @@ function summarySection(
   answers: Item[],
   findings: readonly Finding[],
   isEmpty: boolean,
-): Section {
+): FullSection {
   const { length: problems } = study.problems;
   const assumed = assumptionsOf(study).map(({ text }) => text);
   const further = findings.filter(({ message }) => !answers.some(({ text }) => text.startsWith(message)));
@@ -107,13 +103,13 @@ function keyUses({ runs }: Study): { role: string; keys: string[]; direction: st
   );
 }
 
-function folderHolding(folder: string, file: string): string {
-  const holds = relative(folder, file).split(sep)[0] !== '..';
-  return holds || dirname(folder) === folder ? folder : folderHolding(dirname(folder), file);
-}
-
 /** A report is passed around, so it names files from `root` and never gives away what lies above. */
-function methodsSection(study: Study, methods: string[], inputs: readonly string[], root: string): Section {
+function methodsSection(
+  study: Study,
+  methods: string[],
+  inputs: readonly string[],
+  root: string,
+): FullSection {
   const { runs, problems } = study;
   const pathOf = (file: string): string => relative(root, file).replaceAll(sep, '/');
   const formats = [...new Set(runs.map(({ run }) => run.format))].sort();
@@ -135,7 +131,7 @@ function methodsSection(study: Study, methods: string[], inputs: readonly string
     ['Runs', 'number', (file) => String(runsIn.get(file)?.length ?? '')],
   ]);
   const faults = problems.map(({ file, message }) => {
-    return { item: pathOf(file), statistic: 'problem', note: message.replaceAll(root + sep, '') };
+    return { item: pathOf(file), statistic: 'problem', note: message.replaceAll(root, '') };
   });
   const faultLines = faults.map(({ item, note }) => `${item}: ${note}`);
   const blocks = [
@@ -170,7 +166,7 @@ export function buildReport(
   const request = { study, task, ...printing, params: compareBy === undefined ? {} : { compareBy } };
   const answers: Item[] = [];
   const methods: string[] = [];
-  const sections = ANALYSES.filter(({ id }) => only?.includes(id) ?? true).map((analysis): Section => {
+  const sections = ANALYSES.filter(({ id }) => only?.includes(id) ?? true).map((analysis): FullSection => {
     const result = analysis.compute(request);
     const takesChoice =
       compareBy !== undefined &&
@@ -191,7 +187,7 @@ export function buildReport(
   );
   const logs = [...new Set(study.runs.flatMap(({ run }) => run.files))].sort();
   const inputs = [...study.studyFiles.map(({ path }) => path), ...logs];
-  const root = inputs.reduce(folderHolding, dirname(inputs[0] ?? ''));
+  const root = commonFolder(inputs);
   sections.unshift(summarySection(study, answers, findings, methods.length === 0));
   sections.push(methodsSection(study, methods, inputs, root));
   return {

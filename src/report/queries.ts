@@ -1,5 +1,5 @@
+import type { Queries } from '../analyses/analysis';
 import { type PageChoices, requestFor } from '../analyses/pageQueries';
-import type { Queries } from '../analyses/queries/context';
 import type { TableFormat } from '../page/controls';
 import { sheetCsv } from '../render/csv';
 import { tableHtml } from '../render/html';

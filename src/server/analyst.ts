@@ -10,7 +10,7 @@ import {
 } from '../protocol';
 import { errorMessage } from '../text/phrases';
 import type { Wanted } from '../study/examples';
-import type { LogSnapshot } from '../workspace/snapshot';
+import type { LogSnapshot } from '../workspace/logIndex';
 import { changeBetween, EMPTY_SNAPSHOT, isEmpty } from './snapshotChange';
 import { counterOf, type FromWorker, type ToWorker } from './workerMessages';
 

@@ -4,7 +4,7 @@ import { Worker } from 'node:worker_threads';
 import type { LogContent } from '../logs/format';
 import type { Activity, ServerSettings } from '../protocol';
 import { LogFollower } from '../workspace/logFollower';
-import type { LogSnapshot } from '../workspace/snapshot';
+import type { LogSnapshot } from '../workspace/logIndex';
 
 const REPORT_EVERY_MS = 200;
 

@@ -1,10 +1,10 @@
-import { allFindings } from '../analyses/allFindings';
+import type { Queries } from '../analyses/analysis';
 import { trainingCurves, type CurveRequest } from '../analyses/curves/curves';
-import type { Queries } from '../analyses/queries/context';
 import { READING_QUERIES } from '../analyses/queries/readingQueries';
 import { planEdit } from '../analyses/queries/planEdit';
 import { SET_QUERIES } from '../analyses/queries/setQueries';
 import { STATUS_QUERIES } from '../analyses/queries/statusQueries';
+import { allFindings } from '../analyses/registry';
 import { linesFor, type LinesRequest } from '../evidence/addedSets/lines';
 import { proposeSets } from '../evidence/addedSets/proposals';
 import { conclusionsFor } from '../evidence/conclusions';

@@ -1,4 +1,4 @@
-import type { Task } from '../analyses/task';
+import type { Task } from '../analyses/analysis';
 import type { Answer, QueryKey } from '../protocol';
 import { Unread } from '../study/examples';
 import { errorMessage } from '../text/phrases';

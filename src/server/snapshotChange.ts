@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { runsOfTable, tableOf, type TableOfRuns } from '../logs/rows';
 import type { Run } from '../logs/run';
-import type { LogSnapshot } from '../workspace/snapshot';
+import type { LogSnapshot } from '../workspace/logIndex';
 
 export const EMPTY_SNAPSHOT: LogSnapshot = { runs: [], studyFiles: [], problems: [], files: [] };
 

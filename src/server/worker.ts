@@ -1,11 +1,11 @@
 /** The worker thread: it holds the study and keeps the watched queries answered. */
 import { parentPort, workerData } from 'node:worker_threads';
+import type { QueryContext } from '../analyses/analysis';
 import { studyIn } from '../analyses/scope';
-import type { QueryContext } from '../analyses/queries/context';
 import type { QueryName } from '../protocol';
 import type { Scope, Study } from '../study/study';
 import { StudyBuilder } from '../study/studyBuilder';
-import type { LogSnapshot } from '../workspace/snapshot';
+import type { LogSnapshot } from '../workspace/logIndex';
 import { QUERIES } from './queries';
 import { Scheduler } from './scheduler';
 import { applyChange, EMPTY_SNAPSHOT } from './snapshotChange';

@@ -1,5 +1,4 @@
-import { ALPHA } from './distributions';
-import { holm } from './multiplicity';
+import { ALPHA, holm } from './distributions';
 
 /** A set leans against a claim when its interval is below zero, but not once all the sets are allowed for. */
 type Stance = 'backs' | 'opposes' | 'leans-against' | 'unclear' | 'undefined';

@@ -1,14 +1,14 @@
 /** The Reading of some runs, as it is shown: each field once, whichever of their files it is in. */
 
+import { commonFolder } from '../logs/paths';
+import { testedIn, type StudyEdit, type StudyRun } from './study';
 import { bucketsOf } from '../buckets';
-import { commonFolder } from '../logs/assembly/folders';
 import { LINED_UP, pathDecisions } from '../reading/names/fields';
 import type { Decision, Meaning } from '../reading/reading';
 import { restated } from '../reading/template';
 import { count, listOf } from '../text/phrases';
 import { isRow } from './facts/steps';
 import { escapeGlob } from './glob';
-import type { StudyEdit, StudyRun } from './study';
 
 export interface Field extends Decision {
   /** A column's name, or a template with this field alone in braces. */
@@ -85,7 +85,7 @@ export function readingLine(runs: readonly StudyRun[]): string {
   const meaning = (...meanings: Meaning[]): Field[] =>
     fields.filter((field) => meanings.includes(field.meaning));
   const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
-  const tested = comparisons.flatMap(({ inDomain, ood }) => [...inDomain, ...ood]);
+  const tested = comparisons.flatMap(testedIn);
   const sets = new Set(tested.map(({ set }) => set)).size;
   const ood = new Set(comparisons.flatMap((each) => each.ood.map(({ set }) => set))).size;
   // The Overview counts only the OOD ones, just before.

@@ -1,6 +1,6 @@
+import { lazy, memo } from '../memo';
 import { isDeepStrictEqual } from 'node:util';
 import { bucketsOf } from '../buckets';
-import { memo } from '../memo';
 import { nameGroups } from '../reading/names/groupNames';
 import { runNameOf, splitBySeed } from '../reading/names/runName';
 import { uniqueNames } from '../text/uniqueNames';
@@ -60,11 +60,5 @@ export function grouper(): (runs: readonly StudyRun[]) => Group[] {
 
 /** Groups are found when first asked for, as pooling a large table's rows is slow, and ranking measures needs none. */
 export function withGroups(study: Omit<Study, 'groups'>, find: () => Group[]): Study {
-  let groups: Group[] | undefined;
-  return {
-    ...study,
-    get groups() {
-      return (groups ??= find());
-    },
-  };
+  return Object.defineProperty({ ...study }, 'groups', { enumerable: true, get: lazy(find) }) as Study;
 }

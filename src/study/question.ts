@@ -1,5 +1,6 @@
 /** The one thing that has to be asked of some runs before there can be a verdict. */
 
+import { testedIn, type Comparison, type StudyRun } from './study';
 import { bucketsOf } from '../buckets';
 import { lastValue } from '../logs/seriesTable';
 import { fieldInDoubt, holdsFields } from '../reading/names/fields';
@@ -8,7 +9,6 @@ import { isStated } from '../reading/reading';
 import { factsOf } from './facts/runFacts';
 import { isRow } from './facts/steps';
 import { fieldsOf, type Field } from './fields';
-import type { Comparison, StudyRun } from './study';
 
 /** The rows' own names, if each comes again in three tables or more. */
 function recurringNames(runs: readonly StudyRun[]): string[] {
@@ -19,9 +19,7 @@ function recurringNames(runs: readonly StudyRun[]): string[] {
 }
 
 const areSetsChosen = (comparisons: readonly Comparison[]): boolean =>
-  comparisons.some(({ inDomain, ood }) =>
-    [...inDomain, ...ood].some(({ source }) => source === 'flag' || source === 'file'),
-  );
+  comparisons.flatMap(testedIn).some(({ source }) => source === 'flag' || source === 'file');
 
 /** The field that was taken for models, and whose values may be test sets. */
 export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Field | undefined {

@@ -1,6 +1,6 @@
 import { isGradientNorm } from '../reading/keys/measures';
 import type { MeasuresSection } from './file/content';
-import { selectKeys } from './selectKeys';
+import { selectKeys } from './glob';
 import type { KeyInfo } from './study';
 
 export * from '../reading/keys/measures';

@@ -4,11 +4,10 @@ import { parseKey } from '../reading/keys/parseKey';
 import { namesOf, type StudyChoices, type Names } from './file/content';
 import type { Path } from './file/parseYaml';
 import type { CheckedFile } from './file/readStudyFile';
-import { compileGlob } from './glob';
+import { compileGlob, selectKeys } from './glob';
 import { hparamNamed } from './hparams';
 import { meantName, nearestSentence } from './nearestNames';
 import { isMatched } from './rules';
-import { selectKeys } from './selectKeys';
 import { isTested, type KeyInfo, type StudyRun } from './study';
 
 /** `fault` ends a sentence that starts with the name. `others` are the names that it could have been. */

@@ -1,8 +1,7 @@
 import CRC32 from 'crc-32';
 import type { AppendedFormat, LogContent, LogFile, LogReader } from '../logs/format';
 import { DOUBTFUL_ENDING } from '../logs/lines/cutShort';
-import type { OpenFile } from './disk';
-import type { Pacer } from './pacer';
+import type { OpenFile, Pacer } from './disk';
 
 const CHUNK_BYTES = 2 ** 18;
 /** Above the largest record that any reader takes whole. */

@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { childOf, foldersAbove } from '../logs/assembly/folders';
 import { decodeText } from '../logs/lines/encoding';
+import { childOf, foldersAbove } from '../logs/paths';
 import type { Problem } from '../logs/run';
 import { isLongConfig, LONGEST_CONFIG, looksLikeConfig, mayBeConfig } from '../text/configMarkers';
-import { absolutePath, attempt, cannotRead, Disk, statOf } from './disk';
+import { absolutePath, orAbsent, cannotRead, Disk, statOf, Pacer } from './disk';
 import { FolderTree } from './folderTree';
-import { Pacer } from './pacer';
+import { byPath } from './listing';
 import { STUDY_FILE } from './recognition';
 
 /** The copies that trackers keep with each run would repeat every diagnostic of the config itself. */
@@ -52,7 +52,7 @@ export async function readConfigFiles(
   });
   await tree.refreshRoots();
   return {
-    files: [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)),
+    files: [...files.values()].sort(byPath),
     problems,
     tooLong: [...tooLong],
   };
@@ -69,8 +69,8 @@ export function filesAround(disk: Disk): {
   namesIn(folder: string): string[];
 } {
   return {
-    read: (path) => attempt(() => decodeText(disk.readWhole(path, LONGEST_CONFIG))),
-    namesIn: (folder) => (disk.allows(folder) && attempt(() => readdirSync(folder))) || [],
+    read: (path) => orAbsent(() => decodeText(disk.readWhole(path, LONGEST_CONFIG))),
+    namesIn: (folder) => (disk.allows(folder) && orAbsent(() => readdirSync(folder))) || [],
   };
 }
 
@@ -80,7 +80,7 @@ export function lineOfText(
   path: string,
   wanted: string,
 ): { line: number; isFound: boolean } | undefined {
-  const text = attempt(() => decodeText(headOf(disk, path, LONGEST_CONFIG)));
+  const text = orAbsent(() => decodeText(headOf(disk, path, LONGEST_CONFIG)));
   if (text === undefined || text.includes('\0')) return undefined;
   const offset = text.indexOf(wanted);
   return { line: offset < 0 ? 0 : text.slice(0, offset).split('\n').length - 1, isFound: offset >= 0 };

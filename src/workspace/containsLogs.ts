@@ -3,9 +3,8 @@ import { sidecarPlace } from '../logs/sidecars/sidecarNames';
 import { traitsOf } from '../logs/traits';
 import { showsTraining } from '../reading/guess/trainingFiles';
 import { AppendedLog } from './appendedLog';
-import { absolutePath, Disk } from './disk';
+import { absolutePath, Disk, Pacer } from './disk';
 import { FolderTree } from './folderTree';
-import { Pacer } from './pacer';
 import { companionsOf, mayBeLog, parseWhole, recognise, STUDY_FILE } from './recognition';
 
 const MOST_MS = 5000;

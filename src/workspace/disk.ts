@@ -9,8 +9,8 @@ import {
   type Stats,
 } from 'node:fs';
 import { resolve, sep } from 'node:path';
-import { isWithin } from '../logs/assembly/folders';
 import type { ByteSource } from '../logs/format';
+import { isWithin } from '../logs/paths';
 import { errorMessage } from '../text/phrases';
 
 // Calls are synchronous: they cost a tenth of the asynchronous ones, and only one file is ever open.
@@ -50,7 +50,7 @@ export function absolutePath(path: string): string {
 }
 
 /** Undefined where the call fails, for a file that is as good as absent then. */
-export function attempt<Result>(call: () => Result): Result | undefined {
+export function orAbsent<Result>(call: () => Result): Result | undefined {
   try {
     return call();
   } catch {
@@ -59,9 +59,9 @@ export function attempt<Result>(call: () => Result): Result | undefined {
 }
 
 export const realPathOf = (path: string): string | undefined =>
-  attempt(() => realpathSync.native(path).replaceAll(sep, '/'));
+  orAbsent(() => realpathSync.native(path).replaceAll(sep, '/'));
 export const statOf = (path: string): Stats | undefined =>
-  attempt(() => statSync(path, { throwIfNoEntry: false }));
+  orAbsent(() => statSync(path, { throwIfNoEntry: false }));
 
 /** Differs whenever the file or folder was written, replaced, removed or had its permissions changed. */
 export function stampOf(stats: Stats | undefined): string {
@@ -144,5 +144,20 @@ export class Disk {
   readWhole(path: string, mostBytes: number): Buffer {
     using file = this.open(path);
     return file.readWhole(mostBytes);
+  }
+}
+
+const SLICE_MS = 5;
+
+/** Lets long work share its thread, and stop when it is no longer wanted. */
+export class Pacer {
+  stopped = false;
+  private sliceEnd = 0;
+
+  /** Gives the event loop a turn, if it has not had one for a few milliseconds. */
+  async pause(): Promise<void> {
+    if (performance.now() < this.sliceEnd) return;
+    await new Promise((resolve) => setImmediate(resolve));
+    this.sliceEnd = performance.now() + SLICE_MS;
   }
 }

@@ -1,9 +1,8 @@
 import { bucketsOf } from '../buckets';
 import type { AssembledRun } from '../logs/assembly/assembler';
 import { compareText } from '../logs/assembly/draft';
-import { isWithin } from '../logs/assembly/folders';
+import { isWithin, fileName } from '../logs/paths';
 import type { LogProblem } from '../logs/format';
-import { fileName } from '../logs/paths';
 import { oneForEachCause } from '../logs/problemList';
 import type { FileReport, Problem } from '../logs/run';
 import type { Sidecar } from '../logs/sidecars/parseSidecar';
@@ -12,8 +11,7 @@ import { suggestsLogs } from '../reading/guess/trainingFiles';
 import { count, listOf } from '../text/phrases';
 import type { FollowedFile } from './followedFile';
 import type { FollowedLog } from './followedLog';
-import type { Omission } from './listing';
-import { whyUnsupported } from './passOver';
+import { whyUnsupported, type Omission } from './listing';
 
 const MOST_SKIPPED_ROWS = 25;
 /** The same for each folder, so that a data set of many is told in one line. */

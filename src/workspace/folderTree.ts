@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
-import { childOf, isWithin } from '../logs/assembly/folders';
-import { fileName } from '../logs/paths';
+import { childOf, isWithin, fileName } from '../logs/paths';
 import { count } from '../text/phrases';
 import {
   cannotRead,
@@ -12,9 +11,9 @@ import {
   statOf,
   type Disk,
 } from './disk';
+import type { Pacer } from './disk';
 import { list, type Entry, type FileFilter, type Listing, type Omission } from './listing';
-import type { Pacer } from './pacer';
-import { Sampling, TOOL_FOLDER, whyNotEntered } from './passOver';
+import { Sampling, TOOL_FOLDER, whyNotEntered } from './listing';
 
 const MOST_FOLDERS = 100_000;
 /** Nothing is passed over as a data set until this much work has found no log. Listing one image counts as 1. */

@@ -12,7 +12,7 @@ import {
   type Disk,
   type OpenFile,
 } from './disk';
-import type { Pacer } from './pacer';
+import type { Pacer } from './disk';
 import type { LogToRead } from './recognition';
 
 const MOST_SETTINGS_BYTES = 4 * 2 ** 20;

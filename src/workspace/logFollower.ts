@@ -1,12 +1,10 @@
 import picomatch from 'picomatch';
-import { childOf, foldersAbove, isWithin, parentOf } from '../logs/assembly/folders';
+import { childOf, foldersAbove, isWithin, parentOf } from '../logs/paths';
 import type { Wanted } from '../study/examples';
-import { absolutePath, Disk } from './disk';
+import { absolutePath, Disk, Pacer } from './disk';
 import type { ReadingRules } from './followedFile';
-import { LogIndex, type OnProgress } from './logIndex';
-import { Pacer } from './pacer';
-import { SAMPLE } from './passOver';
-import type { LogSnapshot } from './snapshot';
+import { SAMPLE } from './listing';
+import { LogIndex, type OnProgress, type LogSnapshot } from './logIndex';
 import { FolderWatches, MOST_WATCHES, PollSchedule } from './watching';
 
 export interface LogFollowerOptions {

@@ -1,13 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Assembler, type AssembledRun } from '../logs/assembly/assembler';
 import { withCheckpoints } from '../logs/assembly/attachments';
-import { parentOf } from '../logs/assembly/folders';
-import { fileName } from '../logs/paths';
-import type { SavedCheckpoint } from '../logs/run';
+import { parentOf, fileName } from '../logs/paths';
+import type { SavedCheckpoint, FileReport, Problem, Run } from '../logs/run';
 import { sidecarPlace } from '../logs/sidecars/sidecarNames';
 import { checkpointAt } from '../reading/guess/trainingFiles';
 import type { Wanted } from '../study/examples';
-import { absolutePath, attempt, statOf } from './disk';
+import { absolutePath, orAbsent, statOf } from './disk';
 import { reportOn } from './fileReports';
 import { FolderTree } from './folderTree';
 import type { FollowedFile, ReadingRules } from './followedFile';
@@ -15,8 +14,17 @@ import { FollowedLog } from './followedLog';
 import type { Omission } from './listing';
 import { isDescribedText, mayBeLog, recognise, STUDY_FILE } from './recognition';
 import { SidecarFiles } from './sidecarFiles';
-import type { LogSnapshot } from './snapshot';
 import { StudyFiles } from './studyFiles';
+
+/** All that is known of the logs under some paths at one moment. */
+export interface LogSnapshot {
+  /** Ordered by id. A run whose files have not changed is the same object as in the last snapshot. */
+  runs: readonly Run[];
+  /** Each `ood-lens.yaml` under the paths, and the nearest one above each path. */
+  studyFiles: readonly { path: string; text: string; isAbove: boolean }[];
+  problems: readonly Problem[];
+  files: readonly FileReport[];
+}
 
 /** For this long, a file of examples stays read though another step's has been asked for. */
 const KEPT_MS = 60_000;
@@ -196,7 +204,7 @@ export class LogIndex {
     const place = isNamed ? undefined : sidecarPlace(path);
     if (checkpoint) this.weights.set(path, checkpoint);
     // A name such as params_sweep.json may be a log's as well.
-    else if (place && !(place.name && attempt(() => this.isRecognised(path))))
+    else if (place && !(place.name && orAbsent(() => this.isRecognised(path))))
       this.sidecars.found(path, place);
     else if (fileName(path) === STUDY_FILE) this.unread.push(this.studyFiles.found(path));
     else {

@@ -2,12 +2,10 @@ import { Unread } from '../study/examples';
 import { buffer } from 'node:stream/consumers';
 import { FORMATS } from '../logs/formats';
 import { readBytes } from '../logs/packed/gzip';
-import { absolutePath, Disk } from './disk';
+import { absolutePath, Disk, Pacer } from './disk';
 import type { ReadingRules } from './followedFile';
 import { FollowedLog } from './followedLog';
-import { LogIndex, type OnProgress } from './logIndex';
-import { Pacer } from './pacer';
-import type { LogSnapshot } from './snapshot';
+import { LogIndex, type OnProgress, type LogSnapshot } from './logIndex';
 
 const STANDARD_INPUT = '-';
 /** Piped text has no name to tell its format, so it is tried under each of these. */
@@ -27,14 +25,7 @@ async function readStandardInput(rules: ReadingRules): Promise<FollowedLog> {
   return log;
 }
 
-/** Reads files and folders once, taking every writer to have stopped. Files of examples are left unread. */
-export const readLogs = (
-  paths: string[],
-  onProgress?: OnProgress,
-  flags?: ReadingRules['flags'],
-): Promise<LogSnapshot> => withLogs(paths, (snapshot) => snapshot, onProgress, flags);
-
-/** The same for `use`, which is called again whenever it turns out to need more files of examples. */
+/** Reads files and folders once, taking every writer to have stopped. `use` is called again whenever it needs files of examples. */
 export async function withLogs<Result>(
   paths: string[],
   use: (snapshot: LogSnapshot) => Result | Promise<Result>,

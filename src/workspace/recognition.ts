@@ -9,7 +9,7 @@ import {
   type LogFormat,
 } from '../logs/format';
 import { FORMATS } from '../logs/formats';
-import { LIMITS } from '../logs/limits';
+import { LIMITS } from '../logs/problemList';
 import type { Source } from '../reading/reading';
 import { statOf, type Disk, type OpenFile } from './disk';
 

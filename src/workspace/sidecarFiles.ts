@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import type { Sidecars } from '../logs/assembly/assembler';
-import { childOf } from '../logs/assembly/folders';
+import { childOf } from '../logs/paths';
 import { parseSidecar, type Sidecar } from '../logs/sidecars/parseSidecar';
 import {
   describingFolders,
@@ -9,14 +9,14 @@ import {
   sidecarPlace,
   type SidecarPlace,
 } from '../logs/sidecars/sidecarNames';
-import { attempt, statOf } from './disk';
+import { orAbsent, statOf } from './disk';
 import { SettingsFile, type ReadingRules } from './followedFile';
 import { byPath } from './listing';
 
 type Placed = SidecarPlace & { path: string };
 
 function pathsIn(folder: string, recursive = false): string[] {
-  const names = attempt(() => readdirSync(folder, { recursive, encoding: 'utf8' })) ?? [];
+  const names = orAbsent(() => readdirSync(folder, { recursive, encoding: 'utf8' })) ?? [];
   return names.map((name) => childOf(folder, name.replaceAll('\\', '/')));
 }
 

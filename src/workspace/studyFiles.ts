@@ -1,5 +1,5 @@
-import { childOf, foldersAbove, parentOf } from '../logs/assembly/folders';
 import { decodeText } from '../logs/lines/encoding';
+import { childOf, foldersAbove, parentOf } from '../logs/paths';
 import type { Problem } from '../logs/run';
 import { memo } from '../memo';
 import { asFlag, type Statement } from '../reading/reading';
@@ -10,8 +10,8 @@ import { compileGlob } from '../study/glob';
 import { SettingsFile, type ReadingRules } from './followedFile';
 import type { FollowedLog } from './followedLog';
 import { byPath } from './listing';
+import type { LogSnapshot } from './logIndex';
 import { STUDY_FILE } from './recognition';
-import type { LogSnapshot } from './snapshot';
 
 const entriesOf = memo(
   ({ path, content: text = '' }: SettingsFile<string>) =>

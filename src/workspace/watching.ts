@@ -1,8 +1,8 @@
 /** Two ways to hear of changes. Each attends most to the paths where something last happened. */
 
 import { watch, type FSWatcher } from 'node:fs';
-import { childOf } from '../logs/assembly/folders';
-import { attempt, statOf } from './disk';
+import { childOf } from '../logs/paths';
+import { orAbsent, statOf } from './disk';
 
 /** Watches are a scarce resource that the editor needs too. */
 export const MOST_WATCHES = 128;
@@ -24,7 +24,7 @@ export class FolderWatches {
       return false;
     }
     this.close(folder);
-    const watcher = attempt(() =>
+    const watcher = orAbsent(() =>
       watch(folder, { persistent: false }, (_, name) => this.onEvent(name ? childOf(folder, name) : folder)),
     );
     this.watchers.set(folder, { identity, watcher: watcher?.on('error', () => this.close(folder)) });

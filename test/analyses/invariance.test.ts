@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { UNWATCHED } from '../../src/analyses/analysis';
 import { correlate } from '../support/correlate';
 import { checkClaim } from '../../src/analyses/claims/checkClaim';
-import { UNWATCHED } from '../../src/analyses/task';
 import { makeRun } from '../support/runs';
 import { simulate, studyOf } from './simulated';
 

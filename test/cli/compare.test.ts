@@ -2,12 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { UNWATCHED } from '../../src/analyses/analysis';
 import { PAGE_QUERIES } from '../../src/analyses/pageQueries';
-import { UNWATCHED } from '../../src/analyses/task';
 import { guessBaseline } from '../../src/study/groups';
 import { StudyBuilder } from '../../src/study/studyBuilder';
-import { readLogs } from '../../src/workspace/readLogs';
 import { cli, cliJson, folderWith } from '../support/cli';
+import { readLogs } from '../support/readLogs';
 import exampleCells from './exampleCells.json';
 
 const csv = (header, rows) => [header, ...rows, ''].join('\n');

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { basename, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { checkpointsOf } from '../../src/lint/rules/schedule';
-import { readLogs } from '../../src/workspace/readLogs';
 import { fixed, lint, marks } from '../lint/linting';
 import { cli } from '../support/cli';
+import { readLogs } from '../support/readLogs';
 import { sharedPath } from '../support/shared';
 
 const CONFIGS = sharedPath('corpus/configs');

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
+import { UNWATCHED } from '../../src/analyses/analysis';
 import { PAGE_QUERIES } from '../../src/analyses/pageQueries';
-import { UNWATCHED } from '../../src/analyses/task';
 import { mainExperiment } from '../../src/study/experiments';
 import { read } from './calibration/realRuns';
 import { cliJson } from '../support/cli';

@@ -3,8 +3,8 @@ import { SELECTION } from '../../src/analyses/selection';
 import { mean } from '../../src/stats/vectors';
 import { checkpointTable } from '../../src/study/scores/scoreTable';
 import { StudyBuilder } from '../../src/study/studyBuilder';
-import { readLogs } from '../../src/workspace/readLogs';
 import { jsonOf } from '../support/analysis';
+import { readLogs } from '../support/readLogs';
 import { sharedPath } from '../support/shared';
 
 /**

@@ -1,18 +1,18 @@
 /** Real measures are dealt to the wrong models of the example's real sweep, so that none can tell anything. */
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
+import { UNWATCHED } from '../../src/analyses/analysis';
 import { decisionOf } from '../../src/analyses/measures/addedValue';
 import { profilesOf } from '../../src/analyses/measures/scores';
 import { modelChoiceOf } from '../../src/analyses/measures/modelChoice';
 import { rankingOf } from '../../src/analyses/measures/ranking';
 import { sweepsOf } from '../../src/analyses/measures/sweep';
 import { ofKind } from '../../src/analyses/measures/targets';
-import { UNWATCHED } from '../../src/analyses/task';
 import { membersOf } from '../../src/stats/measures/grid';
 import { rankColumn } from '../../src/stats/measures/ranked';
 import { StudyBuilder } from '../../src/study/studyBuilder';
-import { readLogs } from '../../src/workspace/readLogs';
 import { seededRandom } from '../bench/calibration/simulate';
+import { readLogs } from '../support/readLogs';
 
 const SWEEP = fileURLToPath(new URL('../../media/example/sweep', import.meta.url));
 const DRAWS = 300;

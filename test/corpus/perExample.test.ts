@@ -1,12 +1,12 @@
 // Real results of code models, from eval-arena. docs/calibration.md has the figures.
 import { expect, test } from 'vitest';
-import { pairedDifference } from '../../src/stats/pairedDifference';
 import { criticalT } from '../../src/stats/distributions';
+import { pairedDifference } from '../../src/stats/meanDifference';
 import { mean } from '../../src/stats/vectors';
 import { idsOf } from '../../src/study/examples';
-import { readLogs } from '../../src/workspace/readLogs';
 import { seededRandom } from '../bench/calibration/simulate';
 import { cliJson } from '../support/cli';
+import { readLogs } from '../support/readLogs';
 import { sharedPath } from '../support/shared';
 
 const DRAWS = 2000;

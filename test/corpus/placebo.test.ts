@@ -1,14 +1,14 @@
 import { describe, expect, test } from 'vitest';
+import { UNWATCHED } from '../../src/analyses/analysis';
 import { judge } from '../../src/analyses/claims/checkClaim';
 import { lineupOf } from '../../src/analyses/claims/lineup';
-import { UNWATCHED } from '../../src/analyses/task';
 import { packSeries, seriesOf } from '../../src/logs/seriesTable';
 import { factsOf } from '../../src/study/facts/runFacts';
 import { finalValue } from '../../src/study/scores/scoreTable';
 import { StudyBuilder } from '../../src/study/studyBuilder';
-import { readLogs } from '../../src/workspace/readLogs';
 import { seededRandom } from '../bench/calibration/simulate';
 import { cliJson } from '../support/cli';
+import { readLogs } from '../support/readLogs';
 import { sharedPath } from '../support/shared';
 
 // Sides that are drawn at random differ only by chance, so a significant difference is a false one.

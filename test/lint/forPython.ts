@@ -9,7 +9,7 @@ import { READ_CALLS } from '../../src/lint/syntax/pythonTree';
 import { StudyBuilder } from '../../src/study/studyBuilder';
 import { filesAround } from '../../src/workspace/configFiles';
 import { Disk } from '../../src/workspace/disk';
-import { readLogs } from '../../src/workspace/readLogs';
+import { readLogs } from '../support/readLogs';
 
 function plain({ entries, items, value }) {
   if (entries) return Object.fromEntries([...entries].map(([name, node]) => [name, plain(node)]));

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { expect } from 'vitest';
-import { UNWATCHED } from '../../src/analyses/task';
+import { UNWATCHED } from '../../src/analyses/analysis';
 import { conclusionsFor } from '../../src/evidence/conclusions';
 import { loggedRuns } from '../../src/evidence/loggedRuns';
 import { readConfig } from '../../src/lint/config';

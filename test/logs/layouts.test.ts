@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { readLogs } from '../../src/workspace/readLogs';
 import { cli, cliJson, folderWith } from '../support/cli';
+import { readLogs } from '../support/readLogs';
 import { valuesIn } from '../workspace/following';
 
 // The scores are simulated. Each layout is compared with the same scores as one plain table, or with the values written.

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { LIMITS } from '../../src/logs/limits';
+import { LIMITS } from '../../src/logs/problemList';
 import { SeriesBuilder } from '../../src/logs/seriesBuilder';
 import { lastValue, seriesAt } from '../../src/logs/seriesTable';
 import { range } from '../workspace/following';

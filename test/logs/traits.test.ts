@@ -3,7 +3,7 @@ import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
 import { LOG_FILES } from '../../src/extension/logFiles';
 import { isLogName, traitsOf } from '../../src/logs/traits';
-import { readLogs } from '../../src/workspace/readLogs';
+import { readLogs } from '../support/readLogs';
 
 test("the extension watches each format's files and the study file, in one level of braces", async () => {
   expect(LOG_FILES.slice(1, -1)).not.toMatch(/[{}]/);

@@ -4,8 +4,8 @@ import { bucketsOf } from '../../src/buckets';
 import { seriesOf } from '../../src/logs/seriesTable';
 import { statementsIn } from '../../src/study/file/content';
 import { StudyBuilder } from '../../src/study/studyBuilder';
-import { readLogs } from '../../src/workspace/readLogs';
 import { folderWith } from '../support/cli';
+import { readLogs } from '../support/readLogs';
 
 // The scores are simulated, and the expected table is the one that was written. No name is in any word list.
 const LEVELS = {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { benjaminiHochberg, holm } from '../../src/stats/multiplicity';
+import { benjaminiHochberg, holm } from '../../src/stats/distributions';
 
 const ps = [0.04, 0.001, 0.03, 0.5, 0.03];
 const near = (values) => values.map((value) => expect.closeTo(value, 12));

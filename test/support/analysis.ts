@@ -1,4 +1,4 @@
-import { UNWATCHED } from '../../src/analyses/task';
+import { UNWATCHED } from '../../src/analyses/analysis';
 
 /** The document that `--json` would print for a study. */
 export function jsonOf(analysis, study, params = {}, task = UNWATCHED) {

@@ -1,5 +1,5 @@
+import { UNWATCHED } from '../../src/analyses/analysis';
 import { CORRELATE } from '../../src/analyses/correlate';
-import { UNWATCHED } from '../../src/analyses/task';
 
 /** What `correlate --json` would print. */
 export function correlate(

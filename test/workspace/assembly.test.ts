@@ -1,9 +1,9 @@
 import * as fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { readLogs } from '../../src/workspace/readLogs';
 import { events, scalar } from '../logs/tensorboard/writeEvents';
 import { row, runFile } from '../logs/wandb/writeRunFile';
 import { folderWith } from '../support/cli';
+import { readLogs } from '../support/readLogs';
 import { csv, idsIn, range, scoreAt, scores, valuesIn } from './following';
 
 const read = (files: Record<string, string | Uint8Array>) => readLogs([folderWith(files)]);

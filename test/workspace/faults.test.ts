@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
 import { OpenFile } from '../../src/workspace/disk';
-import { readLogs } from '../../src/workspace/readLogs';
 import { event, events, scalar, summaryValue } from '../logs/tensorboard/writeEvents';
 import { folderWith } from '../support/cli';
+import { readLogs } from '../support/readLogs';
 import { csv, following, idsIn, range, scoreAt, scores, valuesIn } from './following';
 
 const EVENTS = 'run/events.out.tfevents.100.host.1';

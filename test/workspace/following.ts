@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from 'vitest';
 import { LogFollower, type LogFollowerOptions } from '../../src/workspace/logFollower';
-import type { LogSnapshot } from '../../src/workspace/snapshot';
+import type { LogSnapshot } from '../../src/workspace/logIndex';
 import { pointsOf } from '../logs/binary/feed';
 
 export function range(first: number, last: number, by = 1) {

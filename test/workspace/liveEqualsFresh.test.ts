@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
-import { readLogs } from '../../src/workspace/readLogs';
-import type { LogSnapshot } from '../../src/workspace/snapshot';
+import type { LogSnapshot } from '../../src/workspace/logIndex';
 import { seededRandom } from '../bench/calibration/simulate';
 import { Writer } from '../bench/soak/writer';
 import { folderWith } from '../support/cli';
+import { readLogs } from '../support/readLogs';
 import { following, range } from './following';
 
 const timeless = ({ runs, ...rest }: LogSnapshot) => ({

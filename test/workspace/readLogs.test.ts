@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { containsLogs } from '../../src/workspace/containsLogs';
-import { readLogs } from '../../src/workspace/readLogs';
 import { folderWith } from '../support/cli';
+import { readLogs } from '../support/readLogs';
 import { csv, idsIn, range, scores, valuesIn } from './following';
 
 const onWindows = process.platform === 'win32';

@@ -2,8 +2,8 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readLogs } from '../../src/workspace/readLogs';
 import { cliJson, folderWith } from '../support/cli';
+import { readLogs } from '../support/readLogs';
 import { csv, following, range, scores, valuesIn } from './following';
 
 const lines = (...records: unknown[]) =>

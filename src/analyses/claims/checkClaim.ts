@@ -10,14 +10,14 @@ import { inDomainLabelOf, inDomainKeys, keysOf, labelsOf } from '../../study/set
 import type { SavedClaim, Study, KeyInfo } from '../../study/study';
 import { probability } from '../../text/numbers';
 import { count, listOf } from '../../text/phrases';
+import type { Task } from '../analysis';
 import { backedBy, type Finding } from '../finding';
 import { scoreAxis } from '../shared/axes';
 import { ruleFor, describeRule, RuleTable } from '../shared/checkpointRule';
+import { describeMark, seedsOf, type Seeds } from '../shared/checkpointRule';
 import { pairingNote } from '../shared/pairing';
-import { describeMark, seedsOf, type Seeds } from '../shared/runStatus';
 import { COVERAGE } from '../shared/samples';
 import { findSide, pinned, type Side } from '../shared/sides';
-import type { Task } from '../task';
 import { compareSet, plainOn, unitOf, type SideRows } from './compareSet';
 import { findSet, lineupOf, REST, sidesOf, type Lineup } from './lineup';
 import type { ClaimResult, ClaimSide, Judgement, ClaimSet } from './result';

@@ -13,6 +13,7 @@ import {
 import { extent, mean } from '../../stats/vectors';
 import { factsOf } from '../../study/facts/runFacts';
 import { type ScoreColumn, signOf } from '../../study/scores/columns';
+import { toPercent } from '../shared/axes';
 import type { RuleTable } from '../shared/checkpointRule';
 import { type Contrast, contrasterOf, type Sample, sampleOf } from '../shared/samples';
 import type { ClaimPoint, Lead, SetComparison, Unit } from './result';
@@ -83,7 +84,7 @@ export function plainOn(
   const lenders = (): Sample[] =>
     others.flatMap((rows) => (rows.length > 1 && sampleOf(table, rows, column)) || []);
   const test = contrasterOf(ours === a && theirs === b ? [a, b, ...lenders()] : [])(ours, theirs);
-  return { ...test, lead: scaled(test, signOf(column.info) * (100 / (column.fullScale ?? 100))) };
+  return { ...test, lead: scaled(test, signOf(column.info) * toPercent(column)) };
 }
 
 /** `inDomain` is null where the sides share no such set. */

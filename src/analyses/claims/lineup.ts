@@ -1,9 +1,9 @@
 import { bucketsOf } from '../../buckets';
 import type { Option } from '../../page/controls';
+import { selectKeys } from '../../study/glob';
 import { isIncidental, isSeed } from '../../study/hparams';
 import { factsOf } from '../../study/facts/runFacts';
 import { partition } from '../../study/partition';
-import { selectKeys } from '../../study/selectKeys';
 import { inDomainKeys, keysOf, labelsOf } from '../../study/setLabels';
 import type { Group, KeyInfo, SavedClaim, Study, StudyRun } from '../../study/study';
 import { count, listOf } from '../../text/phrases';

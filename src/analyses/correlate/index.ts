@@ -4,7 +4,7 @@ import { controlRow, details } from '../../page/build';
 import { designsToSettle } from '../../stats/forecast';
 import { sum } from '../../stats/vectors';
 import { assumptionsOf } from '../../study/assumptions';
-import { selectKeys } from '../../study/selectKeys';
+import { selectKeys } from '../../study/glob';
 import type { Study } from '../../study/study';
 import { namesOf, count, sentences } from '../../text/phrases';
 import type { Analysis, Card, Lack, PageRequest, Request } from '../analysis';

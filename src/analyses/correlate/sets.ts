@@ -7,7 +7,7 @@ import { atRows, MIN_POINTS } from '../../stats/partial/fit';
 import { UNRELATED_WITHIN } from '../../stats/partial/pair';
 import { meanSignal, signalInModels, signalInRuns, type SignalAndNoise } from '../../stats/signalNoise';
 import { affine, mean } from '../../stats/vectors';
-import { chanceOf, leewayAround, majorityOf } from '../../study/facts/chance';
+import { chanceOf, leewayAround, majorityOf } from '../../study/facts/untrained';
 import { asAccuracy, rowsWith } from '../../study/scores/columns';
 import { ModelTable, type ScoreTable } from '../../study/scores/scoreTable';
 import type { KeyInfo } from '../../study/study';

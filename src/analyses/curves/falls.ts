@@ -1,3 +1,4 @@
+import { pointsIn, scoreName } from '../shared/axes';
 import type { FallingSet } from '../../study/facts/falling';
 import { factsOf } from '../../study/facts/runFacts';
 import type { ScoreColumn } from '../../study/scores/columns';
@@ -7,13 +8,8 @@ import type { Group, StudyRun } from '../../study/study';
 import { scoreText } from '../../text/numbers';
 import { count, listOf, sentences } from '../../text/phrases';
 import { backedBy, type Finding } from '../finding';
-import { scoreName } from '../shared/axes';
 import { moreCheckpoints, stepText } from '../shared/checkpointRule';
 import { nameOf, nounFor } from '../shared/subject';
-
-export function pointsIn({ fullScale }: ScoreColumn): number | null {
-  return fullScale && 100 / fullScale;
-}
 
 export function setLabel(run: StudyRun, { info }: ScoreColumn): string {
   const { ood } = run.comparison;

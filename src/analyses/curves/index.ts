@@ -1,5 +1,4 @@
-import { ALPHA } from '../../stats/distributions';
-import { benjaminiHochberg } from '../../stats/multiplicity';
+import { ALPHA, benjaminiHochberg } from '../../stats/distributions';
 import { factsOf } from '../../study/facts/runFacts';
 import { guessBaseline } from '../../study/groups';
 import { rowsWith, signOf } from '../../study/scores/columns';
@@ -9,11 +8,11 @@ import type { Study, StudyRun } from '../../study/study';
 import { scoreText } from '../../text/numbers';
 import { count, listOf, sentences } from '../../text/phrases';
 import type { Analysis, Card, Lack, Request } from '../analysis';
-import { RuleTable, stepText } from '../shared/checkpointRule';
-import { seedsOf } from '../shared/runStatus';
+import { pointsIn } from '../shared/axes';
+import { RuleTable, stepText, seedsOf } from '../shared/checkpointRule';
 import { contrasterOf, sampleOf } from '../shared/samples';
 import { nameOf, resolveSubject, type Subject } from '../shared/subject';
-import { fallFindings, healthOf, pointsIn, setLabel } from './falls';
+import { fallFindings, healthOf, setLabel } from './falls';
 
 /** Other models lend their seeds' variance, as in the results table. More than this would add nothing. */
 const MOST_LENDERS = 10;

@@ -19,8 +19,8 @@ import {
 import { partition } from '../../study/partition';
 import type { Group, Study } from '../../study/study';
 import { listOf } from '../../text/phrases';
+import type { Task } from '../analysis';
 import { tablesOf } from '../shared/tables';
-import type { Task } from '../task';
 import { matrixOf, type Matrix, type ModelMatrix } from './matrix';
 import { rowsOf, type DomainRow, type DomainRows } from './rows';
 import { trendsOf, type Trend } from './trends';

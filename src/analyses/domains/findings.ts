@@ -1,12 +1,12 @@
 import { testedSetsOf } from '../../study/crossDomain';
 import type { Experiment } from '../../study/experiments';
-import { chanceOf } from '../../study/facts/chance';
 import { factsOf } from '../../study/facts/runFacts';
+import { chanceOf } from '../../study/facts/untrained';
 import { partition } from '../../study/partition';
 import type { Study } from '../../study/study';
 import { count, listOf } from '../../text/phrases';
+import type { Task } from '../analysis';
 import { backedBy, mainLogsOf, type Finding } from '../finding';
-import type { Task } from '../task';
 import { dropsIn, experimentsWithShifts, type Drops } from './drops';
 import type { MatrixCell } from './matrix';
 import { scoreText, shareText } from './wording';

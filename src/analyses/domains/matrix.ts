@@ -1,10 +1,9 @@
 import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
-import { ALPHA } from '../../stats/distributions';
+import { ALPHA, holm } from '../../stats/distributions';
 import { differenceOverSeeds, meanOverSeeds, type SeedMean } from '../../stats/meanDifference';
-import { holm } from '../../stats/multiplicity';
 import { mean } from '../../stats/vectors';
-import { chanceOf, leewayAround } from '../../study/facts/chance';
+import { chanceOf, leewayAround } from '../../study/facts/untrained';
 import { signOf } from '../../study/scores/columns';
 import type { StudyRun } from '../../study/study';
 import { areComparable, dropsOn, finite, shiftedSetsOf, type DomainRow, type RowSet } from './rows';

@@ -7,8 +7,7 @@ import { checkpointTable, keysOf, readingNotes } from '../../study/scores/scoreT
 import { UNNAMED_METRIC } from '../../study/setLabels';
 import type { Group, KeyInfo } from '../../study/study';
 import { listOf } from '../../text/phrases';
-import { RuleTable } from '../shared/checkpointRule';
-import { describeMark, searchWinners, seedsOf } from '../shared/runStatus';
+import { RuleTable, describeMark, searchWinners, seedsOf } from '../shared/checkpointRule';
 
 /** A row of the results table, with the seeds that it has for one training domain. */
 export interface DomainRow extends Group {

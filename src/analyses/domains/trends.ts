@@ -1,6 +1,5 @@
 import { bucketsOf } from '../../buckets';
-import { ALPHA } from '../../stats/distributions';
-import { holm } from '../../stats/multiplicity';
+import { ALPHA, holm } from '../../stats/distributions';
 import { testSizeTrend } from '../../stats/trend';
 import { mean } from '../../stats/vectors';
 import {

@@ -1,4 +1,4 @@
-import { ALPHA } from '../../stats/distributions';
+import { ALPHA, benjaminiHochberg } from '../../stats/distributions';
 import {
   bentLine,
   centredRanks,
@@ -7,9 +7,8 @@ import {
   type Ranked,
 } from '../../stats/measures/ranked';
 import { clusteredTau, LEAST_USEFUL, negated, type Tau } from '../../stats/measures/tau';
-import { benjaminiHochberg } from '../../stats/multiplicity';
 import { mean } from '../../stats/vectors';
-import type { Task } from '../task';
+import type { Task } from '../analysis';
 import type { Measure } from './measures';
 import { inDomainOf, profilesOf, type Models } from './scores';
 import { FEWEST_MODELS } from './sweep';

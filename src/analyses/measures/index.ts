@@ -1,5 +1,5 @@
+import { attempt, Refusal } from '../../refusal';
 import { lazy } from '../../memo';
-import { Refusal } from '../../refusal';
 import { nearestNames } from '../../study/nearestNames';
 import { logsMeasures } from '../../study/sweepKeys';
 import { partition } from '../../study/partition';
@@ -53,7 +53,7 @@ function answerTo({ study, params, task }: Request<MeasureParams>): MeasuresAnsw
       ),
     );
   }
-  try {
+  const answer = attempt((): MeasuresAnswer => {
     const whole = rankingOf(sweep, params, task);
     if (!whole.models || params.by === undefined) return { whole };
     const regimes = regimesOf(whole.models, params.by).map((own) => {
@@ -61,10 +61,8 @@ function answerTo({ study, params, task }: Request<MeasureParams>): MeasuresAnsw
       return { ...rankingOf(sweep, { ...params, where }, task), name: own.join(', ') };
     });
     return { whole, regimes };
-  } catch (error) {
-    if (error instanceof Refusal) return { ...none(error.message), refusal: error.message };
-    throw error;
-  }
+  });
+  return answer instanceof Refusal ? { ...none(answer.message), refusal: answer.message } : answer;
 }
 
 function refusal(

@@ -4,7 +4,7 @@ import { addScaled, dot, mean, standardised } from '../../stats/vectors';
 import { bucketsOf } from '../../buckets';
 import { fixed, interval } from '../../text/numbers';
 import { count, listOf } from '../../text/phrases';
-import type { Task } from '../task';
+import type { Task } from '../analysis';
 import { isRecommended, meritOf, shiftsOf, type MeasureDecision } from './addedValue';
 import type { Measure } from './measures';
 import { scoresOn, type Models } from './scores';

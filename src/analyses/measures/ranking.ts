@@ -7,7 +7,7 @@ import { modelTable, readingNotes } from '../../study/scores/scoreTable';
 import type { StudyRun } from '../../study/study';
 import { findMeasures } from '../../study/sweepKeys';
 import { count, listOf } from '../../text/phrases';
-import type { Task } from '../task';
+import type { Task } from '../analysis';
 import { decisionOf, type MeasureDecision } from './addedValue';
 import { measuresOf } from './measures';
 import { modelChoiceOf, type ModelChoice } from './modelChoice';

@@ -9,7 +9,7 @@ import type { Stability, Tau } from '../../stats/measures/tau';
 import { mean } from '../../stats/vectors';
 import type { StudyRun } from '../../study/study';
 import { sentences } from '../../text/phrases';
-import type { Task } from '../task';
+import type { Task } from '../analysis';
 import type { Measure } from './measures';
 import { FEWEST_MODELS, type SweptSetting } from './sweep';
 import { ofKind, type Target } from './targets';

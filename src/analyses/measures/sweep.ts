@@ -17,8 +17,7 @@ import { meetCondition } from '../../study/scores/filters';
 import type { Group, KeyInfo, Study, StudyRun } from '../../study/study';
 import { countsRuns, isLoggedGap, logsMeasures, measureKeysOf } from '../../study/sweepKeys';
 import { listOf } from '../../text/phrases';
-import { RuleTable } from '../shared/checkpointRule';
-import { seedsOf } from '../shared/runStatus';
+import { RuleTable, seedsOf } from '../shared/checkpointRule';
 
 /** The runs of one experiment that have the same in-domain set, and so can be ranked against each other. */
 export interface Sweep extends Group {

@@ -1,10 +1,10 @@
 import { Refusal } from '../../refusal';
+import { selectKeys } from '../../study/glob';
 import { describeGap, isLoggedGap } from '../../study/sweepKeys';
 import { rankColumn, type Ranked } from '../../stats/measures/ranked';
 import { extent } from '../../stats/vectors';
 import { inUnitOf, signOf, type ScoreColumn } from '../../study/scores/columns';
 import type { ScoreTable } from '../../study/scores/scoreTable';
-import { selectKeys } from '../../study/selectKeys';
 import { inDomainLabelOf, labelsOf, UNNAMED_METRIC } from '../../study/setLabels';
 import type { KeyInfo } from '../../study/study';
 import { checksFor } from '../../study/unmatchedChoices';

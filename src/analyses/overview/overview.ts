@@ -3,11 +3,10 @@ import { assumptionsOf, type Assumption } from '../../study/assumptions';
 import { isInQuestion } from '../../study/question';
 import type { Study } from '../../study/study';
 import { count } from '../../text/phrases';
-import type { AnyAnalysis, Card, Lack } from '../analysis';
+import type { AnyAnalysis, Card, Lack, Task } from '../analysis';
 import { ANALYSES } from '../registry';
 import { tablesOf } from '../shared/tables';
 import { resolveSubject } from '../shared/subject';
-import type { Task } from '../task';
 
 interface Topic {
   analysis: string;

@@ -1,13 +1,14 @@
+import { commonFolder } from '../../logs/paths';
+import { testedIn, type StudyEdit, type StudyRun } from '../../study/study';
 import type { FileReport } from '../../logs/run';
 import { seriesOf } from '../../logs/seriesTable';
 import { isStated, MEANINGS } from '../../reading/reading';
 import { factsOf } from '../../study/facts/runFacts';
 import { editFor, fieldsOf, globFor, readingLine, whereOf, whoDecided } from '../../study/fields';
 import { asFolder } from '../../study/rules';
-import type { StudyEdit, StudyRun } from '../../study/study';
 import { significant } from '../../text/numbers';
 import { hasWords } from '../../text/search';
-import type { Queries } from './context';
+import type { Queries } from '../analysis';
 
 const PREVIEW_ROWS = 8;
 const PREVIEW_KEYS = 8;
@@ -16,7 +17,7 @@ const STATUS_ORDER = ['failed', 'read', 'skipped'];
 /** The first runs as a plain table, with the last checkpoints of each. */
 function previewOf(runs: readonly StudyRun[]): { header: string[]; rows: string[][] } {
   const shown = runs.slice(0, PREVIEW_ROWS);
-  const tested = shown.flatMap(({ comparison: { inDomain, ood } }) => [...inDomain, ...ood]);
+  const tested = shown.flatMap(({ comparison }) => testedIn(comparison));
   const infos = [...tested.flatMap((info) => info.members ?? info), ...shown.flatMap((run) => run.keys)];
   const keys = [...new Set(infos.map(({ key }) => key))].slice(0, PREVIEW_KEYS);
   const hasSteps = shown.some((run) => factsOf(run).hasSteps);
@@ -38,10 +39,7 @@ function listing<Row extends { file: string }>(
   rows: readonly Row[],
   most?: number,
 ): { total: number; rows: (Row & { name: string })[] } {
-  const paths = [...files, ...rows].map(({ file }) => file);
-  const up = (path: string): string => path.replace(/[^\\/]*[\\/]?$/, '');
-  let shared = up(paths[0] ?? '');
-  for (const path of paths) while (!path.startsWith(shared)) shared = up(shared);
+  const shared = commonFolder([...files, ...rows].map(({ file }) => file));
   const named = rows.slice(0, most).map((row) => ({ ...row, name: row.file.slice(shared.length) }));
   return { total: rows.length, rows: named };
 }

@@ -1,12 +1,11 @@
+import { isMatched } from '../../study/rules';
 import { bucketsOf } from '../../buckets';
 import { pointCount } from '../../logs/seriesTable';
-import { namesOf } from '../../study/file/content';
 import { compileGlob } from '../../study/glob';
-import { runNames } from '../../study/rules';
 import type { KeyInfo, StudyRun } from '../../study/study';
 import { hasWords } from '../../text/search';
+import type { Queries } from '../analysis';
 import { resolveSubject, type Subject } from '../shared/subject';
-import type { Queries } from './context';
 
 const ROLE_ORDER = ['in-domain', 'ood', 'train', 'baseline', 'measure', 'ignored'];
 
@@ -20,10 +19,7 @@ export function usedFirst(keys: readonly KeyInfo[], used: ReadonlySet<string>): 
 /** The keys to which the study file gives a direction. */
 function turnedKeys({ run, studyFile }: StudyRun): (string | null)[] {
   if (!studyFile) return [];
-  const names = runNames(run, studyFile);
-  const blocks = (studyFile.content.runs ?? []).filter(({ match }) =>
-    namesOf(match).some((glob) => names.some(compileGlob(glob).matches)),
-  );
+  const blocks = (studyFile.content.runs ?? []).filter(({ match }) => isMatched(run, match, studyFile));
   return [studyFile.content, ...blocks].flatMap(({ keys = {} }) =>
     Object.entries(keys).flatMap(([name, { direction }]) => (direction ? compileGlob(name).literal : [])),
   );

@@ -3,11 +3,11 @@ import { experimentsOf } from '../../study/experiments';
 import { factsOf } from '../../study/facts/runFacts';
 import { hparamNamed } from '../../study/hparams';
 import { count } from '../../text/phrases';
-import { allFindings } from '../allFindings';
+import type { Queries } from '../analysis';
 import type { Finding } from '../finding';
 import { overviewOf } from '../overview/overview';
+import { allFindings } from '../registry';
 import { nameOf, nounFor, resolveSubject, type Subject } from '../shared/subject';
-import type { Queries } from './context';
 
 export type Status = ReturnType<typeof STATUS_QUERIES.status>;
 

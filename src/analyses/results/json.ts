@@ -1,5 +1,5 @@
 import type { Estimate, CsvRows } from '../../page/report';
-import { describeMark } from '../shared/runStatus';
+import { describeMark } from '../shared/checkpointRule';
 import type { IntervalSource } from '../shared/samples';
 import { headlineOf } from './headline';
 import type { Column, ResultsTable, Row } from './result';

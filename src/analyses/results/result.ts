@@ -1,6 +1,5 @@
 import type { StudyRun } from '../../study/study';
-import type { CheckpointRule, RuleTable } from '../shared/checkpointRule';
-import type { Seeds } from '../shared/runStatus';
+import type { CheckpointRule, RuleTable, Seeds } from '../shared/checkpointRule';
 import type { Contrast, Sample } from '../shared/samples';
 
 export interface Row extends Seeds {

@@ -4,8 +4,7 @@ import { factsOf } from '../../study/facts/runFacts';
 import { signOf } from '../../study/scores/columns';
 import { keysOf, labelsOf } from '../../study/setLabels';
 import type { KeyInfo } from '../../study/study';
-import type { RuleTable } from '../shared/checkpointRule';
-import { searchWinners, seedsOf } from '../shared/runStatus';
+import { searchWinners, seedsOf, type RuleTable } from '../shared/checkpointRule';
 import { contrasterOf, type Sample, sampleOf } from '../shared/samples';
 import { type Column, type Row, signOfColumn, withRole } from './result';
 

@@ -1,5 +1,4 @@
-import { ALPHA, criticalT } from '../../stats/distributions';
-import { benjaminiHochberg } from '../../stats/multiplicity';
+import { ALPHA, criticalT, benjaminiHochberg } from '../../stats/distributions';
 import type { Contrast } from '../shared/samples';
 import {
   type Column,

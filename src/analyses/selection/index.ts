@@ -3,8 +3,7 @@ import type { Estimate } from '../../page/report';
 import { factsOf } from '../../study/facts/runFacts';
 import type { Analysis, Request } from '../analysis';
 import { selectionFindings } from './findings';
-import { isFlat, selectionsOf, type Picks } from './keep';
-import { lossesOf } from './losses';
+import { isFlat, selectionsOf, lossesOf, type Picks } from './keep';
 import { NO_CHOICE, presentSelection, selectionCard, type SelectionParams } from './present';
 import { areInPoints, BEST_IN_DOMAIN, BEST_MEAN, ruleScoresOf, type RuleScores } from './rules';
 

@@ -13,10 +13,8 @@ import type { Card, Lack, PageRequest } from '../analysis';
 import { amountOf, testSetsOf } from '../shared/candidates';
 import { moreCheckpoints } from '../shared/checkpointRule';
 import { costText, regretChart } from './costs';
-import { isFlat, type Arm, type Keep, type Picks } from './keep';
-import { lossText } from './losses';
-import { areInPoints, BEST_MEAN, LAST } from './rules';
-import { ruleScoresOf, type RuleScores } from './rules';
+import { isFlat, lossText, type Arm, type Keep, type Picks } from './keep';
+import { areInPoints, BEST_MEAN, LAST, ruleScoresOf, type RuleScores } from './rules';
 
 export type SelectionParams = Partial<Record<'group' | 'run', string>>;
 type RuleScore = RuleScores['rules'][number];

@@ -1,12 +1,13 @@
+import { affine, extent, mean, varianceOfMean } from '../../stats/vectors';
+import { oriented, asAccuracy, bestRow, bestRowOn, type ScoreColumn } from '../../study/scores/columns';
 import { memo } from '../../memo';
 import { tTest } from '../../stats/distributions';
 import { picksWithout } from '../../stats/heldOut';
-import { extent, mean, varianceOfMean } from '../../stats/vectors';
 import { bucketsOf } from '../../buckets';
 import { factsOf } from '../../study/facts/runFacts';
-import { asAccuracy, bestRow, bestRowOn, signOf, type ScoreColumn } from '../../study/scores/columns';
 import { copiedSets } from '../../study/scores/copies';
 import type { Group, StudyRun } from '../../study/study';
+import { toPercent } from '../shared/axes';
 import { candidatesOf, scorePicks, testSetsOf } from '../shared/candidates';
 import type { Candidates, PickScore, TestSet } from '../shared/candidates';
 
@@ -74,8 +75,7 @@ function bestOn({ info: { key, set }, label }: TestSet): SelectionRule {
 const heldOutSetsOf = memo(({ rows, pooled, table }: Candidates) => {
   const copies = copiedSets(table);
   const families = [...bucketsOf(pooled, ({ info }) => info.copyOf ?? copies.get(info.key) ?? info.key)];
-  const inPoints = ({ info, values, fullScale }: ScoreColumn): number[] =>
-    rows.map((row) => signOf(info) * (100 / (fullScale ?? 100)) * values[row]);
+  const inPoints = (column: ScoreColumn): Float64Array => affine(oriented(column, rows), toPercent(column));
   const scores = families.map(([, columns]) => columns.map(inPoints));
   const picks = families.length > 1 ? picksWithout(scores) : [];
   return families.map(([name, columns], family) => {

@@ -15,6 +15,9 @@ export function scoreName({ info: { metric } }: ScoreColumn, set: string): strin
 
 type Scaled = { fullScale: number | null };
 
+/** What turns a logged score into percent or points. Null for a metric that is no rate. */
+export const pointsIn = ({ fullScale }: Scaled): number | null => fullScale && 100 / fullScale;
+
 export const toPercent = (score: Scaled | null): number => 100 / (score?.fullScale ?? 100);
 
 export function axisOf(name: string, score: Scaled): ScoreAxis {

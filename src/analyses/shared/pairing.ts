@@ -1,5 +1,4 @@
-import type { Variance } from '../../stats/meanDifference';
-import { pairedDifference } from '../../stats/pairedDifference';
+import { pairedDifference, type Variance } from '../../stats/meanDifference';
 import { subtract, sum } from '../../stats/vectors';
 import {
   atStep,

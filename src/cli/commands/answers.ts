@@ -1,11 +1,9 @@
 import type { Option } from 'commander';
-import { allFindings } from '../../analyses/allFindings';
-import type { AnyAnalysis, Flag } from '../../analyses/analysis';
+import { allFindings, ANALYSES } from '../../analyses/registry';
+import { UNWATCHED, type AnyAnalysis, type Flag } from '../../analyses/analysis';
 import { rankFindings, type Finding } from '../../analyses/finding';
 import { overviewOf, type Overview } from '../../analyses/overview/overview';
-import { ANALYSES } from '../../analyses/registry';
 import { studyFor } from '../../analyses/scope';
-import { UNWATCHED } from '../../analyses/task';
 import { assumedBy } from '../../page/assumed';
 import type { Block, FigureWidth } from '../../page/blocks';
 import { FINDING_TITLES } from '../../page/findingCatalogue';

@@ -1,8 +1,8 @@
 import { mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { UNWATCHED } from '../../analyses/analysis';
 import { Refusal } from '../../refusal';
 import { ANALYSES } from '../../analyses/registry';
-import { UNWATCHED } from '../../analyses/task';
 import type { Report } from '../../page/report';
 import { buildReport, type ReportChoices } from '../../report/buildReport';
 import { reportFiles, whyNotReplace } from '../../report/reportFiles';

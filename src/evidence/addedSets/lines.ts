@@ -1,5 +1,4 @@
-import type { Benchmark } from '../../benchmarks/benchmark';
-import { BENCHMARKS } from '../../benchmarks/catalogue';
+import { BENCHMARKS, type Benchmark } from '../../benchmarks/catalogue';
 import { USUAL_DESIGN } from '../../stats/forecast';
 import { hasOtherLabels, type Setup } from './proposals';
 

@@ -1,5 +1,4 @@
-import type { Benchmark } from '../../benchmarks/benchmark';
-import { BENCHMARKS } from '../../benchmarks/catalogue';
+import { BENCHMARKS, type Benchmark } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
 import { testedIn, type Study } from '../../study/study';
 

@@ -1,4 +1,4 @@
-import { childOf, foldersAbove } from '../../logs/assembly/folders';
+import { childOf, foldersAbove } from '../../logs/paths';
 import { yamlTree } from './dataTrees';
 import { allNodes, at, put, textOf } from './node';
 import type { ConfigDocument, ConfigNode, Files, Span } from './node';

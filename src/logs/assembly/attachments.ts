@@ -5,10 +5,10 @@ import { memo } from '../../memo';
 import { evaluationOf, modelsAndSets } from '../../reading/guess/sameRun';
 import { homeOf } from '../../reading/guess/trainingFiles';
 import { meanScore, type ExampleSet } from '../examples';
+import { parentOf } from '../paths';
 import type { KeyHint, Run, SavedCheckpoint } from '../run';
 import { firstStep, packSeries } from '../seriesTable';
 import { compareText, hasSteps, hasValues, joined, type Draft } from './draft';
-import { parentOf } from './folders';
 
 function meansOf({ examples, tally }: ExampleSet): [metric: string, mean: number][] {
   if (!tally) return [...(examples?.scores ?? [])].map(([metric, scores]) => [metric, meanScore(scores)]);

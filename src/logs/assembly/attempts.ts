@@ -1,8 +1,8 @@
 import { END_OF_TRAINING, isBookkeeping } from '../../reading/guess/sameRun';
 import { count, quoted } from '../../text/phrases';
 import type { LogProblem } from '../format';
-import { firstFrom, packSeries, unpackSeries, type Series, type SeriesTable } from '../seriesTable';
-import { isSameValue, MergedSeries, valueAt } from './mergedSeries';
+import { firstFrom, packSeries, unpackSeries, valueAt, type Series, type SeriesTable } from '../seriesTable';
+import { isSameValue, MergedSeries } from './mergedSeries';
 
 /** A stretch of a log in which no key's step goes back. */
 export interface Attempt {

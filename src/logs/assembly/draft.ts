@@ -1,8 +1,8 @@
 import { PLACE_OR_TIME } from '../../reading/guess/sameRun';
 import type { LogContent, LogProblem, RunPart } from '../format';
+import { parentOf, resolveFolder } from '../paths';
 import type { Problem, Run, RunHints } from '../run';
 import type { SeriesTable } from '../seriesTable';
-import { parentOf, resolveFolder } from './folders';
 
 /** What one file or several hold of a run, before it has an id. A results table is one draft. */
 export interface Draft extends Omit<Run, 'id'>, Omit<RunPart, keyof Run> {

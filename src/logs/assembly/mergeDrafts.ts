@@ -7,9 +7,8 @@ import { fileStem } from '../paths';
 import { firstStep, lastStep, packSeries, unpackSeries, type Series } from '../seriesTable';
 import { traitsOf } from '../traits';
 import { mergeAttempts } from './attempts';
-import { combine, copyLikeness } from './copies';
+import { combine, copyLikeness, likenessOf } from './copies';
 import { compareText, hasSteps, hasValues, joined, type Draft } from './draft';
-import { likenessOf } from './likeness';
 import { describeRestarts, splitAtRestarts } from './restarts';
 
 /** Files written within this time of each other were copied or checked out together: their times mean nothing. */

@@ -1,4 +1,4 @@
-import { firstFrom, type Series } from '../seriesTable';
+import { valueAt, firstFrom, type Series } from '../seriesTable';
 
 /** One key's points while several sources are merged. */
 export class MergedSeries {
@@ -56,11 +56,6 @@ export class MergedSeries {
     this.values.splice(at, replaced, value);
     return this;
   }
-}
-
-export function valueAt(series: Series | MergedSeries | undefined, step: number): number | undefined {
-  const at = firstFrom(series?.steps ?? [], step);
-  return series?.steps[at] === step ? series.values[at] : undefined;
 }
 
 /** Trackers keep single precision. */

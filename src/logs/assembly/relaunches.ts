@@ -3,10 +3,10 @@
 import { bucketsOf } from '../../buckets';
 import { memo } from '../../memo';
 import { OF_THE_LAUNCH, resumedFrom, withoutLaunch } from '../../reading/guess/sameRun';
+import { childOf, parentOf } from '../paths';
 import { firstStep, lastStep } from '../seriesTable';
 import { mergeAttempts } from './attempts';
 import { hasSteps, joined, settingsDiffer, type Draft } from './draft';
-import { childOf, parentOf } from './folders';
 import { resultsOf } from './restarts';
 
 /** `family` is the same for the launches of one script in one place. `origins` are folders that it may resume from. */

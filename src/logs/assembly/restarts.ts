@@ -2,8 +2,7 @@ import { bucketsOf } from '../../buckets';
 import { isBookkeeping, mayCountBatches, SELDOM_LOGGED } from '../../reading/guess/sameRun';
 import { count } from '../../text/phrases';
 import type { LogProblem } from '../format';
-import { packSeries, unpackSeries, type Series, type SeriesTable } from '../seriesTable';
-import { valueAt } from './mergedSeries';
+import { packSeries, unpackSeries, valueAt, type Series, type SeriesTable } from '../seriesTable';
 
 type Results = Map<string, Series>;
 

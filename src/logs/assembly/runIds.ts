@@ -1,9 +1,8 @@
 /** Runs are named by where they lie, so that an id does not depend on which other runs there are. */
 
 import { bucketsOf } from '../../buckets';
-import { fileName, fileStem } from '../paths';
+import { fileName, fileStem, childOf, foldersAbove } from '../paths';
 import { compareText, hasSteps, isFromTable, type Draft } from './draft';
-import { childOf, foldersAbove } from './folders';
 
 /** Gives a folder's path below its root. Among several roots, it starts with as much of the root as tells them apart. */
 export function placesUnder(roots: readonly string[]): (folder: string) => string {

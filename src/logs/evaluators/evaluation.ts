@@ -3,8 +3,8 @@
 import { refusal, type LogContent, type RunPart } from '../format';
 import { NO_SCORES_YET } from '../json/document';
 import { flatten, objectOf, type JsonObject } from '../json/parseJson';
-import { LIMITS, refusedFor } from '../limits';
 import { fileStem } from '../paths';
+import { LIMITS, refusedFor } from '../problemList';
 import type { KeyHint, Scalar, SetFacts } from '../run';
 import { packScores } from '../seriesTable';
 

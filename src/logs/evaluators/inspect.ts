@@ -2,9 +2,9 @@ import { describeRecord } from '../../reading/guess/examples';
 import { ExampleRows, meanScore, type Examples } from '../examples';
 import { unreadable, type ByteSource, type LogContent, type LogFile, type PackedFormat } from '../format';
 import { isObject, jsonIn, objectOf, objectsIn, type JsonObject } from '../json/parseJson';
-import { LIMITS, pastLimit } from '../limits';
 import { decodeText } from '../lines/encoding';
 import { zipEntries } from '../packed/zip';
+import { LIMITS, pastLimit } from '../problemList';
 import { readEvaluation } from './evaluation';
 
 const FORMAT = 'inspect';

@@ -1,11 +1,9 @@
 import type { Source } from '../../reading/reading';
 import { readSheet } from '../../reading/sheetReader';
 import { refusal, type FormatTraits, type LogContent, type LogFile, type RewrittenFormat } from '../format';
-import { LIMITS, refusedFor } from '../limits';
+import { LIMITS, refusedFor, countedIn, ProblemList } from '../problemList';
 import { decodeText, filledLength, headText } from '../lines/encoding';
-import { countedIn, ProblemList } from '../problemList';
-import type { Dialect } from '../sheet/dialect';
-import { Sheet } from '../sheet/sheet';
+import { Sheet, type Dialect } from '../sheet/sheet';
 import { isObject, parseJson, type ParsedJson } from './parseJson';
 import { putRecord } from '../../reading/guess/records';
 

@@ -1,6 +1,5 @@
 import type { KeyHint, Role } from '../run';
-import { KNOWN, type Dialect, type Declared } from '../sheet/dialect';
-import type { Sheet } from '../sheet/sheet';
+import { KNOWN, type Dialect, type Declared, type Sheet } from '../sheet/sheet';
 import { flatten, isObject, type JsonObject } from './parseJson';
 
 const SCORE = /^env(\d+)_(in|out)(?:_(.+))?$/;

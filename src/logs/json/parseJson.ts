@@ -1,5 +1,5 @@
 import JSON5 from 'json5';
-import { LIMITS, pastLimit } from '../limits';
+import { LIMITS, pastLimit } from '../problemList';
 import type { Scalar } from '../run';
 
 export type JsonObject = Record<string, unknown>;

@@ -2,7 +2,7 @@ import { namesCheckpoint } from '../../reading/guess/outline';
 import { refusal } from '../format';
 import { fileName, folderName, runNameOfFile } from '../paths';
 import type { RunHints } from '../run';
-import { KNOWN } from '../sheet/dialect';
+import { KNOWN } from '../sheet/sheet';
 import { jsonFormat, readRecords } from './document';
 import { flatten, objectOf, type JsonObject } from './parseJson';
 

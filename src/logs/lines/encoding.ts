@@ -5,7 +5,6 @@ export function decodeText(bytes: Uint8Array): string {
   return legacyHookDecode(bytes);
 }
 
-/** Many formats look at a file's first bytes, so those are decoded once. */
 export const headText = ({ head }: { head: Uint8Array }): string => decodeText(head);
 
 export function asBuffer(bytes: Uint8Array): Buffer {

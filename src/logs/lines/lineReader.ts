@@ -3,11 +3,9 @@ import { countLeading, countsSteps } from '../../reading/guess/columnKinds';
 import type { Source } from '../../reading/reading';
 import { readSheet, whySkipped } from '../../reading/sheetReader';
 import { refusal, skipped, type LogContent, type LogProblem, type LogReader } from '../format';
-import { pastLimit } from '../limits';
-import { problemAt, type ProblemList } from '../problemList';
+import { pastLimit, problemAt, type ProblemList } from '../problemList';
 import { tidyText } from '../sheet/cells';
-import type { Dialect } from '../sheet/dialect';
-import type { Sheet } from '../sheet/sheet';
+import type { Dialect, Sheet } from '../sheet/sheet';
 import { LineSplitter } from './lineSplitter';
 
 /** The syntax of one kind of text log: it puts the records of lines into a sheet. */

@@ -1,8 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import type { ByteSource } from '../format';
-import { LIMITS, pastLimit } from '../limits';
-import type { ProblemList } from '../problemList';
+import { LIMITS, pastLimit, type ProblemList } from '../problemList';
 import { asBuffer, filledLength } from './encoding';
 
 const LINE_FEED = 10;

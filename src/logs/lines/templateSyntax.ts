@@ -3,8 +3,7 @@ import { about, decisionsOf, fieldsIn, firstMatch, meaningOf, slotNames } from '
 import type { LogProblem } from '../format';
 import { problemAt, ProblemList } from '../problemList';
 import { putCell, tidyText } from '../sheet/cells';
-import type { Dialect } from '../sheet/dialect';
-import { Sheet } from '../sheet/sheet';
+import { Sheet, type Dialect } from '../sheet/sheet';
 import { INCOMPLETE, type LineSyntax } from './lineReader';
 
 const LONGEST_LINE = 2000;

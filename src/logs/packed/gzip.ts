@@ -3,7 +3,7 @@ import type { Source } from '../../reading/reading';
 import { errorMessage } from '../../text/phrases';
 import { formatOf, HEAD_BYTES, skipped, unreadable } from '../format';
 import type { ByteSource, LogContent, LogFile, LogFormat, PackedFormat } from '../format';
-import { LIMITS } from '../limits';
+import { LIMITS } from '../problemList';
 
 const SUFFIX = /\.gz$/i;
 /** Enough to tell a data set by. */

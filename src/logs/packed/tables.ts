@@ -5,11 +5,10 @@ import type { FileMetaData, parquetReadObjects } from 'hyparquet';
 import { quoted } from '../../text/phrases';
 import { skipped, unreadable } from '../format';
 import type { ByteSource, LogContent, LogFile, PackedFormat, RunPart } from '../format';
-import { LIMITS, refusedFor } from '../limits';
+import { LIMITS, refusedFor, contentOf, countedIn } from '../problemList';
 import { asBuffer } from '../lines/encoding';
 import { LineReader } from '../lines/lineReader';
 import { fileName } from '../paths';
-import { contentOf, countedIn } from '../problemList';
 import { partsOfRows } from '../rows';
 import { TableSyntax } from '../table/tableSyntax';
 

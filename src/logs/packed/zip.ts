@@ -1,7 +1,7 @@
 import { inflateRawSync } from 'node:zlib';
 import type { ByteSource } from '../format';
-import { LIMITS, pastLimit } from '../limits';
 import { asBuffer } from '../lines/encoding';
+import { LIMITS, pastLimit } from '../problemList';
 
 const [DEFLATE, ZSTD] = [8, 93];
 const LONGEST_ENDING = 2 ** 16 + 98;

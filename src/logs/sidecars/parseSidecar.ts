@@ -2,8 +2,8 @@ import { FAILSAFE_SCHEMA, load, Type, YAMLException } from 'js-yaml';
 import { errorMessage } from '../../text/phrases';
 import type { LogProblem } from '../format';
 import { flatten, isObject, objectOf, parseJson, type JsonObject, type ParsedJson } from '../json/parseJson';
-import { LIMITS, pastLimit } from '../limits';
 import { decodeText } from '../lines/encoding';
+import { LIMITS, pastLimit } from '../problemList';
 import type { Scalar } from '../run';
 import { sidecarPlace } from './sidecarNames';
 

@@ -1,5 +1,4 @@
-import { childOf, foldersAbove, parentOf } from '../assembly/folders';
-import { fileName, fileStem } from '../paths';
+import { childOf, foldersAbove, parentOf, fileName, fileStem } from '../paths';
 
 /** In rising order of authority: a model's config.json says less of a run than its hparams.yaml. */
 const STEMS = ['config', 'params', 'opt', 'args', 'hparams'];

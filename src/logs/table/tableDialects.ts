@@ -1,8 +1,7 @@
 import { countLeading, plainName } from '../../reading/guess/columnKinds';
 import { fileName, fileStem, folderName } from '../paths';
 import type { Role, RunHints } from '../run';
-import { KNOWN, type Dialect } from '../sheet/dialect';
-import type { Sheet } from '../sheet/sheet';
+import { KNOWN, type Dialect, type Sheet } from '../sheet/sheet';
 
 /** In WILDS, plain `val` and `test` are the shifted splits. */
 const ROLES = new Map<string, Role>([

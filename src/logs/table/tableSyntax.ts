@@ -1,13 +1,11 @@
 import { countLeading, ROW_LABEL } from '../../reading/guess/columnKinds';
 import { count, quoted } from '../../text/phrases';
 import type { LogProblem } from '../format';
-import { LIMITS } from '../limits';
+import { LIMITS, problemAt, ProblemList } from '../problemList';
 import { describeEnding, judgeEnding, VALUES_COMPARED } from '../lines/cutShort';
 import { INCOMPLETE, type LineSyntax } from '../lines/lineReader';
-import { problemAt, ProblemList } from '../problemList';
 import { numberIn, putCell } from '../sheet/cells';
-import type { Dialect } from '../sheet/dialect';
-import { Sheet, type SheetColumn } from '../sheet/sheet';
+import { Sheet, type Dialect, type SheetColumn } from '../sheet/sheet';
 import {
   asHeader,
   continues,

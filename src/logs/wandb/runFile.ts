@@ -10,7 +10,7 @@ import { fileStem } from '../paths';
 import { contentOf } from '../problemList';
 import type { Scalar } from '../run';
 import { packScores } from '../seriesTable';
-import { KNOWN } from '../sheet/dialect';
+import { KNOWN } from '../sheet/sheet';
 import { Chunks } from './chunks';
 import { History } from './history';
 

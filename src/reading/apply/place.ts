@@ -1,7 +1,6 @@
-import { parentOf, resolveFolder } from '../../logs/assembly/folders';
+import { parentOf, resolveFolder, fileStem } from '../../logs/paths';
 import { holdsOnlyExamples } from '../../logs/examples';
 import type { LogContent, RunPart } from '../../logs/format';
-import { fileStem } from '../../logs/paths';
 import { partsOfRows } from '../../logs/rows';
 import type { KeyHint, Scalar } from '../../logs/run';
 import { sharedKeys } from '../../logs/seriesTable';

@@ -1,10 +1,9 @@
 import type { Found, LogContent, RunPart } from '../../logs/format';
-import { LIMITS, refusedFor } from '../../logs/limits';
-import { contentOf } from '../../logs/problemList';
+import { LIMITS, refusedFor, contentOf } from '../../logs/problemList';
 import { labelsAt, partsOfRows } from '../../logs/rows';
 import type { Scalar } from '../../logs/run';
 import { REPEATED } from '../../logs/seriesBuilder';
-import type { Dialect, Declared } from '../../logs/sheet/dialect';
+import type { Dialect, Declared } from '../../logs/sheet/sheet';
 import type { Grouping, RowGroup } from './grouping';
 import { nameRuns } from './runNames';
 import type { Values } from './values';

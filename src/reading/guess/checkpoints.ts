@@ -1,7 +1,6 @@
 /** Rows that are checkpoints though no column counts them, and sets that go by their files' paths. */
 
-import { commonFolder, parentOf } from '../../logs/assembly/folders';
-import { fileStem } from '../../logs/paths';
+import { commonFolder, parentOf, fileStem } from '../../logs/paths';
 import * as words from '../lexicon/columns';
 import { isBareMetric, namesMetric } from '../lexicon/metrics';
 import type { Statement } from '../reading';

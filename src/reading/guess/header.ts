@@ -1,8 +1,8 @@
 /** Which of a table's first lines name its columns. */
 
+import { LIMITS } from '../../logs/problemList';
 import { uniqueNames } from '../../text/uniqueNames';
 import { namesMetric } from '../lexicon/metrics';
-import { LIMITS } from '../../logs/limits';
 import { numberIn, tidyText } from '../../logs/sheet/cells';
 import {
   isLeadingName,

@@ -1,8 +1,8 @@
 /** The rows that the lists of a JSON document make. */
 
 import { flatten, isObject, type JsonObject } from '../../logs/json/parseJson';
+import { LIMITS } from '../../logs/problemList';
 import { meanAndSpread, scoresBySet } from './records';
-import { LIMITS } from '../../logs/limits';
 import * as words from '../lexicon/columns';
 import { AXIS, BY_CLASS, CURVE, HOLDER, stepNamed } from '../lexicon/json';
 import { namesMetric } from '../lexicon/metrics';

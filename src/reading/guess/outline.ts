@@ -1,9 +1,8 @@
 /** What a file holds and how its path is built, as far as that bears on the fields in the path. */
 
-import { parentOf, resolveFolder } from '../../logs/assembly/folders';
+import { parentOf, resolveFolder, fileName, fileStem, runNameOfFile } from '../../logs/paths';
 import { holdsOnlyExamples } from '../../logs/examples';
 import type { LogContent } from '../../logs/format';
-import { fileName, fileStem, runNameOfFile } from '../../logs/paths';
 import { firstStep, lastStep } from '../../logs/seriesTable';
 import * as words from '../lexicon/columns';
 import { isBareMetric, namesMetric } from '../lexicon/metrics';

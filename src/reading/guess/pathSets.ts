@@ -1,9 +1,8 @@
 /** Where in their paths like files name their sets. */
 
-import { isMadeAsShift } from '../../benchmarks/benchmark';
-import { BENCHMARKS, squashed } from '../../benchmarks/catalogue';
+import { isMadeAsShift, BENCHMARKS, squashed } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
-import { commonFolder } from '../../logs/assembly/folders';
+import { commonFolder } from '../../logs/paths';
 import * as words from '../lexicon/columns';
 import { namesBenchmark } from '../lexicon/sets';
 import { DOMAIN_NAME } from '../lexicon/siblings';

@@ -1,8 +1,7 @@
 /** What the place of a log says of the experiment that it belongs to. */
 
 import { BENCHMARKS } from '../../benchmarks/catalogue';
-import { parentOf } from '../../logs/assembly/folders';
-import { fileName } from '../../logs/paths';
+import { parentOf, fileName } from '../../logs/paths';
 import { plainWordsOf } from '../../text/words';
 import { namesSpread } from '../lexicon/metrics';
 import { SEED } from '../lexicon/runs';

@@ -1,5 +1,5 @@
+import { pastLimit } from '../../logs/problemList';
 import { quoted } from '../../text/phrases';
-import { pastLimit } from '../../logs/limits';
 import { isMeanAndSpread, putCell } from '../../logs/sheet/cells';
 import type { Sheet } from '../../logs/sheet/sheet';
 import * as words from '../lexicon/columns';

@@ -1,5 +1,4 @@
-import type { Dialect } from '../../logs/sheet/dialect';
-import type { Cell, Sheet } from '../../logs/sheet/sheet';
+import type { Dialect, Cell, Sheet } from '../../logs/sheet/sheet';
 import type { ColumnDecision } from '../apply/layout';
 import * as words from '../lexicon/columns';
 import { surelyNamesMetric } from '../lexicon/metrics';

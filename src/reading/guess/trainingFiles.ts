@@ -1,8 +1,7 @@
 /** What names say of the files that training leaves: which are logs, and which are weights. */
 
-import { parentOf } from '../../logs/assembly/folders';
+import { parentOf, fileName } from '../../logs/paths';
 import type { RunPart } from '../../logs/format';
-import { fileName } from '../../logs/paths';
 import type { SavedCheckpoint } from '../../logs/run';
 
 const LOG_WORD =

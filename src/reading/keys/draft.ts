@@ -1,4 +1,4 @@
-import type { BenchmarkMatch } from '../../benchmarks/benchmark';
+import type { BenchmarkMatch } from '../../benchmarks/catalogue';
 import type { Direction, Role } from '../../logs/run';
 import { metricTraits, UNNAMED_METRIC, type MetricTraits } from './metrics';
 import { parseKey, type NonScore } from './parseKey';

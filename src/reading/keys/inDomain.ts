@@ -1,5 +1,4 @@
-import { isMadeAsShift } from '../../benchmarks/benchmark';
-import type { Catalogue } from '../../benchmarks/catalogue';
+import { isMadeAsShift, type Catalogue } from '../../benchmarks/catalogue';
 import { plainWordsOf } from '../../text/words';
 import { isOnlyHinted, ORIGINS } from '../lexicon/sets';
 import type { KeyDraft } from './draft';

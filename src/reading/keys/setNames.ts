@@ -1,5 +1,4 @@
-import { isMadeAsShift, type BenchmarkMatch } from '../../benchmarks/benchmark';
-import { BENCHMARKS, squashed } from '../../benchmarks/catalogue';
+import { isMadeAsShift, BENCHMARKS, squashed, type BenchmarkMatch } from '../../benchmarks/catalogue';
 import { spellWithSymbols, wordsOf, type Word } from '../../text/words';
 import * as lexicon from '../lexicon/sets';
 

@@ -1,6 +1,5 @@
 import { memo } from '../../memo';
-import { ALPHA, tTest } from '../distributions';
-import { holm } from '../multiplicity';
+import { ALPHA, tTest, holm } from '../distributions';
 import { addScaled, clamp, sum } from '../vectors';
 import type { Partition } from './grid';
 import { sharedWith, type Ranked } from './ranked';

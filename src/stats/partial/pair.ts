@@ -1,8 +1,7 @@
 // The partial correlation of two sets and its test. docs/methods.md has the formulas.
 import { type CarryEvidence, carryEvidence, INDUCED_ERROR, poolCarry } from '../carryOver';
 import { correlateScores, fisherZ, zError } from '../correlation';
-import { ALPHA, chiSquareTail, criticalT, twoSidedP } from '../distributions';
-import { holm } from '../multiplicity';
+import { ALPHA, chiSquareTail, criticalT, twoSidedP, holm } from '../distributions';
 import { clamp, dot } from '../vectors';
 import { clusteredSize } from './clusters';
 import { type FittedSet, type Residuals, SET_PROBLEMS, type SetProblem, type SetTest } from './fit';

@@ -2,8 +2,8 @@ import { fallOf, FEWEST_FOR_A_FALL } from '../../stats/jitter';
 import { asAccuracy, oriented, rowsWith, signOf, type ScoreColumn } from '../scores/columns';
 import { checkpointTable } from '../scores/scoreTable';
 import type { StudyRun } from '../study';
-import { chanceCeiling, majorityOf } from './chance';
 import type { RunFacts } from './runFacts';
+import { chanceCeiling, majorityOf } from './untrained';
 
 /** A set on which a run has got worse. Scores are on their logged scale. */
 export interface FallingSet {

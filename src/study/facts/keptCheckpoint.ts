@@ -1,8 +1,8 @@
 import { seriesOf } from '../../logs/seriesTable';
 import { pickingSettings } from '../../reading/names/checkpoints';
+import { selectKeys } from '../glob';
 import { bestRow, signOf } from '../scores/columns';
 import { scoredSeries } from '../scores/scoredSeries';
-import { selectKeys } from '../selectKeys';
 import { testedIn, type KeyInfo, type StudyRun } from '../study';
 
 /** The checkpoint that a run is known to have kept. */

@@ -5,14 +5,13 @@ import { lineageOf, ownNameOf } from '../../reading/names/model';
 import { runNameOf, withoutSeed } from '../../reading/names/runName';
 import { checkpointTable } from '../scores/scoreTable';
 import type { StudyRun } from '../study';
-import { isAtChance } from './chance';
+import { isAtChance, untrainedRows } from './untrained';
 import { findDivergence, type Divergence } from './divergence';
 import { findFalls, type Falls } from './falling';
 import { keptCheckpoint, type Kept } from './keptCheckpoint';
 import { findOrigin, type Origin } from './origin';
 import { findSearchRun, type SearchRun } from './search';
 import { isRow, stepNameOf } from './steps';
-import { untrainedRows } from './untrained';
 
 export { haveOwnSeeds } from '../../reading/names/runName';
 

@@ -1,5 +1,5 @@
+import { sameSteps, seriesOf } from '../../logs/seriesTable';
 import type { Run } from '../../logs/run';
-import { seriesOf } from '../../logs/seriesTable';
 import { isTested, type KeyInfo } from '../study';
 
 /** Whether the run is a model's row in a results table: one value a key, and no steps. */
@@ -7,13 +7,6 @@ export const isRow = ({ run }: { run: Run }): boolean => run.stepName === null;
 
 /** What its checkpoints are counted in, for a reader: "step" or "epoch". */
 export const stepNameOf = ({ stepName }: Run): string => stepName?.replace(/^_/, '') ?? 'step';
-
-export function sameSteps(a: Float64Array, b: Float64Array): boolean {
-  if (a.length !== b.length) return false;
-  if (a.buffer === b.buffer && a.byteOffset === b.byteOffset) return true;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
-}
 
 /** The steps that any of these has. */
 export function allSteps(all: readonly Float64Array[]): Float64Array {

@@ -1,5 +1,5 @@
+import type { BenchmarkEntry } from '../../benchmarks/catalogue';
 import type { Direction, Role, SetFacts } from '../../logs/run';
-import type { BenchmarkEntry } from '../../benchmarks/benchmark';
 import type { MeasureFamily } from '../../reading/keys/measures';
 import type { Statement } from '../../reading/reading';
 import type { AnalysisSettings, ControlKind, SavedClaim } from '../study';

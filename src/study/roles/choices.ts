@@ -7,7 +7,7 @@ import { parseKey } from '../../reading/keys/parseKey';
 import { givenSetName } from '../../reading/keys/setNames';
 import { fieldsIn, matchTemplate } from '../../reading/template';
 import { namesOf, type StudyChoices } from '../file/content';
-import { selectKeys } from '../selectKeys';
+import { selectKeys } from '../glob';
 import { isTested } from '../study';
 
 /** Choices from one place. Later layers override earlier ones. */

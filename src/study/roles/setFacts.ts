@@ -1,9 +1,7 @@
-import type { BenchmarkMatch } from '../../benchmarks/benchmark';
-import { Catalogue } from '../../benchmarks/catalogue';
+import { Catalogue, type BenchmarkMatch } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
 import type { RunHints, SetFacts } from '../../logs/run';
-import { compileGlob } from '../glob';
-import { selectKeys } from '../selectKeys';
+import { compileGlob, selectKeys } from '../glob';
 import { isTested, type KeyInfo } from '../study';
 import type { Layer } from './choices';
 

@@ -1,7 +1,7 @@
+import { attempt, Refusal } from '../../refusal';
 import type { Problem, Scalar } from '../../logs/run';
 import { firstFrom, packSeries, seriesOf } from '../../logs/seriesTable';
 import { memo } from '../../memo';
-import { Refusal } from '../../refusal';
 import { listOf } from '../../text/phrases';
 import { countCheckpoints, isRow } from '../facts/steps';
 import { namesOf } from '../file/content';
@@ -100,13 +100,10 @@ export function filterByFiles(
     };
     const governed = hasFilters(filters) ? runs.filter(({ studyFile }) => studyFile === file) : [];
     if (governed.length === 0) continue;
-    try {
-      const kept = filterRuns(governed, filters);
-      runs = runs.flatMap((run) => (run.studyFile === file ? (kept.get(run) ?? []) : run));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      problems.push(problemAt(['filters'], `${error.message} The filters are not applied.`));
-    }
+    const kept = attempt(() => filterRuns(governed, filters));
+    if (kept instanceof Refusal)
+      problems.push(problemAt(['filters'], `${kept.message} The filters are not applied.`));
+    else runs = runs.flatMap((run) => (run.studyFile === file ? (kept.get(run) ?? []) : run));
   }
   return { runs, problems };
 }

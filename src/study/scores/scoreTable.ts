@@ -1,14 +1,13 @@
-import { lastValue, seriesOf, type Series } from '../../logs/seriesTable';
+import { lastValue, seriesOf, sameSteps, type Series } from '../../logs/seriesTable';
 import { memo } from '../../memo';
 import { significant } from '../../text/numbers';
 import { listOf } from '../../text/phrases';
 import { bucketsOf } from '../../buckets';
 import { runNameOf } from '../../reading/names/runName';
-import { allSteps, isRow, sameSteps, stepNameOf } from '../facts/steps';
+import { allSteps, isRow, stepNameOf } from '../facts/steps';
 import type { KeyInfo, StudyRun } from '../study';
 import { averaged, type ScoreColumn } from './columns';
-import { finalPosition } from './finalCheckpoint';
-import { finalStep, isScore, overRuns, runScores, scoredSeries } from './scoredSeries';
+import { finalPosition, finalStep, isScore, overRuns, runScores, scoredSeries } from './scoredSeries';
 import { unitsOf, type Units } from './units';
 
 /** Scores side by side, as every analysis reads them. docs/scores.md has the rules. */

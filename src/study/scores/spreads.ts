@@ -1,8 +1,7 @@
-import { seriesOf } from '../../logs/seriesTable';
+import { seriesOf, valueAt } from '../../logs/seriesTable';
 import { countsSeeds, type SpreadKey } from '../../reading/keys/spreads';
 import { mean, sum } from '../../stats/vectors';
 import type { KeyInfo, StudyRun } from '../study';
-import { valueAt } from './scoredSeries';
 
 /** What a log says of a score's uncertainty, in the score's own unit. */
 export interface LoggedSpread {

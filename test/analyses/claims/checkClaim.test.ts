@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { checkClaim, checkSavedClaims } from '../../../src/analyses/claims/checkClaim';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { StudyBuilder } from '../../../src/study/studyBuilder';
 import { makeModel, makeRun, NOW, STUDY_FILE } from '../../support/runs';
 import { simulate, simulatedRun, simulatedTable, studyOf } from '../simulated';

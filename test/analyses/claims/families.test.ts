@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { CLAIMS } from '../../../src/analyses/claims';
 import { checkClaim, checkSavedClaims } from '../../../src/analyses/claims/checkClaim';
 import { lineageOf } from '../../../src/reading/names/model';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { seededRandom } from '../../bench/calibration/simulate';
 import { makeModel } from '../../support/runs';
 import { simulatedRun, studyOf } from '../simulated';

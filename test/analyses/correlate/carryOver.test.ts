@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { correlate } from '../../support/correlate';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { mean } from '../../../src/stats/vectors';
 import { seededRandom, simulateRun } from '../../bench/calibration/simulate';
 import { makeModel, makeRun, makeStudy } from '../../support/runs';

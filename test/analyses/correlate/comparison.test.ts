@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { allFindings } from '../../../src/analyses/allFindings';
-import { UNWATCHED } from '../../../src/analyses/task';
+import { UNWATCHED } from '../../../src/analyses/analysis';
+import { allFindings } from '../../../src/analyses/registry';
 import { correlate } from '../../support/correlate';
 import { simulatedRun, simulatedTable, studyOf } from '../simulated';
 

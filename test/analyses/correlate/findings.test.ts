@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { correlate } from '../../support/correlate';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { makeModel, makeRun, makeStudy } from '../../support/runs';
 import { simulate, simulatedRun, studyOf } from '../simulated';
 

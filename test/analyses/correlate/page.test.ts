@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { CORRELATE, WORTH } from '../../../src/analyses/correlate';
 import { PAGE_QUERIES } from '../../../src/analyses/pageQueries';
 import { chosenTable } from '../../../src/analyses/shared/pairs/tables';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { seededRandom } from '../../bench/calibration/simulate';
 import { makeRun, makeStudy } from '../../support/runs';
 import { simulate, simulatedRun, simulatedTable, studyOf } from '../simulated';

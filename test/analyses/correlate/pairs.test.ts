@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { correlate } from '../../support/correlate';
 import { pairFigure } from '../../../src/analyses/correlate/figures';
 import { tableJson } from '../../../src/analyses/correlate/records';
 import { allTables, chosenTable } from '../../../src/analyses/shared/pairs/tables';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { StudyBuilder } from '../../../src/study/studyBuilder';
 import { makeRun, makeStudy, NOW } from '../../support/runs';
 import { simulate, simulatedRun, simulatedTable, studyOf } from '../simulated';

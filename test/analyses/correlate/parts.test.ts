@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { correlate } from '../../support/correlate';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { assumptionsOf } from '../../../src/study/assumptions';
 import { makeModel, makeRun, makeStudy, NOW } from '../../support/runs';
 import { simulate, simulatedRun, simulatedTable, studyOf } from '../simulated';

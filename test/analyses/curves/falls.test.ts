@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { CURVES } from '../../../src/analyses/curves';
 import { trainingCurves } from '../../../src/analyses/curves/curves';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { factsOf } from '../../../src/study/facts/runFacts';
 import { seededRandom } from '../../bench/calibration/simulate';
 import { cliJson, folderWith } from '../../support/cli';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { allFindings } from '../../../src/analyses/allFindings';
-import { UNWATCHED } from '../../../src/analyses/task';
+import { UNWATCHED } from '../../../src/analyses/analysis';
+import { allFindings } from '../../../src/analyses/registry';
 import { makeRun, makeStudy } from '../../support/runs';
 import { analyse, scored, seeds } from './support';
 

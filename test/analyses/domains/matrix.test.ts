@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { DOMAINS } from '../../../src/analyses/domains';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { StudyBuilder } from '../../../src/study/studyBuilder';
 import { answerOf, blocksOf } from '../../support/analysis';
 import { makeRun, makeStudy, NOW } from '../../support/runs';

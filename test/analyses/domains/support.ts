@@ -1,5 +1,5 @@
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { DOMAINS } from '../../../src/analyses/domains';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { jsonOf } from '../../support/analysis';
 import { makeRun, makeStudy } from '../../support/runs';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { measureFindings } from '../../../src/analyses/measures/findings';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { makeStudy } from '../../support/runs';
 import { accuracies, simulatedSweep } from './simulated';
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { MEASURES } from '../../../src/analyses/measures';
 import { rankingOf } from '../../../src/analyses/measures/ranking';
 import { sweepsOf } from '../../../src/analyses/measures/sweep';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { seededRandom } from '../../bench/calibration/simulate';
 import { jsonOf } from '../../support/analysis';
 import { makeRun, makeStudy, NOW } from '../../support/runs';

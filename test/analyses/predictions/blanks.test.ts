@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { UNWATCHED } from '../../../src/analyses/task';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { PREDICTIONS } from '../../../src/analyses/predictions';
-import { readLogs } from '../../../src/workspace/readLogs';
 import { cli, cliJson, folderWith } from '../../support/cli';
+import { readLogs } from '../../support/readLogs';
 import { makeStudy } from '../../support/runs';
 
 /** Counted by hand: 3 of 4 cats and 1 of 4 dogs are right, and 3 examples have no answer. */

@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readLogs } from '../../../src/workspace/readLogs';
 import { fixturePath } from '../../logs/binary/feed';
 import { cli, cliJson, folderWith } from '../../support/cli';
 import { lmEvalRun, scoresOf } from '../../support/examples';
+import { readLogs } from '../../support/readLogs';
 
 const pair = (base, tuned, metric?) => ({
   ...lmEvalRun('base', { quiz: base }, metric),

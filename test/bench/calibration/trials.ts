@@ -1,5 +1,5 @@
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { CORRELATE } from '../../../src/analyses/correlate';
-import { UNWATCHED } from '../../../src/analyses/task';
 import { carryOver, DEFAULT_BAR, priorOf, shrunk } from '../../../src/stats/carryOver';
 import { judgeClaim } from '../../../src/stats/claimRule';
 import { ALPHA, twoSidedP } from '../../../src/stats/distributions';

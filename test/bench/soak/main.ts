@@ -8,7 +8,7 @@ import { trainingCurves } from '../../../src/analyses/curves/curves';
 import type { Problem } from '../../../src/logs/run';
 import { queryKey, type QueryResult } from '../../../src/protocol';
 import { StudyBuilder } from '../../../src/study/studyBuilder';
-import { readLogs } from '../../../src/workspace/readLogs';
+import { readLogs } from '../../support/readLogs';
 import { seededRandom } from '../calibration/simulate';
 import { Server } from '../server';
 import { Writer } from './writer';

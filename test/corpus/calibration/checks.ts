@@ -2,8 +2,7 @@
 import { planFor } from '../../../src/analyses/correlate/plan';
 import type { PairTable } from '../../../src/analyses/shared/pairs/pairTable';
 import { chanceOfZ, DEFAULT_BAR } from '../../../src/stats/carryOver';
-import { ALPHA } from '../../../src/stats/distributions';
-import { benjaminiHochberg } from '../../../src/stats/multiplicity';
+import { ALPHA, benjaminiHochberg } from '../../../src/stats/distributions';
 import { fitSet, prepareControl } from '../../../src/stats/partial/fit';
 import { correlatePair, testPair } from '../../../src/stats/partial/pair';
 import { mean, median } from '../../../src/stats/vectors';

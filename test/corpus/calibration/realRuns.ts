@@ -1,9 +1,9 @@
 /** Real runs and results tables, read by the product and cut into the pieces that a calibration needs. */
 import { fileURLToPath } from 'node:url';
+import { UNWATCHED } from '../../../src/analyses/analysis';
 import { allTables } from '../../../src/analyses/shared/pairs/tables';
 import type { PairTable } from '../../../src/analyses/shared/pairs/pairTable';
 import { factsOf } from '../../../src/study/facts/runFacts';
-import { UNWATCHED } from '../../../src/analyses/task';
 import type { Flags } from '../../../src/cli/flags';
 import { withStudy } from '../../../src/cli/loadStudy';
 import { oriented, rowsWith } from '../../../src/study/scores/columns';

@@ -2,8 +2,8 @@
 import { expect, it } from 'vitest';
 import { assumptionsOf } from '../../../src/study/assumptions';
 import { StudyBuilder } from '../../../src/study/studyBuilder';
-import { readLogs } from '../../../src/workspace/readLogs';
 import { cliJson } from '../../support/cli';
+import { readLogs } from '../../support/readLogs';
 import { sharedPath } from '../../support/shared';
 
 async function studyOf(path: string) {

@@ -1,7 +1,7 @@
 // The right results are those that come with the cases, or values read from their files by eye.
 import { expect, test } from 'vitest';
-import { readLogs } from '../../../src/workspace/readLogs';
 import { cliJson } from '../../support/cli';
+import { readLogs } from '../../support/readLogs';
 import { sharedPath } from '../../support/shared';
 import { range, valuesIn } from '../../workspace/following';
 

@@ -1,8 +1,8 @@
 // The right results are those that come with the cases.
 import { expect, it } from 'vitest';
 import { StudyBuilder } from '../../../src/study/studyBuilder';
-import { readLogs } from '../../../src/workspace/readLogs';
 import { cliJson } from '../../support/cli';
+import { readLogs } from '../../support/readLogs';
 import { sharedPath } from '../../support/shared';
 
 async function runOf(path: string, overrides = {}) {

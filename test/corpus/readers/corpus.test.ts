@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readLogs } from '../../../src/workspace/readLogs';
+import { readLogs } from '../../support/readLogs';
 import { sharedPath } from '../../support/shared';
 import { figuresOf } from './figures';
 import { UNREAD } from './unread';

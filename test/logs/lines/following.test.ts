@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { AppendedFormat } from '../../../src/logs/format';
+import { LIMITS } from '../../../src/logs/problemList';
 import { partsOfRows } from '../../../src/logs/rows';
-import { LIMITS } from '../../../src/logs/limits';
 import {
   bytesOf,
   expectAnySplitToAgree,

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { wandbRunFile } from '../../../src/logs/wandb/runFile';
-import { readLogs } from '../../../src/workspace/readLogs';
 import { folderWith } from '../../support/cli';
 import { damaged } from '../../support/readers';
+import { readLogs } from '../../support/readLogs';
 import { fixturesLike, messagesOf, pointsOf, readStates, testGrowthAndDamage } from '../binary/feed';
 import { config, row, runFile, stepDeclaration } from './writeRunFile';
 

@@ -7,9 +7,8 @@ import {
   priorOf,
   shrunk,
 } from '../../../stats/carryOver';
-import { ALPHA } from '../../../stats/distributions';
+import { ALPHA, benjaminiHochberg } from '../../../stats/distributions';
 import type { Pilot } from '../../../stats/forecast';
-import { benjaminiHochberg } from '../../../stats/multiplicity';
 import {
   clearSigns,
   type Evidence,
@@ -27,7 +26,7 @@ import { checkpointTable, keysOf, modelTable } from '../../../study/scores/score
 import { labelsOf } from '../../../study/setLabels';
 import type { ControlKind, Group, KeyInfo, StudyRun } from '../../../study/study';
 import { count, listOf } from '../../../text/phrases';
-import type { Task } from '../../task';
+import type { Task } from '../../analysis';
 import { evenSample } from '../../thinning';
 import { type Fit, type FinishFit, startFit, orderedAlike, PairMap } from './fit';
 

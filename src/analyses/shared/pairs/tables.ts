@@ -2,8 +2,7 @@
 import { memo } from '../../../memo';
 import { choice } from '../../../page/build';
 import type { Control } from '../../../page/controls';
-import { ALPHA } from '../../../stats/distributions';
-import { benjaminiHochberg } from '../../../stats/multiplicity';
+import { ALPHA, benjaminiHochberg } from '../../../stats/distributions';
 import { MIN_POINTS } from '../../../stats/partial/fit';
 import { bucketsOf } from '../../../buckets';
 import { factsOf } from '../../../study/facts/runFacts';
@@ -11,8 +10,7 @@ import { partition, partitionGroups, type Trait } from '../../../study/partition
 import { scoredSeries } from '../../../study/scores/scoredSeries';
 import type { Group, Study, StudyRun } from '../../../study/study';
 import { uniqueNames } from '../../../text/uniqueNames';
-import type { Request } from '../../analysis';
-import type { Task } from '../../task';
+import type { Request, Task } from '../../analysis';
 import { type Across, type PairTable, pairTableOf, pooledTable } from './pairTable';
 
 export interface PartAcross extends Group {

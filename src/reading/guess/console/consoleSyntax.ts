@@ -10,8 +10,7 @@ import { describeEnding, judgeEnding, VALUES_COMPARED } from '../../../logs/line
 import { INCOMPLETE, type LineSyntax } from '../../../logs/lines/lineReader';
 import { problemAt, ProblemList } from '../../../logs/problemList';
 import type { KeyHint } from '../../../logs/run';
-import { KNOWN, type Dialect } from '../../../logs/sheet/dialect';
-import { Sheet } from '../../../logs/sheet/sheet';
+import { KNOWN, Sheet, type Dialect } from '../../../logs/sheet/sheet';
 import { announcedIn } from './headings';
 import { EVALUATION_KEY, onSet, printedHeader, printedRow, readPrinted, terseLine } from './printedLine';
 import type { PrintedLine } from './printedLine';
