@@ -59,10 +59,11 @@ function Warnings(): VNode {
   return <Findings findings={warnings} atFirst={3} />;
 }
 
+/** The first answer is asked for alone, so that it doesn't wait for the slower ones. */
 export function OverviewView(): VNode {
   return (
-    <Await query="overview" params={{ choices: subject.value }}>
-      {({ found, cards: [lead, ...cards], lacks }) => (
+    <Await query="overview" params={{ choices: subject.value, most: 1 }}>
+      {({ found, cards: [lead] }) => (
         <>
           <p class="actions">
             <span class="found">{found}</span>
@@ -71,22 +72,28 @@ export function OverviewView(): VNode {
           <ReadingLine />
           <Assumptions about={subject.value} />
           {lead && <Card isLead {...lead} open={goTo} />}
-          <Warnings />
-          <div class="cards">
-            {cards.map((card) => (
-              <Card key={card.analysis} {...card} open={goTo} />
-            ))}
-          </div>
-          {!lead && lacks[0]?.action && buttons([lacks[0].action])}
-          {lacks.length > 0 && <h2>What these logs can't answer yet</h2>}
-          <ul class="lacks">
-            {lacks.map(({ analysis, place, question, needs }) => (
-              <li key={analysis}>
-                {question} This needs {needs}.{' '}
-                <Link onClick={() => goTo({ view: analysis })}>Open {place}</Link>
-              </li>
-            ))}
-          </ul>
+          <Await query="overview" params={{ choices: subject.value }}>
+            {({ cards: [, ...cards], lacks }) => (
+              <>
+                <Warnings />
+                <div class="cards">
+                  {cards.map((card) => (
+                    <Card key={card.analysis} {...card} open={goTo} />
+                  ))}
+                </div>
+                {!lead && lacks[0]?.action && buttons([lacks[0].action])}
+                {lacks.length > 0 && <h2>What these logs can't answer yet</h2>}
+                <ul class="lacks">
+                  {lacks.map(({ analysis, place, question, needs }) => (
+                    <li key={analysis}>
+                      {question} This needs {needs}.{' '}
+                      <Link onClick={() => goTo({ view: analysis })}>Open {place}</Link>
+                    </li>
+                  ))}
+                </ul>
+              </>
+            )}
+          </Await>
         </>
       )}
     </Await>

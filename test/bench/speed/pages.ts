@@ -32,6 +32,7 @@ function pagesOf(views: readonly { id: string }[]): Page[] {
   });
   return [
     ['side panel', [key('overview', { choices: {}, most: 1, first: 'curves' }), key('assumptions')]],
+    ["overview's first answer", [key('overview', { choices: {}, most: 1 })]],
     ['overview', [key('overview', { choices: {} })]],
     ['warnings', [key('findings'), key('findingsAbout'), key('status')]],
     ...analyses,
