@@ -103,10 +103,10 @@ function resultsTable(
   const rows = ranked(others, columns).sort((a, b) => Number(a.isYardstick) - Number(b.isYardstick));
   if (baseline) rows.unshift(baseline);
   for (const column of columns.filter(({ higherIsBetter }) => higherIsBetter !== null))
-    for (const row of entrantsOf(rows.filter((each) => column.samples.has(each))))
+    for (const row of entrantsOf(rows.filter((each) => column.samples[each.index])))
       if (!column.best || meritOn(column, row) > meritOn(column, column.best)) column.best = row;
   if (scores.runs.some(({ run }) => run.examples))
-    needExamples(columns.map(({ samples }) => rows.flatMap((row) => samples.get(row) ?? [])));
+    needExamples(columns.map(({ samples }) => rows.flatMap((row) => samples[row.index] ?? [])));
   const { differences, flip } = judgeRows(rows, columns, baseline);
   return {
     name,

@@ -22,6 +22,8 @@ type Counts = Record<'examples' | 'fixed' | 'broken', number>;
 /** What changed on one set, from the baseline to one model. */
 export interface Changes extends Counts {
   test: Difference;
+  /** The models whose examples on that set can be shown. */
+  models: string[];
   /** Whether each score is plainly right or wrong. */
   isBinary: boolean;
   /** The worst hit first. */
@@ -35,7 +37,7 @@ const MOST_LISTED = 5000;
 
 const isPaired = ({ pairing }: Difference): boolean => typeof pairing === 'object';
 
-function changesIn(matched: readonly Matched[], test: Difference): Changes {
+function changesIn(matched: readonly Matched[], test: Difference, models: string[]): Changes {
   const sign = signOfColumn(test.column);
   const all = matched.flatMap(({ sides }) => {
     const [own, other] = sides;
@@ -85,7 +87,7 @@ function changesIn(matched: readonly Matched[], test: Difference): Changes {
   const isBinary = matched.every(({ sides }) =>
     sides.every(({ scores }) => scores.every((score) => score === 0 || score === right)),
   );
-  return { test, ...countsOf(all), isBinary, subjects: subjects.length > 1 ? subjects : [], changes };
+  return { test, models, ...countsOf(all), isBinary, subjects: subjects.length > 1 ? subjects : [], changes };
 }
 
 /** For the named model, or else the one that differs most. */
@@ -98,16 +100,17 @@ export function changesOn(tables: readonly ResultsTable[], set: string, model?: 
       `"${set}" is none of the table's sets: ${listOf(names, 10)}. Another metric may have it.`,
     );
   }
-  const tests = [...column.differences.values()];
+  const tests = tables.flatMap(({ differences }) => differences.filter((test) => test.column === column));
+  const models = tests.filter(isPaired).map(({ row }) => row.name);
   tests.sort((a, b) => Number(isPaired(b)) - Number(isPaired(a)) || largestFirst(a, b));
   const test = tests.find(({ row }) => row.name === model) ?? tests.at(0);
-  const [own, other] = [test?.row, test?.rival].map((row) => row && column.samples.get(row));
+  const [own, other] = [test?.row, test?.rival].map((row) => row && column.samples[row.index]);
   if (!test || !own || !other)
     throw new Refusal(
       `Two models need a score on ${column.name}. To compare two checkpoints of one, give NAME@STEP as the baseline.`,
     );
   const matched = matchedSets(own, other);
-  if (Array.isArray(matched)) return changesIn(matched, test);
+  if (Array.isArray(matched)) return changesIn(matched, test, models);
   const none = `No per-example results were found for the ${column.metric} on ${column.name}.`;
   throw new Refusal(pairingNote(column.name, matched) ?? none);
 }
@@ -151,9 +154,8 @@ function subjectsTable(column: Column, { subjects, isBinary }: Changes): Table {
 }
 
 export function presentChanges(found: Changes, mostRows: number): Block[] {
-  const { test, examples, fixed, broken, isBinary, subjects, changes } = found;
+  const { test, models, examples, fixed, broken, isBinary, subjects, changes } = found;
   const { column, row, rival } = test;
-  const models = [...column.differences.values()].filter(isPaired).map((each) => each.row.name);
   const [fixes, breaks] = isBinary ? ['fixes', 'breaks'] : ['improves', 'worsens'];
   const doubt = test.outcome === 'unclear' ? ', which may be chance' : '';
   return [

@@ -26,7 +26,7 @@ function setsIn(tests: readonly Difference[]): string {
 }
 
 function meanText(column: Column, row: Row): string {
-  return scoreOn(column, column.samples.get(row)?.mean ?? NaN);
+  return scoreOn(column, column.samples[row.index]?.mean ?? NaN);
 }
 
 /** Empty where the table has none. */
@@ -59,7 +59,7 @@ export function describeCloseCall(lead: Difference): string {
 function differencesByRow({ rows, columns }: ResultsTable): Difference[][] {
   const sets = judgedSets(columns);
   return rows
-    .map((row) => sets.flatMap(({ differences }) => differences.get(row) ?? []).sort(largestFirst))
+    .map((row) => sets.flatMap(({ differences }) => differences[row.index] ?? []).sort(largestFirst))
     .filter(({ length }) => length > 0);
 }
 
@@ -80,7 +80,7 @@ function whyUntested(rows: readonly Row[]): string {
 function againstBaseline(table: ResultsTable, baseline: Row): string {
   const base = nameOf(baseline);
   const [{ best, differences } = {}]: Partial<Column>[] = withRole(table.columns, 'ood-mean');
-  const onMean = best && differences?.get(best);
+  const onMean = best && differences?.[best.index];
   const bestMean =
     onMean &&
     `${table.rows.length > 2 ? `${best.name} has the best OOD mean,` : `The OOD mean of ${best.name} is`} ${gainWithMargin(onMean)} against ${base}${doubtOf(table, onMean)}.`;
@@ -128,8 +128,8 @@ function ranking(table: ResultsTable): string {
   const by = decidingColumn(table.columns);
   // Two models that each have most of the sets share some, so their ranks can be compared.
   const hasMost = (row: Row): boolean =>
-    sets.filter(({ samples }) => samples.has(row)).length > sets.length / 2;
-  const scored = models.filter((row) => by?.samples.has(row) ?? hasMost(row));
+    sets.filter(({ samples }) => samples[row.index]).length > sets.length / 2;
+  const scored = models.filter((row) => (by ? by.samples[row.index] : hasMost(row)));
   if (!by && scored.length < 2) {
     const few = `The ${count(table.rows.length, 'model')} share too few of the ${sets.length} sets to be ranked.`;
     return sentences(few, describeFlip(table));
@@ -148,11 +148,11 @@ function ranking(table: ResultsTable): string {
   const wins = sets.filter(({ best }) => best === top).length;
   const firsts = sets.length > 1 ? `, and is first on ${shareOf(wins, sets.length)} of them` : '';
 
-  const tests = entrants.flatMap((row) => by?.differences.get(row) ?? []).filter(({ ci }) => ci);
+  const tests = entrants.flatMap((row) => by?.differences[row.index] ?? []).filter(({ ci }) => ci);
   const unclear = tests.filter(({ outcome }) => outcome !== 'behind');
   const close = unclear.map(({ row }) => row);
   const widest = unclear.reduce((most, { ci }) => Math.max(most, ...(ci ?? []).map(Math.abs)), 0);
-  const isUntested = sets.every(({ differences }) => [...differences.values()].every(({ ci }) => !ci));
+  const isUntested = sets.every(({ differences }) => differences.every((test) => !test?.ci));
   const lost = isUntested && sets.find(({ best = top }) => best !== top);
   return sentences(
     `Of ${among}${scored.length < models.length ? ` with ${scores}` : ''}${aside}, ${top.name} has the best ${measure}${by ? ` (${meanText(by, top)})` : ''}${firsts}.`,
@@ -183,8 +183,8 @@ function withoutDirection(table: ResultsTable): string {
   }
   const spans = columns.slice(0, 2).map((column) => {
     const [low, ...others] = rows
-      .filter((row) => column.samples.has(row))
-      .sort((a, b) => (column.samples.get(a)?.mean ?? 0) - (column.samples.get(b)?.mean ?? 0))
+      .filter((row) => column.samples[row.index])
+      .sort((a, b) => (column.samples[a.index]?.mean ?? 0) - (column.samples[b.index]?.mean ?? 0))
       .map((row) => `${row.name} (${meanText(column, row)})`);
     return others.length > 0 && `On ${column.name}, ${others.at(-1)} is highest and ${low} lowest.`;
   });
@@ -202,7 +202,7 @@ export function headlineOf(table: ResultsTable): string {
   if (rows.length > 1 && !isDirected(columns)) return withoutDirection(table);
   if (rows.length > 1) return baseline ? againstBaseline(table, baseline) : ranking(table);
   const [row] = rows;
-  const sets = columns.filter(({ key, samples }) => key && samples.has(row));
+  const sets = columns.filter(({ key, samples }) => key && samples[row.index]);
   return sentences(
     `${row.name} scores ${listOf(sets.map((set) => `${meanText(set, row)} on ${set.name}`)) || 'nothing here'}.`,
     'There is no second model to compare it with.',
@@ -216,17 +216,14 @@ export function nextStepOf({ rows, columns, differences, baseline, flip, scores 
   if (flip) return 'Report every set, not one.';
   const isOpen = rows.some(({ isUnfinished }) => isUnfinished) || isInQuestion(scores.runs);
   if (isOpen || differences.length === 0 || !isDirected(columns)) return '';
-  const deciding = baseline
-    ? differences
-    : [...(decidingColumn(columns)?.differences.values() ?? differences)];
+  const by = baseline ? undefined : decidingColumn(columns);
+  const deciding = differences.filter(({ column }) => !by || column === by);
   const unclear = having(deciding, 'unclear').length;
   // With no mean to go by, a model wins if it is first on every set, and each other one is clearly behind on some.
   const [top, ...rest] = rows;
   const beaten = new Set(having(differences, 'behind').map(({ row }) => row));
   const hasSwept =
-    !decidingColumn(columns) &&
-    judgedSets(columns).every(({ best }) => best === top) &&
-    rest.every((row) => beaten.has(row));
+    !by && judgedSets(columns).every(({ best }) => best === top) && rest.every((row) => beaten.has(row));
   // One clear difference from a baseline is a result, but a ranking's winner must beat every other model.
   return (baseline ? unclear === deciding.length : unclear > 0 && !hasSwept)
     ? 'Before you name a winner, compare the leading models on more seeds or test examples.'

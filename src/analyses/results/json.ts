@@ -11,8 +11,8 @@ type Cell = ReturnType<typeof cellOf>;
 
 /** One cell's figures, as the JSON, a report's CSV and the table's own CSV all give them. */
 function cellOf({ name, samples, differences }: Column, row: Row) {
-  const { n = 0, mean = null, sd = null } = samples.get(row) ?? {};
-  const test = differences.get(row);
+  const { n = 0, mean = null, sd = null } = samples[row.index] ?? {};
+  const test = differences[row.index];
   const { difference = null, ci = null, p = null, q = null, outcome = null, source = 'none' } = test ?? {};
   const { examples: matched, unmatched } = typeof test?.pairing === 'object' ? test.pairing : {};
   const basis = BASES[source] ?? source;

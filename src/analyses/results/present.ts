@@ -32,9 +32,9 @@ function cellOf(
   row: Row,
   column: Column,
 ): [text: string, CellDetail] {
-  const [sample, test] = [column.samples.get(row), column.differences.get(row)];
+  const [sample, test] = [column.samples[row.index], column.differences[row.index]];
   if (!sample) return ['–', {}];
-  const isBest = rows.length > 1 && column.best && column.samples.get(column.best)?.mean === sample.mean;
+  const isBest = rows.length > 1 && column.best && column.samples[column.best.index]?.mean === sample.mean;
   const outcome = test?.outcome === 'unclear' ? undefined : test?.outcome;
   const isUnclear = !isBest && test?.ci && test.outcome === 'unclear';
   const score = [sample.mean, sample.sd ?? []].flat().map((value) => scoreOn(column, value));

@@ -4,6 +4,8 @@ import type { Contrast, Sample } from '../shared/samples';
 
 export interface Row extends Seeds {
   name: string;
+  /** Its place among all the models, and so in each column's lists. */
+  index: number;
   /** The runs behind its scores. */
   runs: readonly StudyRun[];
   /** A model that sees only part of each input shows what a set gives away. It is listed, but wins nothing. */
@@ -24,11 +26,11 @@ export interface Column {
   /** How many decimals are shown. */
   digits: number;
   /** Of every model that has a score. Those that are not shown still lend their variance. */
-  samples: Map<Row, Sample>;
+  samples: (Sample | undefined)[];
   contrast: (a: Sample, b: Sample) => Contrast;
   best?: Row;
   /** Each other row's, from the baseline, or with none from the best. */
-  differences: Map<Row, Difference>;
+  differences: (Difference | undefined)[];
 }
 
 /** `row` less `rival` on one column, with its verdict once the number of cells is allowed for. */
@@ -73,7 +75,7 @@ export const signOfColumn = ({ higherIsBetter }: Column): number => (higherIsBet
 
 /** Higher is better. NaN with no score. */
 export function meritOn(column: Column, row: Row): number {
-  return signOfColumn(column) * (column.samples.get(row)?.mean ?? NaN);
+  return signOfColumn(column) * (column.samples[row.index]?.mean ?? NaN);
 }
 
 /** In points where it is of a rate. */

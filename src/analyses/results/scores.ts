@@ -22,7 +22,7 @@ function keysFor({ runs }: RuleTable, isDomainBed: boolean): [inDomain: KeyInfo[
 export function scoresOf(table: RuleTable, isDomainBed: boolean): { rows: Row[]; columns: Column[] } {
   const [inDomain, others] = keysFor(table, isDomainBed);
   const logged = [...inDomain, ...others].map((info) => table.column(info));
-  const samples = logged.map(() => new Map<Row, Sample>());
+  const samples = logged.map((): Column['samples'] => []);
   const rows = seedsOf(table).map((seeds, model): Row => {
     const all = table.modelRows[model];
     const picks = logged.map((column) =>
@@ -40,7 +40,9 @@ export function scoresOf(table: RuleTable, isDomainBed: boolean): { rows: Row[];
           runs.some(({ run }) => run.id === mark.run) ? { ...mark, isLeftOut: false } : [],
         )
       : seeds.marks;
-    const row = {
+    logged.forEach((column, at) => samples[at].push(sampleOf(table, picks[at], column) ?? undefined));
+    return {
+      index: model,
       name: table.models[model].name,
       rows: used,
       runs,
@@ -48,11 +50,6 @@ export function scoresOf(table: RuleTable, isDomainBed: boolean): { rows: Row[];
       isUnfinished: marks.some(({ kind, isLeftOut }) => kind === 'unfinished' && !isLeftOut),
       isYardstick: runs.some((run) => factsOf(run).origin.baseline === 'partial-input'),
     };
-    logged.forEach((column, at) => {
-      const sample = sampleOf(table, picks[at], column);
-      if (sample) samples[at].set(row, sample);
-    });
-    return row;
   });
 
   const labels = labelsOf([...inDomain, ...others]);
@@ -78,10 +75,11 @@ export function scoresOf(table: RuleTable, isDomainBed: boolean): { rows: Row[];
 
 type Heading = Pick<Column, 'name' | 'key' | 'role' | 'metric' | 'higherIsBetter' | 'toPoints'>;
 
-function columnOf(samples: Map<Row, Sample>, heading: Heading): Column {
-  const all = [...samples.values()];
+function columnOf(samples: Column['samples'], heading: Heading): Column {
+  const all = samples.filter((sample) => sample !== undefined);
   const digits = digitsFor(all, heading.toPoints);
-  return { ...heading, samples, digits, contrast: contrasterOf(all), differences: new Map() };
+  const differences = samples.map(() => undefined);
+  return { ...heading, samples, digits, contrast: contrasterOf(all), differences };
 }
 
 /** A tenth of a point or three figures, and one more where the models are closer than that. */
@@ -105,19 +103,20 @@ function summariesOf(ood: readonly Column[]): Column[] {
   );
   if (ood.length < 2 || !areAlike || like.higherIsBetter === null) return [];
   const sizeOf = ({ samples }: Column): number =>
-    median([...samples.values()].map((each) => Math.abs(each.mean)));
+    median(samples.flatMap((each) => (each ? Math.abs(each.mean) : [])));
   const [least, most] = like.toPoints ? [1, 1] : extent(ood.map(sizeOf));
   if (most > MOST_SCALE_RATIO * least) return [];
 
   const sign = signOfColumn(like);
-  const [means, worsts] = [new Map<Row, Sample>(), new Map<Row, Sample>()];
-  for (const row of like.samples.keys()) {
-    const own = ood.map(({ samples }) => samples.get(row));
-    if (!own.every((sample) => sample !== undefined)) continue;
-    const worst = own.reduce((a, b) => (sign * b.mean < sign * a.mean ? b : a));
-    means.set(row, meanOver(own));
-    worsts.set(row, { ...worst, column: null, parts: [worst] });
-  }
+  const whole = like.samples.map((_, index) => {
+    const own = ood.map(({ samples }) => samples[index]);
+    return own.every((sample) => sample !== undefined) ? own : undefined;
+  });
+  const means = whole.map((own) => own && meanOver(own));
+  const worsts = whole.map((own) => {
+    const worst = own?.reduce((a, b) => (sign * b.mean < sign * a.mean ? b : a));
+    return worst && { ...worst, column: null, parts: [worst] };
+  });
   return [
     columnOf(means, { ...like, name: 'OOD mean', key: '', role: 'ood-mean' }),
     columnOf(worsts, { ...like, name: 'OOD worst', key: '', role: 'ood-worst' }),

@@ -18,8 +18,8 @@ const MOST_CONTENDERS = 12;
 const OPPOSITES = { ahead: 'behind', behind: 'ahead', unclear: 'unclear' } as const;
 
 function differenceOn(column: Column, row: Row, rival: Row): Difference | undefined {
-  const a = column.samples.get(row);
-  const b = column.samples.get(rival);
+  const a = column.samples[row.index];
+  const b = column.samples[rival.index];
   if (!a || !b || row === rival || column.role === 'unknown') return undefined;
   const { difference, ci, p, source, error, pairing }: Contrast =
     row.isUnfinished || rival.isUnfinished
@@ -70,7 +70,7 @@ export function judgeRows(
     for (const column of columns) {
       const test = differenceOn(column, row, baseline ?? column.best ?? row);
       if (!test) continue;
-      column.differences.set(row, test);
+      column.differences[row.index] = test;
       differences.push(test);
     }
   }
@@ -83,7 +83,7 @@ export function judgeRows(
   if (baseline) {
     judge(differences);
     const flip = mostMisleading(
-      contenders.map((row) => ood.flatMap((set) => set.differences.get(row) ?? [])),
+      contenders.map((row) => ood.flatMap((set) => set.differences[row.index] ?? [])),
     );
     if (flip) return { differences, flip };
   }
@@ -91,14 +91,16 @@ export function judgeRows(
   const between = (set: Column, a: Row, b: Row): Difference | undefined =>
     // A cell has tested its row against the column's best already.
     !baseline && (set.best === a || set.best === b)
-      ? set.differences.get(set.best === a ? b : a)
+      ? set.differences[(set.best === a ? b : a).index]
       : differenceOn(set, a, b);
   const pairs = contenders.flatMap((a, place) =>
     contenders.slice(place + 1).map((b) => ({ a, b, tests: ood.flatMap((set) => between(set, a, b) ?? []) })),
   );
   // The best of a column was picked from all the models, so every pair of them counts as a test.
-  const family = new Set([...(baseline ? [] : differences), ...pairs.flatMap(({ tests }) => tests)]);
-  judge([...family], ((rows.length * (rows.length - 1)) / 2) * columns.length);
+  const isCell = (test: Difference): boolean => test.column.differences[test.row.index] === test;
+  const further = pairs.flatMap(({ tests }) => tests).filter((test) => !isCell(test));
+  const size = ((rows.length * (rows.length - 1)) / 2) * columns.length;
+  judge(baseline ? further : differences.concat(further), size);
   const flip = mostMisleading(
     pairs.flatMap(({ a, b, tests }) =>
       [a, b].map((row) => tests.map((test) => (test.row === row ? test : reversed(test)))),
@@ -120,7 +122,7 @@ export function closeCallOf(rows: readonly Row[], columns: readonly Column[]): D
   const column = decidingColumn(columns);
   if (!column) return undefined;
   const [winner, runnerUp] = rows
-    .filter((row) => column.samples.has(row) && !row.isUnfinished && !row.isYardstick)
+    .filter((row) => column.samples[row.index] && !row.isUnfinished && !row.isYardstick)
     .sort((a, b) => meritOn(column, b) - meritOn(column, a));
   const lead = runnerUp && differenceOn(column, winner, runnerUp);
   if (!lead || (lead.p ?? 0) < ALPHA || Math.abs(lead.difference) >= marginOfQuestions(lead))

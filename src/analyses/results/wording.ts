@@ -51,9 +51,8 @@ export function captionOf(table: ResultsTable): string {
   const used = rows.flatMap((row) => row.rows);
   const ruleText = describeRule(scores, rule, used);
   const search = isDomainBed ? ', with hyperparameters chosen on the training domains in each trial' : '';
-  const samples = sets.flatMap((set) => rows.map((row) => set.samples.get(row)));
+  const samples = sets.flatMap((set) => rows.map((row) => set.samples[row.index]));
   const [fewest, most] = extent(samples.map((sample) => sample?.n ?? NaN));
-
   const tests = differences.filter(({ column }) => column.key);
   const bySource = bucketsOf(tests, ({ source }) => source);
   if (rows.some(({ isUnfinished }) => isUnfinished)) bySource.delete('none');
@@ -94,8 +93,9 @@ export function captionOf(table: ResultsTable): string {
 
 /** What a set can show, going by its typical cell: so many questions, and no smaller difference than this. */
 export function resolutionOf(set: Column): { questions: number; difference: number } | null {
-  const cells = [...set.differences.values()].filter(marginOfQuestions).flatMap((test) => {
-    const { runs, column } = set.samples.get(test.row) ?? {};
+  const tests = set.differences.filter((test) => test !== undefined);
+  const cells = tests.filter(marginOfQuestions).flatMap((test) => {
+    const { runs, column } = set.samples[test.row.index] ?? {};
     const size = column && runs?.[0].sets.get(column.info.set)?.size;
     const questions = typeof test.pairing === 'object' ? test.pairing.examples : size;
     return questions ? { questions, margin: marginOfQuestions(test) } : [];
@@ -139,10 +139,10 @@ export function notesOf(table: ResultsTable): string[] {
   const sets = columns.filter(({ key }) => key);
   const [oodMean] = withRole(columns, 'ood-mean');
   const fewer = rows.filter((row) =>
-    sets.some(({ samples }) => (samples.get(row)?.values.length ?? Infinity) < row.runs.length),
+    sets.some(({ samples }) => (samples[row.index]?.values.length ?? Infinity) < row.runs.length),
   );
   const meanless = rows.filter(
-    (row) => oodMean && !oodMean.samples.has(row) && sets.some(({ samples }) => samples.has(row)),
+    (row) => oodMean && !oodMean.samples[row.index] && sets.some(({ samples }) => samples[row.index]),
   );
   const ofSeeds = [
     fewer.length > 0 &&
@@ -151,10 +151,12 @@ export function notesOf(table: ResultsTable): string[] {
       `The OOD mean needs every set, which ${count(meanless.length, 'model lacks', 'models lack')}.`,
     lengthNote(table),
   ];
-  const unpaired = differences.map(({ row, column, pairing }) => {
-    const note = column.key && pairingNote(column.name, pairing);
-    return note && rows.length > 2 ? `${row.name}: ${note}` : note;
-  });
+  const unpaired = differences
+    .filter(({ pairing }) => pairing)
+    .map(({ row, column, pairing }) => {
+      const note = column.key && pairingNote(column.name, pairing);
+      return note && rows.length > 2 ? `${row.name}: ${note}` : note;
+    });
   // The columns come from the logs, so predictions on any other set would go unseen.
   const unlogged = rows
     .flatMap(({ runs }) => runs)
