@@ -1,4 +1,5 @@
-import { risingValues } from './risingRows';
+import { risingRows } from './risingRows';
+import { atRows } from './vectors';
 
 const MIN_KNOT_GAP = 1e-7;
 
@@ -36,7 +37,7 @@ export function evenKnots(count: number): number[] {
  * crowds most checkpoints into a plateau: even knots would miss its shape, and quantiles that of the climb.
  */
 export function adaptiveKnots(unit: Float64Array, count: number): number[] {
-  const sorted = risingValues(unit);
+  const sorted = atRows(unit, risingRows(unit));
   const last = sorted.length - 1;
   const position = (i: number): number => (sorted[i] + i / last) / 2;
   const knots = [0];

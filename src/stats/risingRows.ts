@@ -28,14 +28,6 @@ export function risingRows(numbers: ArrayLike<number>): Int32Array {
   return order;
 }
 
-/** The finite values, rising. */
-export function risingValues(values: Float64Array): Float64Array {
-  const order = risingRows(values);
-  const result = new Float64Array(order.length);
-  for (let i = 0; i < order.length; i++) result[i] = values[order[i]];
-  return result;
-}
-
 const next = new Int32Array(2 ** 11 + 1);
 
 function byDigit(order: Int32Array, keys: Int32Array, shift: number, digits: number): Int32Array {

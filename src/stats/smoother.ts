@@ -1,5 +1,5 @@
 import { cholesky, solveLower, solveUpper } from './triangular';
-import { affine, clamp, dot, mean, standardised, subtract, typed, unitRange } from './vectors';
+import { affine, clamp, dot, mean, squaresAboutMean, standardised, unitRange } from './vectors';
 
 export interface RegressorOptions {
   regressor: 'gam' | 'linear' | 'ridge';
@@ -8,7 +8,10 @@ export interface RegressorOptions {
 }
 
 export interface Smooth {
-  fitted: Float64Array;
+  /** Worked out at each call, as many fits are wanted only for their sum of squares. */
+  fitted(): Float64Array;
+  /** The sum of the squared residuals. */
+  squaresLeft: number;
   /** The trace of the hat matrix. */
   edf: number;
 }
@@ -30,7 +33,7 @@ const RIDGE_PENALTY = 1;
 
 export function prepareSmoother(x: Float64Array, { regressor, lambda }: RegressorOptions): Smoother {
   const unit = unitRange(x);
-  if (!unit.includes(1)) return (y) => ({ fitted: new Float64Array(y.length).fill(mean(y)), edf: 1 });
+  if (!unit.includes(1)) return lineSmoother(unit, Infinity);
   if (regressor === 'linear') return lineSmoother(unit, 0);
   const basis = regressor === 'gam' ? splineBasis(unit) : null;
   const withPenalty = (penalty?: number): Smoother =>
@@ -45,15 +48,21 @@ export function prepareSmoother(x: Float64Array, { regressor, lambda }: Regresso
 function lineSmoother(x: Float64Array, penalty: number): Smoother {
   const direction = standardised(x);
   const shrinkage = x.length / (x.length + penalty);
-  return (y) => ({ fitted: affine(direction, shrinkage * dot(direction, y), mean(y)), edf: 1 + shrinkage });
+  return (y) => {
+    const along = dot(direction, y);
+    return {
+      fitted: () => affine(direction, shrinkage * along, mean(y)),
+      squaresLeft: Math.max(0, squaresAboutMean(y) - shrinkage * (2 - shrinkage) * along ** 2),
+      edf: 1 + shrinkage,
+    };
+  };
 }
 
 function bestByGcv(y: Float64Array, candidates: Smoother[]): Smooth {
   const fits = candidates.map((smoother) => smoother(y));
-  const scores = fits.map(({ fitted, edf }) => {
-    const residuals = subtract(y, fitted);
+  const scores = fits.map(({ squaresLeft, edf }) => {
     const spare = y.length - GCV_GAMMA * edf;
-    return spare > 0 ? dot(residuals, residuals) / spare ** 2 : Infinity;
+    return spare > 0 ? squaresLeft / spare ** 2 : Infinity;
   });
   return fits[scores.lastIndexOf(Math.min(...scores))];
 }
@@ -95,7 +104,7 @@ function splineSmoother({ first, weights, gram }: SplineBasis, lambda: number): 
   const solve = (b: number[]): number[] => solveUpper(lower, solveLower(lower, b));
   const edf = gram.reduce((trace, column, j) => trace + solve(column)[j], 0);
   return (y) => {
-    const moments = new Float64Array(SPLINES);
+    const moments = new Array<number>(SPLINES).fill(0);
     for (let i = 0; i < y.length; i++) {
       const start = first[i];
       const value = y[i];
@@ -104,16 +113,26 @@ function splineSmoother({ first, weights, gram }: SplineBasis, lambda: number): 
       moments[start + 2] += weights[4 * i + 2] * value;
       moments[start + 3] += weights[4 * i + 3] * value;
     }
-    const coefficients = typed(solve(Array.from(moments)));
-    const fitted = new Float64Array(y.length);
-    for (let i = 0; i < y.length; i++) {
-      const start = first[i];
-      fitted[i] =
-        weights[4 * i] * coefficients[start] +
-        weights[4 * i + 1] * coefficients[start + 1] +
-        weights[4 * i + 2] * coefficients[start + 2] +
-        weights[4 * i + 3] * coefficients[start + 3];
+    const coefficients = solve(moments);
+    // |y - Bc|² = y'y - 2c'B'y + c'B'Bc, which needs no second pass over the rows.
+    let squares = dot(y, y);
+    for (let j = 0; j < SPLINES; j++) {
+      let product = gram[j][j] * coefficients[j] - 2 * moments[j];
+      for (let k = Math.max(0, j - 3); k < j; k++) product += 2 * gram[j][k] * coefficients[k];
+      squares += coefficients[j] * product;
     }
-    return { fitted, edf };
+    const curve = (): Float64Array => {
+      const fitted = new Float64Array(first.length);
+      for (let i = 0; i < first.length; i++) {
+        const start = first[i];
+        fitted[i] =
+          weights[4 * i] * coefficients[start] +
+          weights[4 * i + 1] * coefficients[start + 1] +
+          weights[4 * i + 2] * coefficients[start + 2] +
+          weights[4 * i + 3] * coefficients[start + 3];
+      }
+      return fitted;
+    };
+    return { fitted: curve, squaresLeft: Math.max(0, squares), edf };
   };
 }

@@ -28,6 +28,12 @@ export function typed(values: ArrayLike<number>): Float64Array {
   return values instanceof Float64Array ? values : new Float64Array(values);
 }
 
+export function atRows(values: Float64Array, rows: ArrayLike<number>): Float64Array {
+  const picked = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
+  return picked;
+}
+
 export function sum(numbers: ArrayLike<number>): number {
   // Copying a few seeds' scores would cost far more than adding them.
   if (Array.isArray(numbers)) return (numbers as number[]).reduce((total, value) => total + value, 0);

@@ -11,7 +11,12 @@ export const b = steps.map(
 );
 
 export function controlOf(values: number[], options: Partial<ControlOptions> = {}) {
-  return prepareControl(values, { regressor: 'gam', method: 'pearson', rows: 'checkpoints', ...options });
+  return prepareControl(Float64Array.from(values), {
+    regressor: 'gam',
+    method: 'pearson',
+    rows: 'checkpoints',
+    ...options,
+  });
 }
 
 export function pairOf(

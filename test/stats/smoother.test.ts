@@ -12,7 +12,7 @@ test.each([
   (['pearson', 'spearman', 'kendall'] as const).forEach((method, i) => {
     expect(estimateOf({ x, a, b }, { ...options, method }).partial).toBeCloseTo(expected[i], 6);
   });
-  expect(controlOf(x, options).smoother(Float64Array.from(a)).fitted[0]).toBeCloseTo(expected[3], 6);
+  expect(controlOf(x, options).smoother(Float64Array.from(a)).fitted()[0]).toBeCloseTo(expected[3], 6);
 });
 
 test("the GAM's degrees of freedom match pyGAM's edof", () => {
@@ -29,3 +29,14 @@ test('a huge penalty gives the line, and none at all still gives a fit', () => {
   expect(estimateOf({ x, a, b }, { lambda: 1e30 }).partial).toBeCloseTo(0.8693620416803136, 3);
   expect(fitSet(controlOf(x, { lambda: 0 }), a).explained).toBeGreaterThan(0.99);
 });
+
+// The expected value is the definition: the squares of the series less its fitted values.
+test.each([{}, { lambda: 0 }, { lambda: 1e30 }, { regressor: 'linear' }, { regressor: 'ridge' }] as const)(
+  'the sum of squares is that of the residuals, with %o',
+  (options) => {
+    const y = Float64Array.from(a);
+    const { fitted, squaresLeft } = controlOf(x, options).smoother(y);
+    const expected = fitted().reduce((total, value, row) => total + (y[row] - value) ** 2, 0);
+    expect(squaresLeft).toBeCloseTo(expected, 10);
+  },
+);

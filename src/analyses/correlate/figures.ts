@@ -1,10 +1,9 @@
 import type { Figure } from '../../page/blocks';
 import { heatmapCells } from '../../page/build';
 import type { Chart, Heatmap, HeatmapCell, IntervalPlot, Scatter } from '../../page/charts';
-import { atRows } from '../../stats/partial/fit';
 import { fragilityOf } from '../../stats/partial/pair';
 import { prepareSmoother } from '../../stats/smoother';
-import { affine } from '../../stats/vectors';
+import { affine, atRows } from '../../stats/vectors';
 import { rowsWith, signOf } from '../../study/scores/columns';
 import { fixed, interval, percent, signed } from '../../text/numbers';
 import { count, sentences } from '../../text/phrases';
@@ -168,7 +167,7 @@ function fittedPoints({ scores, sets, controls }: Fit, keys: readonly string[], 
   const across = controls.kind === 'in-domain' ? toPercent(scores.inDomain) : 1;
   return columns.map((column) => {
     const values = affine(column.values, toPercent(column));
-    const { fitted } = smoother(atRows(values, kept));
+    const fitted = smoother(atRows(values, kept)).fitted();
     const curve = new Map(kept.map((row, at) => [row, fitted[at]]));
     return thinned(rows, fitsInPlot).map((row) => {
       const [y, onCurve] = [values[row], curve.get(row) ?? NaN];

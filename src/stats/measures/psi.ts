@@ -1,5 +1,5 @@
 import { memo } from '../../memo';
-import { sum } from '../vectors';
+import { atRows, sum } from '../vectors';
 import type { Grid } from './grid';
 import { isComplete, rankColumn, type Ranked } from './ranked';
 import { bitCount, concordance } from './tau';
@@ -41,7 +41,7 @@ function prepare({ values }: Ranked, cells: Cells): { blocks: SignBlock[]; large
   const large = cells.filter(({ length }) => length > LARGEST_LISTED);
   return {
     blocks: [...sizes].map((size) => signBlock(values, ofSize(size))),
-    large: large.map((cell) => rankColumn(Float64Array.from(cell, (at) => values[at]))),
+    large: large.map((cell) => rankColumn(atRows(values, cell))),
   };
 }
 

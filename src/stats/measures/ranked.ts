@@ -1,7 +1,7 @@
 import { memo } from '../../memo';
 import { constantBasis, extendBasis, residualsOn, type Basis } from '../projection';
 import { risingRows } from '../risingRows';
-import { clamp, dot } from '../vectors';
+import { atRows, clamp, dot } from '../vectors';
 
 /** A column sorted once, so that every score against another column works on whole numbers. */
 export interface Ranked {
@@ -76,17 +76,15 @@ export function rankResidualiser(covariates: readonly Float64Array[]): (column: 
   const covered = [...covariates[0].keys()].filter((row) =>
     covariates.every((each) => !Number.isNaN(each[row])),
   );
-  const pick = (values: Float64Array, rows: number[]): Float64Array =>
-    new Float64Array(rows.map((row) => values[row]));
   const basisOn = (rows: number[]): Basis => {
-    const columns = covariates.map((values) => pick(values, rows));
+    const columns = covariates.map((values) => atRows(values, rows));
     return extendBasis(constantBasis(rows.length), columns);
   };
   const usual = basisOn(covered);
   return memo((column: Ranked): Ranked | null => {
     const rows = covered.filter((row) => column.below[row] >= 0);
     const basis = rows.length === covered.length ? usual : basisOn(rows);
-    const ranks = pick(centredRanks(column), rows);
+    const ranks = atRows(centredRanks(column), rows);
     const residuals = residualsOn(basis, ranks);
     if (rows.length < basis.length + LEAST_SPARE_ROWS) return null;
     if (dot(residuals, residuals) <= 1e-12 * dot(ranks, ranks)) return null;

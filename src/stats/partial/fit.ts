@@ -4,14 +4,13 @@ import { type Method, prepareScores, type Scores } from '../correlation';
 import { constantBasis, extendBasis, residualsOn } from '../projection';
 import { prepareSmoother, type RegressorOptions, type Smoother } from '../smoother';
 import {
+  atRows,
   dot,
   extent,
   isConstant,
   laggedDot,
   squaresAboutMean,
   subtract,
-  sum,
-  typed,
   unitRange,
 } from '../vectors';
 import { type Clusters, intraclassCorrelation, prepareClusters } from './clusters';
@@ -32,8 +31,8 @@ export interface ControlOptions extends RegressorOptions {
   families?: ArrayLike<unknown>;
   /** The most variance that measuring can give the score, where its set's size says so. */
   mostNoise?: number;
-  /** If the score is a general level: the sets that it is the mean of. */
-  parts?: readonly Float64Array[];
+  /** If the score is a general level: the sets that it is the mean of, and the rows of theirs that it is at. */
+  parts?: { sets: readonly Float64Array[]; rows: readonly number[] };
   /** The first row after a run starts to learn, and the first from which it has diverged. */
   healthy?: readonly [from: number, to: number];
   /** The score that shows which rows are remote, if not the one controlled for. */
@@ -42,7 +41,7 @@ export interface ControlOptions extends RegressorOptions {
 
 /** The score that is controlled for. */
 export interface Covariate {
-  options: Omit<ControlOptions, 'parts'>;
+  options: ControlOptions;
   x: Float64Array;
   smoother: Smoother;
   /** The rows that are healthy and not remote. Only these enter a test or a carry-over chance. */
@@ -57,20 +56,8 @@ export interface Covariate {
   loadingOf: Loading | null;
 }
 
-/** `rows` rise. Where `values` has none, `filling` gives it. */
-export function atRows(values: Float64Array, rows: readonly number[], filling = values): Float64Array {
-  if (rows.length === values.length && (filling === values || Number.isFinite(sum(values)))) return values;
-  const picked = new Float64Array(rows.length);
-  for (let at = 0; at < rows.length; at++) {
-    const value = values[rows[at]];
-    picked[at] = Number.isFinite(value) ? value : filling[rows[at]];
-  }
-  return picked;
-}
-
-export function prepareControl(score: ArrayLike<number>, { parts, ...options }: ControlOptions): Covariate {
-  const x = typed(score);
-  const { healthy = [0, x.length], guide = x } = options;
+export function prepareControl(x: Float64Array, options: ControlOptions): Covariate {
+  const { parts, healthy = [0, x.length], guide = x } = options;
   // One point is not worth the loss of every answer.
   const isBare = x.length < MIN_POINTS || (x.length === MIN_POINTS && healthy[0] === 1);
   const [from, to] = [isBare ? 0 : healthy[0], healthy[1]];
@@ -78,17 +65,17 @@ export function prepareControl(score: ArrayLike<number>, { parts, ...options }: 
   const remote = new Set(isEnough ? findRemoteRows(guide.subarray(from, to), MIN_POINTS) : []);
   const kept: number[] = [];
   for (let row = from; row < to; row++) if (!remote.has(row - from)) kept.push(row);
-  const keptX = atRows(x, kept);
+  const keptX = kept.length === x.length ? x : atRows(x, kept);
   const smoother = prepareSmoother(x, options);
   const keptSmoother = keptX === x ? smoother : prepareSmoother(keptX, options);
   const families = options.families && prepareClusters(kept.map((row) => options.families?.[row]));
-  const keptParts = isEnough && parts?.map((part) => atRows(part, kept));
+  const partRows = isEnough && parts && new Int32Array(kept.map((row) => parts.rows[row]));
   return {
     ...{ options, x, smoother, kept, keptX, keptSmoother },
     clusters: options.clusters ? prepareClusters(options.clusters) : null,
     families: families && families.count > 1 ? kept.length / (1 + families.companions) : Infinity,
     secondFit: isEnough ? prepareSecondFit(keptX, options.rows === 'checkpoints', options.mostNoise) : null,
-    loadingOf: keptParts ? measureLevelNoise(keptX, keptParts, keptSmoother) : null,
+    loadingOf: partRows ? measureLevelNoise(keptX, parts.sets, partRows, keptSmoother) : null,
   };
 }
 
@@ -147,12 +134,12 @@ export function fitSet(control: Covariate, values: ArrayLike<number>): FittedSet
   // On a range of 1, squares neither overflow nor vanish, whatever the units.
   const y = unitRange(values);
   const fit = control.smoother(y);
-  const left = subtract(y, fit.fitted);
+  const left = subtract(y, fit.fitted());
   const explained = Math.max(0, 1 - dot(left, left) / squaresAboutMean(y));
   const raw = prepareScores(options.method, y);
   if (n < 4) return { control, explained, raw, test: tooFew };
 
-  const keptY = atRows(y, kept);
+  const keptY = kept.length === n ? y : atRows(y, kept);
   const otherCurve = secondFit ? residualsOn(secondFit.curve, keptY) : left;
   if ((secondFit || keptY === y) && isExactFunction(keptX, keptY, otherCurve))
     return { control, explained: 1, raw, test: 'wholly-explained' };
@@ -161,9 +148,9 @@ export function fitSet(control: Covariate, values: ArrayLike<number>): FittedSet
 
   const wild = findWildPoints(secondFit.curve, otherCurve);
   const mended = movedOntoCurve(secondFit.curve, keptY, otherCurve, wild);
-  const { values: innovations, phi, leak } = secondFit.innovations(mended);
+  const { innovations, phi, leak } = secondFit.innovations(mended);
   const refit = mended === y ? fit : control.keptSmoother(mended);
-  const cleaned = mended === y ? left : subtract(mended, refit.fitted);
+  const cleaned = mended === y ? left : subtract(mended, refit.fitted());
   const [low, high] = extent(values);
   const test: SetTest = {
     plain,

@@ -2,7 +2,7 @@
 // so controlling for it makes unrelated sets agree.
 import { risingRows } from '../risingRows';
 import type { Smooth, Smoother } from '../smoother';
-import { addScaled, clamp, dot, squaresAboutMean } from '../vectors';
+import { clamp, dot, squaresAboutMean } from '../vectors';
 
 /** The correlation of a set's residuals with the level's noise. Two sets' product is what they owe to it. */
 export type Loading = (curve: Smooth, residuals: Float64Array) => number;
@@ -15,14 +15,17 @@ const MOST_LOADING = Math.sqrt(0.7);
 export function measureLevelNoise(
   level: Float64Array,
   parts: readonly Float64Array[],
+  rows: Int32Array,
   smoother: Smoother,
 ): Loading {
   const n = level.length;
   let scatter = 0;
+  const values = new Float64Array(n);
   for (const part of parts) {
-    const { fitted, edf } = smoother(part);
-    addScaled(fitted, part, -1);
-    scatter += dot(fitted, fitted) / Math.max(1, n - edf);
+    // The level stands in where a part is blank.
+    for (let at = 0; at < n; at++) values[at] = Number.isFinite(part[rows[at]]) ? part[rows[at]] : level[at];
+    const { squaresLeft, edf } = smoother(values);
+    scatter += squaresLeft / Math.max(1, n - edf);
   }
   const spread = squaresAboutMean(level) / (n - 1);
   const isLone = parts.length === 1;
@@ -34,7 +37,7 @@ export function measureLevelNoise(
   const rising = risingRows(level);
   return ({ fitted, edf }, residuals) => {
     const own = Math.sqrt(dot(residuals, residuals) / Math.max(1, n - edf));
-    return own > 0 ? clamp((size * meanSlope(level, fitted, rising)) / own, -most, most) : 0;
+    return own > 0 ? clamp((size * meanSlope(level, fitted(), rising)) / own, -most, most) : 0;
   };
 }
 

@@ -1,8 +1,8 @@
 // Rows and single scores that would bend the curve for all the others.
 import { solve } from 'ml-matrix';
 import { type Basis, extendBasis, residualsOn } from '../projection';
-import { risingValues } from '../risingRows';
-import { dot, isConstant } from '../vectors';
+import { risingRows } from '../risingRows';
+import { atRows, dot, isConstant } from '../vectors';
 
 /** The share of the range that a gap must take, and the share of the rows that may lie beyond such gaps. */
 const REMOTE_GAP = 0.3;
@@ -25,7 +25,7 @@ const ROUNDING = 1e-26;
  */
 export function findRemoteRows(score: Float64Array, fewest: number): number[] {
   const most = Math.max(1, Math.min(Math.floor(MOST_REMOTE * score.length), score.length - fewest));
-  const sorted = risingValues(score);
+  const sorted = atRows(score, risingRows(score));
   let [first, last] = [0, sorted.length - 1];
   while (!isConstant(sorted.subarray(first, last + 1))) {
     const spare = most - first - (sorted.length - 1 - last);

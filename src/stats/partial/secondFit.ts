@@ -25,11 +25,15 @@ const LEAK_MARGIN = 1.25;
 /** The variance that progress needs, as a share of the wobbles', to serve as an instrument. */
 const LEAST_CLIMB = 0.25;
 
-interface Innovations {
-  values: Float64Array;
+interface SerialFit {
   phi: number;
+  /** The residuals, each less what the one before predicts. They are independent if phi is right. */
+  innovations: Float64Array;
+}
+
+interface Innovations extends SerialFit {
   /**
-   * The part of the values that may be an in-domain change which the logged score missed through noise,
+   * The part of them that may be an in-domain change which the logged score missed through noise,
    * scaled so that the dot product of two sets' is the correlation that this would give them.
    */
   leak: Float64Array | null;
@@ -55,7 +59,7 @@ export function prepareSecondFit(x: Float64Array, serial: boolean, mostNoise = I
     const line = curve.slice(0, 2);
     const innovations = (y: Float64Array): Innovations => {
       const residuals = residualsOn(curve, y);
-      return { values: steadied(residuals, varianceAlong(line, residuals)), phi: 0, leak: null };
+      return { innovations: steadied(residuals, varianceAlong(line, residuals)), phi: 0, leak: null };
     };
     return { curve, size: curve.length, innovations };
   }
@@ -70,7 +74,7 @@ export function prepareSecondFit(x: Float64Array, serial: boolean, mostNoise = I
     innovations(y) {
       const { phi, innovations } = regress(y);
       const leak = progress && leakInto(innovations, phi, y, progress);
-      return { values: steadied(innovations, varianceOverTime(innovations)), phi, leak };
+      return { innovations: steadied(innovations, varianceOverTime(innovations)), phi, leak };
     },
   };
 }
@@ -179,12 +183,6 @@ function leastReliability({ wobble, mostNoise }: Progress, phi: number): number 
   if (mostNoise === Infinity) return 0;
   const whitened = whiten(wobble, phi);
   return Math.max(0, 1 - (mostNoise * (1 + phi * phi) * wobble.length) / dot(whitened, whitened));
-}
-
-interface SerialFit {
-  phi: number;
-  /** The residuals, each less what the one before predicts. They are independent if phi is right. */
-  innovations: Float64Array;
 }
 
 /**

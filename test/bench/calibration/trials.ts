@@ -56,7 +56,7 @@ function estimate(scenario: PairScenario, random: Random): Evidence {
     );
     const { copies } = scenario;
     const clusters = copies ? x.map((_, row) => Math.floor(row / copies)) : undefined;
-    const control = prepareControl(x, { ...options, clusters });
+    const control = prepareControl(Float64Array.from(x), { ...options, clusters });
     const pair = correlatePair(fitSet(control, a), fitSet(control, b));
     if ('problem' in pair) throw new Error(`A simulated pair was undefined: ${pair.problem}`);
     return pair;

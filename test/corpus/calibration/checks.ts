@@ -72,7 +72,7 @@ function neighbours(families: Scores[][], most: number): [Scores, Scores][] {
 
 /** The p of each set of one run with each other set of another, controlled for the first run's in-domain score. */
 function crossedPs(own: Scores, other: Scores): number[] {
-  const control = prepareControl(own[IN_DOMAIN], {
+  const control = prepareControl(Float64Array.from(own[IN_DOMAIN]), {
     regressor: 'gam',
     method: 'pearson',
     rows: 'checkpoints',

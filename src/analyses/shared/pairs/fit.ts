@@ -3,9 +3,9 @@ import { memo } from '../../../memo';
 import { correlation, tauB } from '../../../stats/correlation';
 import { partitionOf } from '../../../stats/measures/grid';
 import { rankColumn, sharedWith } from '../../../stats/measures/ranked';
-import { atRows, fitSet, prepareControl, type Covariate, type FittedSet } from '../../../stats/partial/fit';
+import { fitSet, prepareControl, type Covariate, type FittedSet } from '../../../stats/partial/fit';
 import { correlatePair, type Evidence, type NoEvidence } from '../../../stats/partial/pair';
-import { isConstant, sum, affine, mean, squaresAboutMean, extent, typed } from '../../../stats/vectors';
+import { affine, atRows, extent, isConstant, mean, squaresAboutMean, sum } from '../../../stats/vectors';
 import { factsOf } from '../../../study/facts/runFacts';
 import { oriented, rowsWith, signOf, asAccuracy, type ScoreColumn } from '../../../study/scores/columns';
 import { copiedSets } from '../../../study/scores/copies';
@@ -257,7 +257,7 @@ type Kinship = Partial<Record<'clusters' | 'families', Float64Array>>;
 /** Each model's configuration and architecture as a number, which is quicker to compare than a name. */
 function kinshipOf(scores: ModelTable): Kinship {
   const numbered = (labels?: unknown[]): Float64Array | undefined =>
-    labels && typed(partitionOf(labels).codes);
+    labels && new Float64Array(partitionOf(labels).codes);
   const families = scores.runs.map((run) => factsOf(run).family[2]);
   return { clusters: numbered(scores.configurations()), families: numbered(families) };
 }
@@ -272,7 +272,7 @@ function regress(scores: ScoreTable, score: ControlScore, rows: number[], kinshi
     ...(scores instanceof CheckpointTable
       ? { rows: 'checkpoints', healthy: healthyAmong(scores, rows) }
       : { rows: 'models', families, clusters }),
-    parts: score.parts?.map((part) => atRows(part, rows, score.values)),
+    parts: score.parts && { sets: score.parts, rows },
     guide: guide && Number.isFinite(sum(guide)) ? guide : undefined,
   });
   return { rows, control, fitted: memo((set: ScoreColumn) => fitSet(control, oriented(set, rows))) };
