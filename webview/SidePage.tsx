@@ -55,6 +55,7 @@ function Watching(): VNode {
       {({ found, cards: [card], lacks: [lack] }) => {
         const length =
           card?.curvesOf && trained && `${card.about}, ${count(trained.checkpoints, 'checkpoint')}`;
+        const said = ['no-in-domain', card?.isWarning && 'set-falling'];
         return (
           <>
             {card ? (
@@ -71,10 +72,7 @@ function Watching(): VNode {
                 codes={about.map(({ code }) => code)}
               />
             )}
-            <Findings
-              findings={about.filter(({ code }) => code !== 'set-falling' || !card?.isWarning)}
-              atFirst={2}
-            />
+            <Findings findings={about.filter(({ code }) => !said.includes(code))} atFirst={2} />
             <p class="actions">
               {warnings > about.filter(({ severity }) => severity !== 'info').length && (
                 <Link onClick={() => show({ view: 'overview' })}>

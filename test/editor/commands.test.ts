@@ -59,7 +59,7 @@ const USES = {
     await choose(panel, 'is more robust than', 'the rest');
     await expectView('claims', /the rest on blur/);
   },
-  rankMeasures: () => expectView('measures', /160 runs of 32 models/),
+  rankMeasures: () => expectView('measures', /160 runs of 32 configurations/),
   recommendModel: () => expectView('measures', /the model to keep is /),
   showDomains: () => expectView('domains', /drop/i),
   showPredictions: () => expectView('predictions', /macro recall/i),

@@ -57,6 +57,7 @@ test.each(Object.entries(FOLDERS))(
           );
         }
       }
+      if (name === 'images') expect(await textOf(panel)).toContain('18 runs of 6 models, 6 OOD sets');
       await expectOneCountOfWarnings(editor, side, panel);
       await expectCueWhereColumnsAreHidden(panel);
       for (const theme of THEMES) {

@@ -139,7 +139,7 @@ export function Figure(props: RenderableProps<Props>): VNode {
   );
   const { minWidth = 0 } = widths ?? {};
   return (
-    <figure class={minWidth > 420 ? 'wide' : undefined}>
+    <figure style={small ? undefined : { flex: `1 1 ${Math.max(320, minWidth)}px` }}>
       {!small && <figcaption>{title}</figcaption>}
       <div class="scrolls">
         <div class="chart" style={{ height: picture?.height, ...widths }}>

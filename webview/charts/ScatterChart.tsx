@@ -30,7 +30,7 @@ function drawing({ series, xTitle, yTitle, signed, logX }: Scatter, theme: Theme
       label: names[at],
       data: points,
       pointRadius: few ? 4 : small ? 1.5 : 2.5,
-      pointStyle: POINT_STYLES[at % POINT_STYLES.length],
+      pointStyle: points.length > 0 ? POINT_STYLES[at % POINT_STYLES.length] : 'line',
       borderColor: faded(seriesColour(theme, at), 0.7),
       // Given a colour for each point, Chart.js resolves all options for each, which is slow.
       backgroundColor: points.at(-1)?.hollow

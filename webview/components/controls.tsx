@@ -2,14 +2,10 @@ import type { ComponentChildren, RenderableProps, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { send } from '../state/host';
 
-type Clickable<More> = RenderableProps<More & { onClick: () => void }>;
-
-export function Button({ secondary, ...rest }: Clickable<{ secondary?: boolean }>): VNode {
-  return <vscode-button appearance={secondary ? 'secondary' : 'primary'} {...rest} />;
-}
+type LinkProps = RenderableProps<{ hint?: string; expanded?: boolean; onClick: () => void }>;
 
 /** An action that reads as a link, inside a sentence or a table. */
-export function Link({ hint, expanded, ...rest }: Clickable<{ hint?: string; expanded?: boolean }>): VNode {
+export function Link({ hint, expanded, ...rest }: LinkProps): VNode {
   return <button type="button" class="link" aria-expanded={expanded} title={hint} {...rest} />;
 }
 

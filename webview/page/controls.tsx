@@ -1,7 +1,7 @@
 /** The actions and controls that blocks describe. */
 import type { VNode } from 'preact';
 import type { Action, Control } from '../../src/page/controls';
-import { Button, Checkbox, Link, TextField } from '../components/controls';
+import { Checkbox, Link, TextField } from '../components/controls';
 import { Select, type SelectProps } from '../components/Select';
 import { useSubjectOptions } from '../components/Toolbar';
 import { execute, send } from '../state/host';
@@ -29,9 +29,9 @@ export function links(actions: readonly Action[] = []): VNode {
 
 export function buttons(actions: readonly Action[] = []): VNode | null {
   const all = actions.map((action, at) => (
-    <Button secondary={at > 0} onClick={() => perform(action)}>
+    <vscode-button appearance={at > 0 ? 'secondary' : 'primary'} onClick={() => perform(action)}>
       {action.label}
-    </Button>
+    </vscode-button>
   ));
   return all.length > 0 ? <p class="actions">{all}</p> : null;
 }
@@ -62,7 +62,7 @@ export function field(control: Control): VNode {
     return <Checkbox key={key} {...control} value={isOn} onChange={(on) => set(on ? 'true' : '')} />;
   }
   const cleared = Object.fromEntries((control.clears ?? []).map((name) => [name, '']));
-  const Picker = ['of', 'group'].includes(control.param) ? PoolPicker : Select;
+  const Picker = control.param === 'of' ? PoolPicker : Select;
   return (
     <Picker key={key} {...control} onChange={(value) => choose({ ...cleared, [control.param]: value })} />
   );

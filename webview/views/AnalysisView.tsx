@@ -86,7 +86,7 @@ export function AnalysisView({ view }: { view: string }): VNode {
         return (
           <>
             {view === 'results' && <ReadingLine />}
-            <Assumptions about={subject.value} view={view} />
+            <Assumptions about={subject.value} view={view} most={view === 'curves' ? 1 : undefined} />
             {drawn(blocks.slice(0, split))}
             <Findings findings={findings} atFirst={3} />
             {drawn(blocks.slice(split))}

@@ -8,6 +8,12 @@ import { choices, choose, subject } from '../state/navigation';
 import { useResult } from '../state/queries';
 
 const MOST_SMALL_CURVES = 4;
+const SMOOTHING = {
+  kind: 'choice',
+  label: 'Smoothing',
+  hint: 'For drawing only.',
+  param: 'smoothing',
+} as const;
 const SMOOTHINGS = [
   { value: '0', label: 'None' },
   { value: '0.6', label: 'Light' },
@@ -39,14 +45,7 @@ export function CurvesView(): VNode {
                 options={result.metrics.map((name) => ({ value: name, label: name || 'score' }))}
                 onChange={(name) => choose({ metric: name, keys: '' })}
               />
-              {field({
-                kind: 'choice',
-                label: 'Smoothing',
-                hint: 'For drawing only.',
-                param: 'smoothing',
-                value: smoothing,
-                options: SMOOTHINGS,
-              })}
+              {field({ ...SMOOTHING, value: smoothing, options: SMOOTHINGS })}
               {field({ kind: 'toggle', label: 'Logarithmic steps', param: 'logX', value: '' })}
               {field({ kind: 'toggle', label: 'Logarithmic values', param: 'logY', value: '' })}
             </div>

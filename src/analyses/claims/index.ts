@@ -1,7 +1,7 @@
 import type { Estimate } from '../../page/report';
-import type { SavedClaim } from '../../study/study';
+import type { SavedClaim, Study } from '../../study/study';
 import { sentences } from '../../text/phrases';
-import type { Analysis, Flag } from '../analysis';
+import type { Analysis, Flag, Task } from '../analysis';
 import { RULE_FLAG } from '../shared/checkpointRule';
 import { checkClaim, checkSavedClaims, choicesFor } from './checkClaim';
 import { completed } from './lineup';
@@ -37,6 +37,15 @@ function weightiest(claims: readonly ClaimResult[]): ClaimResult | undefined {
   return Object.keys(VERDICT_WORDS).flatMap((verdict) =>
     claims.filter((claim) => claim.verdict === verdict),
   )[0];
+}
+
+/** With no set chosen, it goes by one that backs it, as its author would. Otherwise a set at chance could sink a plain lead. */
+function suggestedClaim(study: Study, begun: Partial<SavedClaim>, task: Task): ClaimResult | undefined {
+  const claim = completed(study, begun);
+  if (!claim) return undefined;
+  const result = checkClaim(study, claim, task);
+  const backer = begun.on ? undefined : result.sets.find(({ outcome }) => outcome === 'backs');
+  return backer && !backer.claimed ? checkClaim(study, { ...claim, on: backer.key }, task) : result;
 }
 
 function setJson(set: ClaimSet): object {
@@ -127,8 +136,8 @@ export const CLAIMS: Analysis<Params, Claims> = {
   },
 
   present({ asked, saved }, { study, task, params }) {
-    const claim = asked ? null : completed(study, { ...weightiest(saved)?.claim, ...params });
-    const shown = asked ?? (claim ? checkClaim(study, claim, task) : weightiest(saved));
+    const begun = { ...weightiest(saved)?.claim, ...params };
+    const shown = asked ?? suggestedClaim(study, begun, task) ?? weightiest(saved);
     const text = 'A claim compares two runs or groups that have OOD scores, and there are not yet two.';
     return shown ? claimPage(study, shown, saved, params.plotted) : [{ kind: 'answer', text }];
   },

@@ -3,6 +3,7 @@ import type { Option } from '../../page/controls';
 import { selectKeys } from '../../study/glob';
 import { isIncidental, isSeed } from '../../study/hparams';
 import { factsOf } from '../../study/facts/runFacts';
+import { guessBaseline } from '../../study/groups';
 import { partition } from '../../study/partition';
 import { inDomainKeys, keysOf, labelsOf } from '../../study/setLabels';
 import type { Group, KeyInfo, SavedClaim, Study, StudyRun } from '../../study/study';
@@ -130,9 +131,10 @@ export function completed(study: Study, asked: Partial<SavedClaim>): SavedClaim 
   const isTrained = !(side instanceof Refusal) && !side.isPattern && side.runs[0].checkpoints > 1;
   const rivals = trained.filter(({ runs }) => isTrained && !runs.some((run) => side.runs.includes(run)));
   // Only models with one in-domain set have the same OOD sets.
-  const rival =
-    rivals.find(({ runs }) => isTrained && inDomainKeys(runs[0]) === inDomainKeys(side.runs[0])) ??
-    rivals.at(0);
+  const alike = rivals.filter(
+    ({ runs }) => isTrained && inDomainKeys(runs[0]) === inDomainKeys(side.runs[0]),
+  );
+  const rival = alike.at(Math.max(0, guessBaseline(alike.map(({ name }) => name)))) ?? rivals.at(0);
   const { than = rival?.name ?? REST, on = setOptions(study, better).at(0)?.value ?? '' } = asked;
   return { better, than, on, at };
 }

@@ -28,7 +28,8 @@ export function weightiestFirst(sets: readonly ClaimSet[]): ClaimSet[] {
 
 function intervalOf(set: ClaimSet): Interval {
   const mark = set.outcome === 'backs' ? 'yes' : set.outcome === 'opposes' ? 'no' : undefined;
-  const { difference: value, ci, outcome: note, key } = set;
+  const { difference: value, ci, key } = set;
+  const note = mark ? (mark === 'yes' ? 'ahead' : 'behind') : 'unclear';
   return { label: nameOf(set), value, ci, mark, uncertain: !mark, note, choose: { plotted: key } };
 }
 
@@ -41,16 +42,10 @@ export function intervalCharts({ sets, better, than }: ClaimResult, most = MOST_
   if (!drawn.some(({ ci }) => ci)) return [];
   const quantityOf = ({ unit, metric }: ClaimSet): string =>
     `Lead of ${better?.name}, in ${unit === 'points' ? unit : metric || 'the score'}`;
+  const title = `Against ${than?.name}, on each OOD set`;
   return [...bucketsOf(drawn.slice(0, most), quantityOf)].map(([quantity, alike]) => {
     const digits = Math.min(digitsFor(alike[0]) + 1, Math.max(...alike.map(digitsFor)));
-    const estimates = alike.map(intervalOf);
-    return {
-      kind: 'intervals',
-      title: `Against ${than?.name}, on each OOD set`,
-      quantity,
-      digits,
-      estimates,
-    };
+    return { kind: 'intervals', title, quantity, digits, estimates: alike.map(intervalOf) };
   });
 }
 
@@ -126,7 +121,7 @@ function setTable({ sets, inDomainAxis: axis, ruleText, better }: ClaimResult): 
   const caption = sentences(
     isAdjusted && `Matched on ${axis?.title}${range ? `, from ${range}` : ''}.`,
     ruleText !== 'as logged' && `Scores are ${ruleText}.`,
-    `A positive difference favours ${better?.name}. A set backs the claim at p < 0.05. One set can contradict it, so to oppose it takes q < 0.05, which is p after Holm's correction.`,
+    `A positive difference favours ${better?.name}. A set backs the claim at p < 0.05, and the claim needs the claimed set and most of the others. One set can contradict it, so to oppose it takes q < 0.05, which is p after Holm's correction.`,
     sets.some(({ steepest }) => steepest !== undefined) &&
       'Intervals are widened by all that the in-domain lead could explain.',
   );
@@ -135,9 +130,7 @@ function setTable({ sets, inDomainAxis: axis, ruleText, better }: ClaimResult): 
 
 /** The answer, the picture, then the details. */
 function claimBlocks(result: ClaimResult, plottedKey?: string, actions: Action[] = []): Block[] {
-  const { sets, summary, provisional, inDomain, notes, nextStep } = result;
-  if (!inDomain && sets.length > 0)
-    actions.unshift({ label: 'Choose the in-domain set', command: 'chooseSets' });
+  const { sets, summary, provisional, notes, nextStep } = result;
   const answer: Block = { kind: 'answer', text: qualified(summary, provisional), nextStep, actions };
   if (sets.length === 0) return [answer];
   const plotted = sets.find(({ key }) => key === plottedKey) ?? sets[0];
@@ -198,17 +191,10 @@ export function claimPage(
   const others = saved.filter((other) => meaningOf(other) !== meaningOf(shown));
   const actions: Action[] = [];
   if (better && than && others.length === saved.length) {
-    const pinned = {
-      better: better.savedAs,
-      than: than.savedAs,
-      on: claim.on,
-      ...(claim.at && { at: claim.at }),
-    };
-    actions.push({
-      label: 'Save this claim',
-      edit: { kind: 'add-claim', claim: pinned },
-      run: better.runs[0],
-    });
+    const { on, at } = claim;
+    const pinned = { better: better.savedAs, than: than.savedAs, on, ...(at && { at }) };
+    const edit = { kind: 'add-claim', claim: pinned } as const;
+    actions.push({ label: 'Save this claim', edit, run: better.runs[0] });
   }
   const list: Block[] = [
     { kind: 'heading', text: 'Saved claims' },

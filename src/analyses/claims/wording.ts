@@ -44,7 +44,7 @@ function inContext(sets: readonly ClaimSet[], better: string, inDomain: Judgemen
       ({ outcome, plain: lead, p }) => outcome === 'unclear' && (lead?.p ?? 1) < ALPHA && (p ?? 1) >= ALPHA,
     );
     return sentences(
-      `Their in-domain scores are alike (${apart}), and each interval is widened by what that gap could explain.`,
+      `Their in-domain scores are alike (a lead of ${apart}), and each interval is widened by what that gap could explain.`,
       blurred.length > 0 &&
         `That leaves ${listOf(blurred.map(({ label }) => label))} unclear, though the plain scores differ there.`,
     );

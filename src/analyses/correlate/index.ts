@@ -1,7 +1,6 @@
 // `correlate`. Each part is worked out when it is asked for, so that a page about one group fits no other.
 import type { Block } from '../../page/blocks';
 import { controlRow, details } from '../../page/build';
-import { designsToSettle } from '../../stats/forecast';
 import { sum } from '../../stats/vectors';
 import { assumptionsOf } from '../../study/assumptions';
 import { selectKeys } from '../../study/glob';
@@ -9,17 +8,15 @@ import type { Study } from '../../study/study';
 import { namesOf, count, sentences } from '../../text/phrases';
 import type { Analysis, Card, Lack, PageRequest, Request } from '../analysis';
 import { rankFindings, type Finding } from '../finding';
-import { carrySample, pooledTable, type Pair, type PairTable } from '../shared/pairs/pairTable';
+import { pooledTable, type Pair, type PairTable } from '../shared/pairs/pairTable';
 import { evenSample } from '../thinning';
 import { overallChart } from './figures';
 import { flipFindings, pairFindings } from './findings';
 import { methodOf } from './method';
 import { obstacleOf } from './notes';
 import { ADD_SETS, answerBlocks, detailBlocks, obstacleBlocks, otherBlocks, pairsBlocks } from './page';
-import { moreThan } from './plan';
 import { tableEstimates, tableJson } from './records';
 import { briefHeadline, coverAdvice, guessedSets } from './summary';
-import { idleSets } from './worth';
 import * as tables from '../shared/pairs/tables';
 import * as comparison from './comparison';
 
@@ -69,17 +66,12 @@ function present(request: PageRequest<Params>): Block[] {
 
   const noun = shown === comparedOf(request) ? comparison.levelNoun(params.compareBy ?? '') : undefined;
   const { a = '', b = '' } = pair ?? params;
-  const idle = idleSets(shown);
-  const actions = [{ label: 'Sets worth running', show: { view: 'worth' } }];
   const groups = withDetails && !isChosen(params) ? tables.allTables(study, task) : [];
   const rest = groups.filter((group) => group !== shown && group.pairs.length > 0).slice(0, mostRows);
   const theirPairs = rest.flatMap((group) => pairsBlocks(group, mostRows));
   return [
     ...top,
     ...answerBlocks(shown, [a, b], mostRows, noun),
-    ...(idle
-      ? [{ kind: 'list' as const, items: [{ lead: 'Of little use in later runs', text: idle, actions }] }]
-      : []),
     ...detailBlocks(shown, mostRows),
     ...details('Differences', noun ? [comparison.differencesTable(shown, mostRows)] : []),
     ...otherBlocks(others, mostRows),
@@ -120,7 +112,7 @@ function cardOf(request: Request<Params>): Card | Lack {
   const [obstacle, problem, remedy = ''] = table?.pairs.length === 0 ? obstacleOf(table) : [];
   if (!table || obstacle === 'no-ood') return { needs: 'two OOD sets', action: ADD_SETS };
 
-  const { name, members, isPool, pairs, open, pilot, provisional } = table;
+  const { name, members, isPool, provisional } = table;
   const seen = table.runs.length + (isPool ? 0 : table.leftOut.size);
   const isAll = seen >= sum(parts.map(({ runs }) => runs.length));
   const share = isAll ? '' : `${first.length < parts.length ? 'a sample: ' : ''}${members.length} of `;
@@ -132,12 +124,10 @@ function cardOf(request: Request<Params>): Card | Lack {
   const alone = isSample ? `${name}, a sample of ${count(table.runs.length, 'model')}` : name;
   const common = { about: isPool ? pooled : isAll ? undefined : alone, selection, provisional };
   if (obstacle) return { summary: `${problem}.`, nextStep: remedy, ...common };
-  const [design] = 2 * open.length > pairs.length ? designsToSettle(carrySample(table, 'open'), pilot) : [];
-  const more = design && moreThan(pilot, design);
   return {
     summary: sentences(briefHeadline(table), guessedSets(table)),
     chart: overallChart(table, MOST_SETS_ON_A_CARD),
-    nextStep: more ? `Try ${more}.` : coverAdvice(table),
+    nextStep: coverAdvice(table),
     ...common,
   };
 }

@@ -199,7 +199,7 @@ export function obstacleOf(table: PairTable): Obstacle {
   if (table.control === null) {
     const alike = table.asLogged(untested[0].a, untested[0].b);
     const lack = 'no in-domain score tells robustness from plain progress';
-    const logged = `As logged, ${pairName(table, untested[0])} order two models alike ${percent(alike)} of the time, but`;
+    const logged = `As logged, ${pairName(table, untested[0])} agree ${percent(alike)} of the time on which of two models is better, but`;
     return ['no-in-domain', `${alike === null ? 'So far' : logged} ${lack}`, choose];
   }
   const [, most] = extent(table.fits.flatMap(({ pairs }) => pairs.values().map(({ n }) => n)));

@@ -32,14 +32,14 @@ export function obstacleBlocks(table?: PairTable): Block[] {
 /** The answer for a table that has a tested pair, its picture, and the chosen pair. `noun` names a pool's members. */
 export function answerBlocks(table: PairTable, [a, b]: string[], mostRows: number, noun?: string): Block[] {
   const { keys, labelOf } = table;
+  // That no pair differs between models is no news, so it waits until after the picture.
+  const [differs, byModel] = [table.compared.some((pair) => pair.differs), dependence(table, noun)];
+  const text = qualified(sentences(headline(table), differs && byModel), table.provisional);
   const answer: Block[] = [
-    {
-      kind: 'answer',
-      text: qualified(sentences(headline(table), dependence(table, noun)), table.provisional),
-      nextStep: coverAdvice(table),
-    },
+    { kind: 'answer', text, nextStep: coverAdvice(table) },
     { kind: 'paragraph', text: meaning(table) },
     mainFigure(table, mostRows, table.pair(a, b)),
+    ...remarks([!differs && byModel]),
   ];
   if (keys.length === 2) return table.isPool ? answer : [...answer, pairFigure(table, table.pairs[0])];
   const options = [

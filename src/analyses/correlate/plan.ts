@@ -26,6 +26,7 @@ import { samplingVariance } from '../shared/pairs/fit';
 import { carrySample, type Pair, type PairTable } from '../shared/pairs/pairTable';
 import { allTables, chosenTable, poolsOf, runsControl, type TableChoice } from '../shared/pairs/tables';
 import { percentRange } from '../shared/pairs/wording';
+import { coverAdvice } from './summary';
 
 type Params = Design & TableChoice & { bar: number };
 
@@ -33,7 +34,7 @@ type Params = Design & TableChoice & { bar: number };
 export type Needs = Record<'seeds' | 'checkpoints' | 'examples', number | null> & { advice: string };
 
 /** "2 more seeds", "80 checkpoints a run" or "40 more models". */
-export function moreThan(pilot: Pilot, { seeds, checkpoints }: Design): string {
+function moreThan(pilot: Pilot, { seeds, checkpoints }: Design): string {
   if (!pilot.serial) return count(checkpoints - pilot.checkpoints, 'more model');
   const more = [
     seeds > pilot.seeds && count(seeds - pilot.seeds, 'more seed'),
@@ -119,7 +120,7 @@ function assumedPlan(name: string | undefined, asked: Partial<Design>, bar = DEF
   const design = { seeds: asked.seeds ?? seeds, checkpoints: asked.checkpoints ?? checkpoints };
   const wanted = forecast(pairs, pilot, design);
   const lack = name === undefined ? 'With no runs to go by' : 'As no pair can be tested on these runs yet';
-  const advice = `${forecastText(wanted, pilot)} ${lack}, this assumes nearly independent checkpoints, and true carry-over chances around 60% (most from 40% to 80%).`;
+  const advice = `${lack}, this is a forecast for typical runs: ${forecastText(wanted, pilot)} It assumes nearly independent checkpoints, and true carry-over chances around 60% (most from 40% to 80%).`;
   return { name: name ?? 'assumed', forecast: wanted, now: null, options, provisional: false, advice };
 }
 
@@ -128,7 +129,7 @@ function forecastText({ seeds, checkpoints, answeredRange, width }: Forecast, { 
     ? `${count(seeds, 'seed')} of ${count(checkpoints, 'checkpoint')}`
     : count(checkpoints, 'model');
   if (checkpoints < MIN_POINTS) return `${design} would answer nothing: an interval needs ${MIN_POINTS}.`;
-  return `${design} should answer ${percentRange(answeredRange)} of the pairs, with intervals about ${Math.round(100 * width)} points wide.`;
+  return `${design} should answer ${percentRange(answeredRange)} of the pairs, and give each carry-over chance to within about ${Math.round(50 * width)} percentage points.`;
 }
 
 function statusOf(table: PairTable, cheapest?: Design): string {
@@ -141,14 +142,7 @@ function statusOf(table: PairTable, cheapest?: Design): string {
       : able === 0
         ? `in none of the ${all} can one set stand in for the other`
         : `one set can stand in for the other in ${able === pairs.length ? `all ${all}` : `${able} of the ${all}, and not in the rest`}`;
-    const faint = pairs.filter(
-      ({ verdict, carryOver }) => verdict === 'inconclusive' && carryOver.answer === 'no',
-    ).length;
-    return sentences(
-      `Nothing more is needed: ${answer}.`,
-      faint > 0 &&
-        `The sign of ${count(faint, 'link is', 'links is')} unclear, but either way too weak for that.`,
-    );
+    return `Nothing more is needed to settle this: ${answer}.`;
   }
   const [{ a, b }] = open;
   const which = isOne
@@ -163,7 +157,7 @@ function statusOf(table: PairTable, cheapest?: Design): string {
   return sentences(
     cheapest
       ? `${status}; the cheapest way to settle ${open.length === 1 ? 'it' : 'most of them'} is ${moreThan(pilot, cheapest)}.`
-      : `${status}, and too near a carry-over of ${percent(pilot.bar)} for more ${pilot.serial ? 'runs' : 'models like these'} to help: report both sets of such a pair.`,
+      : `${status}, and ${pilot.serial ? `too near a carry-over of ${percent(pilot.bar)} for more runs to help` : 'more models like these are unlikely to settle that'}.`,
     factors.length > 0 &&
       `At best, ${Math.max(...factors)} times the test examples could settle ${count(factors.length, 'pair')}.`,
   );
@@ -187,11 +181,12 @@ function designsTable({ now, forecast: wanted, options }: Plan, serial: boolean)
     ...(serial ? [seeds] : []),
     [serial ? 'Checkpoints' : 'Models', 'number', ({ checkpoints }) => String(checkpoints)],
     ['Pairs answered', 'number', shareOf, answered],
-    ['Interval width (points)', 'number', ({ width }) => fixed(100 * width, 0), 'The median over the pairs'],
+    ['Margin of the chance', 'number', ({ width }) => `±${percent(width / 2)}`, 'The median over the pairs'],
     ['Extra cost (training runs)', 'number', ({ cost }) => fixed(cost && cost / RUN_COST, 1)],
   ]);
 }
 
+const UNTIL_SETTLED = 'Until a pair is answered, keep scoring both of its sets.';
 const ASSUMPTIONS = [
   `Costs are in training runs, taking one to cost ${RUN_COST} evaluations of all the sets.`,
   'More checkpoints are spread over a run of the same length. If they were not saved, they cost a new run.',
@@ -222,24 +217,23 @@ export const PLAN: Analysis<Params, PairTable | undefined> = {
   present(table, { study, params, mostRows }) {
     const [plan, members] = [planFor(table, params), table?.members ?? []];
     const serial = !plan.now || table?.across === 'checkpoints';
-    const field = (label: string, param: keyof Design): Control[] => [
-      {
-        kind: 'text',
-        label,
-        param,
-        value: String(params[param] ?? ''),
-        placeholder: String(plan.forecast[param]),
-      },
-    ];
+    const field = (label: string, param: keyof Design): Control[] => {
+      const [value, placeholder] = [params[param] ?? '', plan.forecast[param]].map(String);
+      return [{ kind: 'text', label, param, value, placeholder }];
+    };
     const checkpoints = field(serial ? 'Checkpoints a run' : 'Models', 'checkpoints');
     const byGroup: TableColumn<PairTable>[] = [
       ['Group', 'text', ({ name }) => name],
       ['Plan', 'text', (member) => planFor(member, params).advice],
     ];
     const choose = ({ name }: PairTable) => ({ of: name });
-    const text = sentences(members.length > 0 && `Pooled over ${members.length} groups:`, plan.advice);
+    const text = sentences(plan.advice, members.length > 0 && `This pools ${members.length} groups.`);
+    const bar = percent(table?.pilot.bar ?? params.bar ?? DEFAULT_BAR);
+    const terms = `The carry-over chance is how often a lead on one set holds on another. A pair is answered once that is clearly above ${bar}, so that one set can stand in for the other, or clearly below. Whether they move together at all may stay unclear.`;
+    const nextStep = table && plan.now?.answered === 1 ? coverAdvice(table) : UNTIL_SETTLED;
     return [
-      { kind: 'answer', text: qualified(text, plan.provisional) },
+      { kind: 'answer', text: qualified(text, plan.provisional), nextStep },
+      { kind: 'paragraph', text: terms },
       ...controlRow(
         runsControl(study, table),
         serial ? field(members.length > 0 ? 'Runs in all' : 'Seeds', 'seeds') : [],
@@ -247,7 +241,12 @@ export const PLAN: Analysis<Params, PairTable | undefined> = {
       ),
       ...(plan.forecast === plan.now ? [] : [designsTable(plan, serial)]),
       ...(members.length > 0
-        ? [tableOf('Each group on its own.', members, byGroup, { most: mostRows, choose })]
+        ? [
+            tableOf('One group alone has less data, so more may be open for it.', members, byGroup, {
+              most: mostRows,
+              choose,
+            }),
+          ]
         : []),
       ...details('Assumptions', plan.options.length > 0 ? remarks(ASSUMPTIONS) : []),
     ];

@@ -12,6 +12,7 @@ import { asAccuracy, rowsWith } from '../../study/scores/columns';
 import { ModelTable, type ScoreTable } from '../../study/scores/scoreTable';
 import type { KeyInfo } from '../../study/study';
 import { percent } from '../../text/numbers';
+import { namesOf } from '../../text/phrases';
 import { samplingVariance, type Fit } from '../shared/pairs/fit';
 import type { PairTable } from '../shared/pairs/pairTable';
 
@@ -49,11 +50,15 @@ export const guessesOf = memo((table: PairTable): ReadonlyMap<string, Guessing> 
   return guesses;
 });
 
-/** " in most of the 11 groups", where some member of a pool does better than a guess on one of these sets. */
+/** " in most of the 11 groups (not in a and b)", where some members of a pool do better than a guess on these sets. */
 export function whereGuessed({ members }: PairTable, keys: readonly string[]): string {
-  const beats = (member: PairTable): boolean =>
-    keys.some((key) => member.sets.has(key) && !guessesOf(member).has(key));
-  return members.some(beats) ? ` in most of the ${members.length} groups` : '';
+  const beats = (member: PairTable) => (key: string) => member.sets.has(key) && !guessesOf(member).has(key);
+  if (!members.some((member) => keys.some(beats(member)))) return '';
+  const able = namesOf(
+    members.filter((member) => keys.every(beats(member))),
+    2,
+  );
+  return ` in most of the ${members.length} groups${able && ` (not in ${able})`}`;
 }
 
 /** Goes by a run's last quarter, or a table's best. A score far below chance is no guess, but a shortcut. */

@@ -124,8 +124,8 @@ function agreementAsLogged(table: PairTable): string {
   const names =
     pairs.length === 1
       ? pairName(table, pairs[0])
-      : `the ${sets.size}${pairs.length < table.pairs.length ? ' informative' : ''} sets`;
-  return `As logged, ${names} order two ${table.across} alike ${percent(share)} of the time`;
+      : `pairs of the ${sets.size}${pairs.length < table.pairs.length ? ' informative' : ''} sets`;
+  return `As logged, ${names} agree ${percent(share)} of the time on which of two ${table.across} is better`;
 }
 
 /** Why an answer passes over these sets' cells, however dark they are. */

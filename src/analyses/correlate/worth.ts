@@ -57,7 +57,7 @@ const IDLE = new Map([
 ]);
 
 /** The sets that add nothing, and why. */
-export function idleSets(table: PairTable, sets = worthOf(table)): string | false {
+function idleSets(table: PairTable, sets = worthOf(table)): string | false {
   const said = (some: SetWorth[] = [], [one, several]: string[]): string[] =>
     some.length > 0
       ? [
@@ -84,17 +84,20 @@ function answerOf(table: PairTable) {
   );
   const named = (some: SetWorth[]): string => table.named(keysIn(some), 4);
   const shared = useful.filter(hasSharedJitter);
-  const share = useful.length === sets.length ? 'All' : `${useful.length} of`;
+  const [share, which] =
+    useful.length === sets.length ? ['All', ''] : [`${useful.length} of`, `: ${named(useful)}`];
   const better = [...bucketsOf(sets, (set) => set.bestMetric?.metric)].filter(([metric]) => metric);
   const summary = sentences(
     useful.length > 0 &&
-      `${share} ${count(sets.length, 'set')} ${useful.length > 1 ? 'are' : 'is'} worth running: ${named(useful)}.`,
+      `${share} ${count(sets.length, 'set')} ${useful.length > 1 ? 'are' : 'is'} worth running${which}.`,
     shared.length > 0 &&
       `The scores on ${named(shared)} jump about more than they rise or fall overall. Other sets jump with them, so the jumps are real changes in the model.`,
     idleSets(table, sets),
     unknown.length > 0 &&
       `The noise of ${named(unknown)} can't be measured: that takes checkpoints, seeds or a set's size.`,
-    ...better.slice(0, 2).map(([metric, some]) => `The signal of ${named(some)} is clearer on ${metric}.`),
+    ...better
+      .slice(0, 2)
+      .map(([metric, some]) => `The signal of ${named(some)} is clearer with ${metric} as the metric.`),
   );
   return { name: table.name, summary, provisional: table.provisional, sets };
 }
@@ -138,8 +141,10 @@ function worthBlocks(table: PairTable, most: number): Block[] {
     columns.push(['Clearer metric', 'text', clearer, 'Another logged metric, with its signal over noise']);
   const caption = `How far each set's score moves for ${table.name}, beside its noise. All are standard deviations, in points for rates.`;
   const pooled = 'Figures are means over the groups. A set counts as at chance if it is so in most of them.';
+  const skips = idleSets(table, sets) && sets.some(({ worth }) => worth === 'informative');
+  const nextStep = `Report every set that you have scored${skips ? '. To save time, score those marked "no" only at the end of a run' : ', and keep running them'}.`;
   return [
-    { kind: 'answer', text: qualified(summary, provisional) },
+    { kind: 'answer', text: qualified(summary, provisional), nextStep },
     tableOf(caption, sets, columns, { most }),
     ...remarks([table.isPool && pooled]),
   ];

@@ -140,7 +140,12 @@ function matrixFigure(models: readonly Matrix[], drops: Drops): Block[] {
     const lines = linesOf(model, largest, drops);
     return {
       ...{ kind: 'heatmap', title: model.name, rows: lines.map(([label]) => label), columns },
-      scale: { quantity, low: 'drop', high: 'gain', uncertain: hasGuessing ? 'like guessing' : undefined },
+      scale: {
+        quantity,
+        low: 'below in-domain',
+        high: 'above',
+        uncertain: hasGuessing ? 'like guessing' : undefined,
+      },
       cells: heatmapCells(lines, columns, ([, line], set) => line.get(set) ?? null),
     };
   });

@@ -21,7 +21,7 @@ import {
 import type { MeasureScore, Models, Profile } from './scores';
 import { sweepsOf } from './sweep';
 import { nameOf, ofKind, type Target } from './targets';
-import { fitCaution, leftOutText, notesOn, summaryOf, tauText, trackingText } from './wording';
+import { fitCaution, leftOutText, notesOn, summaryOf, tauText } from './wording';
 
 type Asked = PageRequest<MeasureParams>;
 
@@ -35,8 +35,16 @@ export const NO_SWEEP: Lack = {
   action: { label: 'Add the logging script', command: 'addProbe' },
 };
 
-const FOR_A_NEW_SHIFT =
-  'For the sets that you have scored, go by the results table, where another model may be first.';
+const A_MEASURE =
+  'A measure is a number that is computed from a trained model, such as its confidence or sharpness, and may predict how it generalizes.';
+
+function nextStepOf({ choice, models }: Ranking): string {
+  if (choice?.recommendation)
+    return 'For the sets that you have scored, go by the results table, where another model may be first.';
+  return models.measures.length > 1 && models.targets.length < 2
+    ? 'Score the sweep under a shift.'
+    : 'Choose a model by the results table. To rank more measures, add the measure probe.';
+}
 
 const isGrowing = ({ runs }: Models): boolean => runs.some(({ growing }) => growing);
 
@@ -54,7 +62,7 @@ function profileChart(
   const [low, high] = kind === 'gap' ? ['smaller gap', 'larger gap'] : ['lower score', 'higher score'];
   return {
     kind: 'heatmap',
-    title: `Kendall’s τ with the ${kind === 'gap' ? 'gap between training and test scores' : kind}, in-domain and under shift`,
+    title: `Kendall’s τ with the ${kind === 'gap' ? 'gap between training and test scores' : kind}, on each set`,
     rows: profiles.map(({ measure }) => measure.info.label),
     columns: places.map((at) => (targets[at].info.inDomain ? 'in-domain' : targets[at].setLabel)),
     scale: {
@@ -85,18 +93,11 @@ function profileChart(
 export function measuresCard({ whole }: MeasuresAnswer): Card | Lack {
   if (!whole.models) return NO_SWEEP;
   const { name, models, leading, profiles } = whole;
-  const pick = whole.choice?.recommendation;
-  const reversing = profiles.filter(({ reversals }) => reversals.length > 0).length;
-  const all = count(profiles.length, 'measure');
-  const reversed =
-    reversing > 0
-      ? `${reversing} of ${all} ${reversing === 1 ? 'reverses' : 'reverse'}`
-      : 'No measure clearly reverses';
   return {
-    summary: pick ? `Keep ${pick.run}, ${pick.basis}. ${reversed} under shift.` : trackingText(whole),
+    summary: summaryOf(whole),
     chart:
       leading.length > 1 && profiles.length > 0 ? profileChart(profiles.slice(0, 3), leading, 3) : undefined,
-    nextStep: leading.length > 1 ? 'Check measures under shift.' : 'Score the sweep under a shift.',
+    nextStep: nextStepOf(whole),
     selection: { sweep: name },
     provisional: isGrowing(models),
   };
@@ -109,7 +110,7 @@ function profileFigure({ models, target, targetProfiles }: Ranking): Block[] {
   const clear = all.filter(({ isClear }) => isClear);
   const drawn = (clear.length > 0 ? clear : all).slice(0, MOST_MEASURES);
   const caption = sentences(
-    `Kendall’s τ over ${count(models.runs.length, 'model')} between each measure and ${target.parts.length > 1 ? 'the gap from the training score to the score' : `the ${target.info.kind}`} on each set.`,
+    `Kendall’s τ over ${count(models.runs.length, 'run')} between each measure and ${target.parts.length > 1 ? 'the gap from the training score to the score' : `the ${target.info.kind}`} on each set.`,
     drawn.length < all.length &&
       `Of ${all.length} measures, these ${drawn.length} have the clearest in-domain order, and those that reverse come first.`,
     targets.length > MOST_TARGETS && `${MOST_TARGETS} of the ${targets.length} sets are drawn.`,
@@ -307,16 +308,16 @@ export function presentMeasures({ whole, regimes, refusal }: MeasuresAnswer, ask
   const measures = models.measures.map(({ info }) => ({ value: info.key, label: info.label }));
   const hasSeeds = models.runs.length > models.grid.seeds.length;
   const basis = sentences(
-    `${name}: ${hasSeeds ? `${count(models.runs.length, 'run')} of ` : ''}${count(models.grid.seeds.length, 'model')}${axes.length > 0 ? `, which differ in ${listOf(axes, 8)}` : ''}.`,
+    `${name}: ${hasSeeds ? `${count(models.runs.length, 'run')} of ` : ''}${count(models.grid.seeds.length, hasSeeds ? 'configuration' : 'model')}${axes.length > 0 ? `, which differ in ${listOf(axes, 8)}` : ''}.`,
     hasSeeds && 'Each run is ranked on its own.',
     leftOutText(whole),
   );
-  const nextStep = whole.choice?.recommendation ? FOR_A_NEW_SHIFT : undefined;
   const drawn = typeof measure === 'string' ? measure : '';
   const lookAt = choice('Look at', 'measure', drawn, [{ value: '', label: 'All measures' }, ...measures]);
   return [
     ...controlRow(scope, choice('Against', 'target', target.info.name, targets), lookAt),
-    { kind: 'answer', text: qualified(summaryOf(whole), isGrowing(models)), nextStep },
+    { kind: 'answer', text: qualified(summaryOf(whole), isGrowing(models)), nextStep: nextStepOf(whole) },
+    { kind: 'paragraph', text: A_MEASURE },
     ...profileFigure(whole),
     ...(regimes ?? []).flatMap(regimeBlocks),
     ...measureBlocks(whole, asked),

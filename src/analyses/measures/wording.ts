@@ -28,12 +28,15 @@ function reversalText({ leading, profiles }: Ranking): string | undefined {
     scores.slice(1).every(({ stability }) => stability === 'holds'),
   );
   const keeping =
-    holding.length > 0 ? `${count(holding.length, 'keeps its', 'keep their')}` : 'none clearly keeps its';
-  return `No measure clearly reverses under shift, and ${keeping} in-domain order on ${listOf(leading.slice(1).map(({ setLabel }) => setLabel))}.`;
+    holding.length > 0
+      ? count(holding.length, 'clearly keeps its', 'clearly keep their')
+      : 'none clearly keeps its';
+  const where = leading.length > 2 ? `each of the ${leading.length - 1} shifts` : leading.at(1)?.setLabel;
+  return `No measure clearly reverses under shift, and ${keeping} in-domain order on ${where}.`;
 }
 
 /** The best of many measures looks good by chance, so its p-value is multiplied by their number. */
-export function trackingText({ models, leading: [lead], profiles }: Ranking): string {
+function trackingText({ models, leading: [lead], profiles }: Ranking): string {
   const best = profiles.find(({ scores }) => scores[0].rank === 1);
   if (!best) return `No measure can be ranked against ${nameOf(lead)}.`;
   const [{ label }, [score], { length }] = [best.measure.info, best.scores, profiles];

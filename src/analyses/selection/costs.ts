@@ -14,7 +14,7 @@ function defenceOf({ arms, rule }: Picks, usual: SelectionRule): string | false 
   if (own.sets < 2) return 'One set is too few to change the rule by.';
   return (
     own.regret <= rival.regret &&
-    `One rule picks for all ${count(runs.length, 'run')}, and this rule loses least over them all, though not here.`
+    `One model's figures are noisy, so the rule is the one that loses least over all ${count(runs.length, 'run')}.`
   );
 }
 
@@ -32,7 +32,7 @@ export function costText({ runs }: Arm, picks: Picks): string {
       ? `, against ${cost(rival.regret)} for the ${usual.label.toLowerCase()} checkpoint`
       : '';
   return sentences(
-    `${where} ${cost(own.regret)} below the run's best checkpoint${against}.`,
+    `${where} ${cost(own.regret)} below the checkpoint that is best in hindsight${against}.`,
     rival && rival.regret < own.regret && cost(rival.regret) !== cost(own.regret) && defenceOf(picks, usual),
   );
 }
@@ -46,10 +46,8 @@ export function regretChart(whose: string, runs: readonly Candidates[], { rule }
   });
   if (estimates.length < 2) return [];
   const [lost, digits] = areInPoints(runs) ? ['Points lost', 1] : ['Score lost', 3];
-  const [title, quantity] = [
-    `Ways to pick a checkpoint: ${whose}`,
-    `${lost} on a new shift (less is better)`,
-  ];
-  const references = [{ value: 0, label: 'best checkpoint' }];
+  const title = `Ways to pick a checkpoint: ${whose}`;
+  const quantity = `${lost} on a new shift (less is better)`;
+  const references = [{ value: 0, label: 'best in hindsight' }];
   return [{ kind: 'intervals', title, quantity, digits, references, estimates }];
 }

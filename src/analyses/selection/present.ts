@@ -1,7 +1,7 @@
 import { dirname, relative } from 'node:path';
 import { bucketsOf } from '../../buckets';
 import type { Block } from '../../page/blocks';
-import { choice, controlRow, details, remarks, table, type TableColumn } from '../../page/build';
+import { details, remarks, table, type TableColumn } from '../../page/build';
 import { extent, mean } from '../../stats/vectors';
 import { factsOf } from '../../study/facts/runFacts';
 import { readingNotes } from '../../study/scores/scoreTable';
@@ -22,12 +22,17 @@ type RuleScore = RuleScores['rules'][number];
 export const NO_CHOICE =
   'No run has a test set scored at two checkpoints or more, so there is nothing to choose between.';
 
-const PICKED_ON_OOD =
-  'Your OOD sets chose this checkpoint and so flatter it: test it on a new one before you publish.';
+const PICKED_ON_OOD = 'Your OOD sets chose this checkpoint, so its scores on them are too good.';
+const NAME_THE_RULE = 'In your report, say by which rule you picked.';
 const MOST_SETS = 12;
 
 const isGrowing = (runs: readonly StudyRun[]): boolean => runs.some(({ growing }) => growing);
 const stepText = (step: number | null): string => significant(step, 12);
+
+const nextStepOf = ({ rule }: Picks): string =>
+  rule === BEST_MEAN
+    ? 'Before you publish, test it on an OOD set that had no part in choosing it.'
+    : NAME_THE_RULE;
 
 const isChosen = ({ name, runs }: Group, { group, run }: SelectionParams): boolean =>
   name === group || runs.some((each) => each.run.id === run);
@@ -122,10 +127,8 @@ function domainBedText({ name, rules, sets }: RuleScores): string {
 export function selectionCard(selections: readonly Picks[], params: SelectionParams): Card | Lack {
   for (const selection of selections) {
     const swept = selection.domainBed.find((each) => isChosen(each, params)) ?? selection.domainBed.at(0);
-    if (swept) {
-      const summary = domainBedText(swept);
-      return { summary, nextStep: 'Report the rule that you used.', provisional: isGrowing(swept.runs) };
-    }
+    if (swept)
+      return { summary: domainBedText(swept), nextStep: NAME_THE_RULE, provisional: isGrowing(swept.runs) };
     const arm = leadingArm(selection, params);
     if (!arm || arm.runs[0].run.comparison.ood.length === 0) continue;
     const { group, runs, keep } = arm;
@@ -140,7 +143,7 @@ export function selectionCard(selections: readonly Picks[], params: SelectionPar
         ? `${kept}: no ${factsOf(one.run).stepName} is clearly better, on sets this small.`
         : `${kept}: ${basisOf(arm)}${one.bestSaved ? ', of those on disk' : ''}. ${loss}`.trim(),
       chart: isNoise ? undefined : regretChart(group.name, runs, selection).at(0),
-      nextStep: isNoise ? 'Score more examples.' : selection.rule === BEST_MEAN ? PICKED_ON_OOD : '',
+      nextStep: isNoise ? 'Score more examples.' : nextStepOf(selection),
       selection: { group: group.name },
       provisional: isGrowing(group.runs),
     };
@@ -234,8 +237,8 @@ function cautionsOf({ group }: Arm, { rule, keep }: Picks): string[] {
 }
 
 /** The curves advise the peak of a set that has fallen, which is seldom the step that is kept here. */
-function fallText({ group }: Arm): string | undefined {
-  const run = group.runs.find((each) => factsOf(each).falls.sets.length > 0);
+function fallText({ keep }: Arm): string | undefined {
+  const run = keep.find(({ run, step }) => (factsOf(run).falls.sets.at(0)?.peakStep ?? step) !== step)?.run;
   if (!run) return undefined;
   const [{ column, peakStep }] = factsOf(run).falls.sets;
   const [set] = labelsOf([column.info]);
@@ -257,10 +260,10 @@ function armBlocks(
   const hasFigure = charts.length > 0 && !all.every(isFlat);
   const tables =
     most === Infinity ? arms.flatMap((each) => ruleBlocks(each, most)) : ruleBlocks(arm, MOST_SETS);
-  const [names, about] = [arms.map(({ group }) => group.name), whyThis(arm, selection, params)];
+  const text = qualified(answerFor(arm, selection), isGrowing(arm.group.runs));
+  const about = whyThis(arm, selection, params);
   return [
-    ...controlRow(choice('Runs', 'group', arm.group.name, names)),
-    { kind: 'answer', text: qualified(answerFor(arm, selection), isGrowing(arm.group.runs)) },
+    { kind: 'answer', text, nextStep: nextStepOf(selection) },
     ...remarks([about && `This is about ${about}.`, fallText(arm)]),
     ...(hasFigure ? [{ kind: 'figure', name: 'checkpoint', caption, charts } as const] : []),
     ...keepTable([...new Set([...arm.keep, ...keep])], most),
@@ -290,7 +293,7 @@ function domainBedBlocks(swept: RuleScores, most: number): Block[] {
     return empty && `${label} has empty cells. ${empty.reason}`;
   });
   return [
-    { kind: 'answer', text: qualified(domainBedText(swept), isGrowing(runs)) },
+    { kind: 'answer', text: qualified(domainBedText(swept), isGrowing(runs)), nextStep: NAME_THE_RULE },
     table(caption, rules, [
       ['Rule', 'text', ({ label }) => label],
       ...scoreColumns(swept),

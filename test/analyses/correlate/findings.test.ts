@@ -57,7 +57,7 @@ it('no-in-domain still gives the raw correlation of a table with two sets', () =
     {
       code: 'no-in-domain',
       severity: 'info',
-      message: expect.stringMatching(/^As logged, a and b order two models alike 9\d%/),
+      message: expect.stringMatching(/^As logged, a and b agree 9\d% of the time on which of two models/),
     },
   ]);
   expect(groups[0].pairs).toMatchObject([

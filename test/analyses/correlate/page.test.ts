@@ -50,7 +50,9 @@ it('draws each model and the pool in one order, with marks that follow the colou
 
 it('says that models are alike only where a difference would have shown', () => {
   const alike = (checkpoints) =>
-    answerOf(pageOf(studyOf(['x', 'y'].map((id) => simulatedRun(id, { a: 0.5, b: 0.5 }, { checkpoints })))));
+    JSON.stringify(
+      pageOf(studyOf(['x', 'y'].map((id) => simulatedRun(id, { a: 0.5, b: 0.5 }, { checkpoints })))),
+    );
   expect(alike(15)).toContain("can't tell whether the links depend on the model");
   expect(alike(1000)).toContain('No pair differs between the 2 groups');
 });
@@ -80,7 +82,7 @@ it('gives the overview a sample of many groups, and the page all of them', () =>
   );
   const { about, selection } = ask(CORRELATE, 'card', study);
   expect(about).toMatch(/^a sample: \d\d of 250 groups/);
-  expect(answerOf(pageOf(study, selection))).toContain('the 250 groups');
+  expect(JSON.stringify(pageOf(study, selection))).toContain('the 250 groups');
 });
 
 it('gives the overview a sample of a very large table, and all of it once it is chosen', () => {
@@ -110,7 +112,7 @@ it('tells the sets worth running from those at chance, too noisy or repeated, an
     ...{ guess: 'at-chance', jumpy: 'noisy' },
   });
   expect(summary).toMatch(
-    /guess is at chance; jumpy moves less than its noise; b repeats a\. .*jumpy is clearer on loss/,
+    /guess is at chance; jumpy moves less than its noise; b repeats a\. .*jumpy is clearer with loss/,
   );
 });
 

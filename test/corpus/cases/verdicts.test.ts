@@ -54,13 +54,13 @@ describe('the cases of compare/', () => {
 
   it('one-general-level: the sets order the models alike 97% of the time, which is no cause for a warning', async () => {
     const { groups, findings } = await correlate('one-general-level');
-    expect(groups[0].summary).toMatch(/^As logged, the 6 sets order two models alike 97% of the time/);
+    expect(groups[0].summary).toMatch(/^As logged, pairs of the 6 sets agree 97% of the time/);
     expect(findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
   });
 
   it('two-benchmarks: the two rank the models almost alike', async () => {
     expect((await correlate('two-benchmarks')).groups[0].summary).toMatch(
-      /order two models alike 9\d% of the time/,
+      /agree 9\d% of the time on which of two models/,
     );
   });
 });
