@@ -215,7 +215,8 @@ export function headlineOf(table: ResultsTable): string {
 export function nextStepOf({ rows, columns, differences, baseline, flip, scores }: ResultsTable): string {
   if (flip) return 'Report every set, not one.';
   const isOpen = rows.some(({ isUnfinished }) => isUnfinished) || isInQuestion(scores.runs);
-  if (isOpen || differences.length === 0 || !isDirected(columns)) return '';
+  if (isOpen || !isDirected(columns)) return '';
+  if (differences.length === 0) return rows.length > 1 ? '' : 'Add a second model with the same sets.';
   const by = baseline ? undefined : decidingColumn(columns);
   const deciding = differences.filter(({ column }) => !by || column === by);
   const unclear = having(deciding, 'unclear').length;
