@@ -1,6 +1,6 @@
+import { backedBy, type Finding } from '../analyses/finding';
 import type { Task } from '../analyses/analysis';
 import { checkSavedClaims } from '../analyses/claims/checkClaim';
-import { mainLogsOf, type Finding } from '../analyses/finding';
 import { measureFindings } from '../analyses/measures/findings';
 import { sweepsOf } from '../analyses/measures/sweep';
 import { allFindings } from '../analyses/registry';
@@ -94,14 +94,13 @@ function conflictOf(study: Study, tables: readonly PairTable[], picked: KeyInfo)
   const average = runs > 1 ? `, on average over ${count(runs, 'run')}` : '';
   const cost = ` Against each set's best checkpoint, picking by it costs ${listOf(losses, 2)}${average}.`;
   const where = tables.length > 1 ? ` in ${table.name}` : '';
-  const destination = { view: 'agreement', selection: { group: table.name, a: own, b: other } };
+  const selection = { group: table.name, a: own, b: other };
   const remark = remarkOf(study, {
     code: 'ood-conflict',
     severity: table.isSure(own, other) && isConflictClear(tables) ? 'warning' : 'info',
     message: `${table.labelOf(own)} conflicts with ${table.labelOf(other)}${where} once ${controlName(table)} is controlled for (${pairFigures(pair)}).${losses.length > 0 ? cost : ''}`,
     nextStep: 'Pick by an in-domain validation score, and report both sets.',
-    provisional: table.provisional,
-    evidence: { groups: [table.name], keys: [own, other], files: mainLogsOf(table.runs), destination },
+    ...backedBy(table.runs, 'agreement', { groups: [table.name], keys: [own, other], selection }),
   });
   const details = conflicts.slice(0, MOST_DETAILS).map((each) => pairSummary(each.table, each.pair));
   return [{ ...remark, keys: [picked.key], details }];

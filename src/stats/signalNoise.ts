@@ -1,5 +1,5 @@
+import { varianceOf, meanOrNull, mean, squaresAboutMean, sum } from './vectors';
 import { jitterVariance } from './jitter';
-import { mean, squaresAboutMean, sum } from './vectors';
 
 /** How far a set's score moves, beside how far it would move for no reason. All are standard deviations. */
 export interface SignalAndNoise {
@@ -14,10 +14,6 @@ export interface SignalAndNoise {
 }
 
 const FIGURES = ['signal', 'jitter', 'seedSpread', 'samplingError'] as const;
-
-function varianceOf(values: ArrayLike<number>): number {
-  return squaresAboutMean(values) / Math.max(1, values.length - 1);
-}
 
 function withRatio(moved: number, noise: Omit<SignalAndNoise, 'signal' | 'ratio'>): SignalAndNoise {
   const signal = Math.sqrt(Math.max(0, moved));
@@ -49,9 +45,8 @@ export function signalInModels(
 
 /** The mean of each figure over several models. Null for none. */
 export function meanSignal(models: readonly SignalAndNoise[]): SignalAndNoise | null {
-  const [signal, jitter, seedSpread, samplingError] = FIGURES.map((field) => {
-    const values = models.flatMap((model) => model[field] ?? []);
-    return values.length > 0 ? mean(values) : null;
-  });
+  const [signal, jitter, seedSpread, samplingError] = FIGURES.map((field) =>
+    meanOrNull(models.flatMap((model) => model[field] ?? [])),
+  );
   return signal === null ? null : withRatio(signal ** 2, { jitter, seedSpread, samplingError });
 }

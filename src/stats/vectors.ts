@@ -47,6 +47,9 @@ export function mean(values: ArrayLike<number>): number {
   return sum(values) / values.length;
 }
 
+export const meanOrNull = (values: readonly number[]): number | null =>
+  values.length > 0 ? mean(values) : null;
+
 export function squaresAboutMean(numbers: ArrayLike<number>): number {
   const values = typed(numbers);
   const centre = mean(values);
@@ -115,10 +118,12 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }
 
-/** The squared standard error of the mean. It is 0 for one value. */
-export function varianceOfMean(values: ArrayLike<number>): number {
-  return squaresAboutMean(values) / Math.max(1, values.length - 1) / values.length;
-}
+/** The sample variance. It is 0 for one value. */
+export const varianceOf = (values: ArrayLike<number>): number =>
+  squaresAboutMean(values) / Math.max(1, values.length - 1);
+
+/** The squared standard error of the mean. */
+export const varianceOfMean = (values: ArrayLike<number>): number => varianceOf(values) / values.length;
 
 export function median(values: ArrayLike<number>): number {
   const sorted = new Float64Array(values).sort();

@@ -4,7 +4,6 @@ import { bucketsOf } from '../buckets';
 import { factsOf } from './facts/runFacts';
 import type { SearchRun } from './facts/search';
 import { groupOf } from './groups';
-import { divide } from './partition';
 import type { Group, StudyRun } from './study';
 
 /** Runs that one search chooses among. Those with the same `configuration` differ only in what they hold out. */
@@ -28,10 +27,10 @@ export function algorithmsOf(all: readonly StudyRun[], namedBy: readonly string[
     );
     return [name, ...split.map((key) => `${key}=${hparams.get(key)}`)].join(', ');
   };
-  return divide(runs, [nameOf]).map(({ labels, items }) =>
+  return [...bucketsOf(runs, nameOf)].map(([name, some]) =>
     groupOf(
-      items.map(({ source }) => source),
-      labels.join(),
+      some.map(({ source }) => source),
+      name,
     ),
   );
 }
@@ -46,17 +45,17 @@ function hasTwins(runs: readonly SearchRun[], identity: (run: SearchRun) => stri
 
 /** One trial for each `trial_seed`. Runs that differ only by `seed` are trials too, or the luckiest would be picked. */
 export function trialsOf(runs: readonly StudyRun[]): Trial[] {
-  return divide(searchRunsIn(runs), [(run) => hparam(run, 'trial_seed')])
-    .flatMap(({ items: trial }) => {
+  return [...bucketsOf(searchRunsIn(runs), (run) => hparam(run, 'trial_seed')).values()]
+    .flatMap((trial) => {
       const repeats = bucketsOf(trial, ({ heldOut, settings }) => `${heldOut} ${settings}`);
       const turns = new Map<SearchRun, number>();
       for (const twins of repeats.values()) {
         const seeds = [...new Set(twins.map((run) => hparam(run, 'seed')))].sort();
         for (const run of twins) turns.set(run, seeds.indexOf(hparam(run, 'seed')));
       }
-      return divide(trial, [(run) => turns.get(run)]);
+      return [...bucketsOf(trial, (run) => turns.get(run)).values()];
     })
-    .map(({ items: trial }) => {
+    .map((trial) => {
       // A hand-made sweep leaves `hparams_seed` alone, and changes the hyperparameters themselves.
       const bySettings = hasTwins(trial, (run) => hparam(run, 'hparams_seed'));
       return trial.map((run) => ({

@@ -18,7 +18,7 @@ const scratch = Buffer.allocUnsafeSlow(BLOCK_BYTES);
 /** What a file's writer seems to be doing, by how long the file has lain unchanged. */
 export type Writer = 'writing' | 'paused' | 'stopped';
 
-interface Sample {
+interface Stretch {
   position: number;
   length: number;
   checksum: number;
@@ -33,9 +33,9 @@ export class AppendedLog {
   /** The file as it was when last read. */
   private stats: OpenFile['stats'] | undefined;
   /** All that was parsed. */
-  private readonly blocks: Sample[] = [];
+  private readonly blocks: Stretch[] = [];
   private auditAt = Infinity;
-  private closing: Sample = { position: 0, length: 0, checksum: 0 };
+  private closing: Stretch = { position: 0, length: 0, checksum: 0 };
   /** The bytes that the reader left at the end of the file. */
   private tail: Uint8Array = new Uint8Array();
 

@@ -1,6 +1,5 @@
+import { compareText, type Draft } from '../logs/assembly/draft';
 import { bucketsOf } from '../buckets';
-import type { AssembledRun } from '../logs/assembly/assembler';
-import { compareText } from '../logs/assembly/draft';
 import { isWithin, fileName } from '../logs/paths';
 import type { LogProblem } from '../logs/format';
 import { oneForEachCause } from '../logs/problemList';
@@ -20,7 +19,8 @@ const NOT_ALL_SEARCHED =
 
 interface ReportSources {
   roots: readonly string[];
-  runs: readonly AssembledRun[];
+  /** Each draft with the ids of its runs. */
+  named: readonly [Draft, string[]][];
   logs: Iterable<FollowedLog>;
   sidecars: Iterable<FollowedFile<Sidecar>>;
   studyFiles: Iterable<FollowedFile>;
@@ -33,21 +33,18 @@ interface Use {
   repeats?: string;
 }
 
-function usesOf(runs: readonly AssembledRun[]): Map<string, Use> {
+function usesOf(named: ReportSources['named']): Map<string, Use> {
   const uses = new Map<string, Use>();
-  const note = (file: string, id: string, repeats?: string): void => {
-    const use = uses.get(file);
-    if (!use) uses.set(file, { runIds: [id], repeats });
-    else if (use.runIds.at(-1) !== id) {
-      use.runIds.push(id);
-      if (!repeats) use.repeats = undefined;
+  for (const [{ files, copies, sidecars }, ids] of named) {
+    const repeating = new Set(copies);
+    for (const file of new Set([...files, ...sidecars])) {
+      const use = uses.get(file) ?? { runIds: [], repeats: files[0] };
+      for (const id of ids) use.runIds.push(id);
+      if (!repeating.has(file)) use.repeats = undefined;
+      uses.set(file, use);
     }
-  };
-  for (const { run, copies, sidecars } of runs) {
-    const repeating = copies.length > 0 ? new Set(copies) : undefined;
-    for (const file of run.files) note(file, run.id, repeating?.has(file) ? run.files[0] : undefined);
-    for (const file of sidecars) note(file, run.id);
   }
+  for (const { runIds } of uses.values()) runIds.sort();
   return uses;
 }
 
@@ -118,8 +115,11 @@ function thinned(rows: FileReport[], roots: readonly string[], heading: string, 
 
 /** How each file was read, and all that went wrong. */
 export function reportOn(sources: ReportSources): { files: FileReport[]; problems: Problem[] } {
-  const uses = usesOf(sources.runs);
-  const ofMerging = bucketsOf(new Set(sources.runs.flatMap(({ problems }) => problems)), ({ file }) => file);
+  const uses = usesOf(sources.named);
+  const ofMerging = bucketsOf(
+    new Set(sources.named.flatMap(([{ problems }]) => problems)),
+    ({ file }) => file,
+  );
   const kindsRead = new Set([...uses.keys()].map(kindOf));
   const problems: Problem[] = [];
   const [files, notLogs, passedOver]: FileReport[][] = [[], [], []];

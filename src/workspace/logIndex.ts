@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Assembler, type AssembledRun } from '../logs/assembly/assembler';
+import { Assembler } from '../logs/assembly/assembler';
 import { withCheckpoints } from '../logs/assembly/attachments';
+import type { Draft } from '../logs/assembly/draft';
 import { parentOf, fileName } from '../logs/paths';
 import type { SavedCheckpoint, FileReport, Problem, Run } from '../logs/run';
 import { sidecarPlace } from '../logs/sidecars/sidecarNames';
@@ -37,7 +38,13 @@ const aboutLog = ({ content, failure, state }: FollowedLog): unknown => [
   failure,
   state,
 ];
-const aboutRun = ({ run, ...rest }: AssembledRun): unknown => [run.id, run.files, rest];
+const aboutRuns = ([{ files, copies, sidecars, problems }, ids]: [Draft, string[]]): unknown => [
+  ids,
+  files,
+  copies,
+  sidecars,
+  problems,
+];
 
 /** All that is known of the files under some roots. It looks at the disk only when told to. */
 export class LogIndex {
@@ -52,7 +59,7 @@ export class LogIndex {
   private unread: FollowedFile[] = [];
   /** When an analysis asked for each file of examples, by its path without the step. */
   private readonly wantedAt = new Map<string, Map<FollowedLog, number>>();
-  private last: { runs: readonly AssembledRun[]; omissions: Omission[] } | undefined;
+  private last: { named: [Draft, string[]][]; omissions: Omission[] } | undefined;
   /** Undefined once anything has changed but the values in logs. */
   private reports: Pick<LogSnapshot, 'files' | 'problems'> | undefined;
   private valuesChanged = false;
@@ -156,7 +163,7 @@ export class LogIndex {
   }
 
   async snapshot(): Promise<LogSnapshot> {
-    const { runs, unread } = await this.assembler.assemble(() => this.rules.pacer.pause());
+    const { runs, named, unread } = await this.assembler.assemble(() => this.rules.pacer.pause());
     if (this.want(unread.map((file) => ({ file, step: null })))) {
       await this.readFound();
       return this.snapshot();
@@ -164,24 +171,19 @@ export class LogIndex {
     await this.rules.pacer.pause();
     const { logs, studyFiles, last } = this;
     const { omissions } = this.tree;
-    const isAsReported = (run: AssembledRun, at: number): boolean =>
-      run === runs[at] || isDeepStrictEqual(aboutRun(run), aboutRun(runs[at]));
-    if (last?.runs.length !== runs.length || !last.runs.every(isAsReported)) this.reports = undefined;
+    if (!isDeepStrictEqual(last?.named.map(aboutRuns), named.map(aboutRuns))) this.reports = undefined;
     const sidecars = this.sidecars.followed.values();
     this.reports ??= reportOn({
       roots: this.bases,
-      runs,
+      named,
       logs: logs.values(),
       sidecars,
       studyFiles: studyFiles.inForce,
       omissions,
     });
-    [this.last, this.valuesChanged] = [{ runs, omissions }, false];
+    [this.last, this.valuesChanged] = [{ named, omissions }, false];
     return {
-      runs: withCheckpoints(
-        runs.map(({ run }) => run),
-        this.weights.values(),
-      ),
+      runs: withCheckpoints(runs, this.weights.values()),
       studyFiles: studyFiles.texts,
       files: this.reports.files,
       problems: [...this.reports.problems, ...studyFiles.unfitting(logs.values())],

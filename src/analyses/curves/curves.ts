@@ -8,7 +8,7 @@ import { labelsOf } from '../../study/setLabels';
 import type { KeyInfo, Study, StudyRun } from '../../study/study';
 import { count, listOf } from '../../text/phrases';
 import { nameOf, nounFor, resolveSubject, type ResolvedSubject, type Subject } from '../shared/subject';
-import { fallingIn } from './falls';
+import { fallingIn } from '.';
 
 export interface CurvePoint {
   step: number;

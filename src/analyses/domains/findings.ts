@@ -6,7 +6,7 @@ import { partition } from '../../study/partition';
 import type { Study } from '../../study/study';
 import { count, listOf } from '../../text/phrases';
 import type { Task } from '../analysis';
-import { backedBy, mainLogsOf, type Finding } from '../finding';
+import { backedBy, type Finding } from '../finding';
 import { dropsIn, experimentsWithShifts, type Drops } from './drops';
 import type { MatrixCell } from './matrix';
 import { scoreText, shareText } from './wording';
@@ -109,6 +109,8 @@ function oneKindOfShift(study: Study, { name, runs }: Experiment): Finding[] {
   const kind = shifted.at(0)?.kind;
   if (!kind || names.length < 2 || shifted.some((set) => set.kind?.toLowerCase() !== kind.toLowerCase()))
     return [];
+  const groups = partition(study, ['group'], runs).map((group) => group.name);
+  const keys = shifted.map(({ info }) => info.key);
   return [
     {
       code: 'one-kind-of-shift',
@@ -116,13 +118,8 @@ function oneKindOfShift(study: Study, { name, runs }: Experiment): Finding[] {
       message: `All the evidence is of one kind of shift, ${kind}: ${listOf(names)}.`,
       nextStep:
         'Add a set of another kind, or claim robustness to this kind alone: it often fails to carry over to others.',
+      ...backedBy(runs, 'domains', { groups, keys, selection: { experiment: name } }),
       provisional: false,
-      evidence: {
-        groups: partition(study, ['group'], runs).map((group) => group.name),
-        keys: [...new Set(shifted.map(({ info }) => info.key))],
-        files: mainLogsOf(runs),
-        destination: { view: 'domains', selection: { experiment: name } },
-      },
     },
   ];
 }

@@ -1,8 +1,8 @@
+import { meanOrNull, mean } from '../../stats/vectors';
 import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
 import { ALPHA, holm } from '../../stats/distributions';
 import { differenceOverSeeds, meanOverSeeds, type SeedMean } from '../../stats/meanDifference';
-import { mean } from '../../stats/vectors';
 import { chanceOf, leewayAround } from '../../study/facts/untrained';
 import { signOf } from '../../study/scores/columns';
 import type { StudyRun } from '../../study/study';
@@ -46,8 +46,6 @@ export interface Matrix extends ModelMatrix {
   /** The largest first. */
   asymmetries: Asymmetry[];
 }
-
-const meanOrNull = (values: readonly number[]): number | null => (values.length > 0 ? mean(values) : null);
 
 function scoresOn(row: DomainRow | undefined, { name, info }: RowSet): number[] | undefined {
   const same = row?.sets.find((set) => set.name === name);

@@ -1,3 +1,4 @@
+import { varianceOf, extent, mean } from '../../stats/vectors';
 import { Refusal } from '../../refusal';
 import { factsOf } from '../../study/facts/runFacts';
 import {
@@ -9,7 +10,6 @@ import {
 } from '../../study/sweepKeys';
 import { rankColumn, type Ranked } from '../../stats/measures/ranked';
 import { quantile } from '../../stats/measures/signError';
-import { extent, mean, squaresAboutMean } from '../../stats/vectors';
 import type { MeasureChoice } from '../../study/file/content';
 import { compileGlob, selectKeys } from '../../study/glob';
 import { finalValues } from '../../study/scores/scoreTable';
@@ -72,7 +72,7 @@ function derivedMeasures(runs: readonly StudyRun[], { keys, section }: Sweep): [
     ofLoss,
     (curve) => curve.steps[curve.values.findIndex((value) => value <= level)] ?? never,
   );
-  const sds = over(ofNorm, ({ finite }) => Math.sqrt(squaresAboutMean(finite) / (finite.length - 1)));
+  const sds = over(ofNorm, ({ finite }) => Math.sqrt(varianceOf(finite)));
   const sizes = runs.map(({ size }) => size ?? NaN);
   const until = `Steps until ${loss} first falls to ${significant(level)}. Runs that never get there tie for last.`;
   return [

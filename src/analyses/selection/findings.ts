@@ -85,7 +85,7 @@ function selectionOnTest(study: Study, leaks: readonly Leak[]): Finding {
     severity: 'warning',
     message: `${by.key} picked the checkpoint of ${where}, so ${set} is not held out${gainText(runs, reported)}.`,
     nextStep: `Pick by an in-domain validation score, or call ${set} a validation set and report other OOD sets. The pick is stated by ${source}.`,
-    ...about(study, runs, [...new Set([by.key, reported.key])]),
+    ...about(study, runs, [by.key, reported.key]),
   };
 }
 

@@ -1,5 +1,5 @@
+import { meanOrNull, varianceOfMean } from '../../stats/vectors';
 import { memo } from '../../memo';
-import { mean, varianceOfMean } from '../../stats/vectors';
 import { factsOf } from '../../study/facts/runFacts';
 import { bestRowOn, rowsWith, signOf, type ScoreColumn } from '../../study/scores/columns';
 import { checkpointTable, checkpointTables, type CheckpointTable } from '../../study/scores/scoreTable';
@@ -106,13 +106,13 @@ export function scorePicks({ info, curves }: TestSet, picks: readonly (number | 
     Math.max(0, signOf(info) * ((curves[at]?.best ?? NaN) - score)),
   );
   const [scores, regrets] = [picked, shortfalls].map((values) => values.filter(Number.isFinite));
-  const meanOf = (values: number[]): number | null => (values.length > 0 ? mean(values) : null);
+
   const errorOf = (values: number[]): number | null =>
     values.length > 1 ? Math.sqrt(varianceOfMean(values)) : null;
   return {
-    mean: meanOf(scores),
+    mean: meanOrNull(scores),
     se: errorOf(scores),
-    regret: meanOf(regrets),
+    regret: meanOrNull(regrets),
     regretSe: errorOf(regrets),
     seeds: scores.length,
   };

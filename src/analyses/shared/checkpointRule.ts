@@ -64,10 +64,6 @@ export class RuleTable extends ScoreTable {
     this.modelRows = models.map(({ runs }) => runs.map(() => row++));
   }
 
-  rowName(row: number): string {
-    return this.runs[row].run.id;
-  }
-
   override filledIn(): string[] {
     return this.final.filledIn();
   }

@@ -15,10 +15,6 @@ import { mergeDrafts, namedByFile } from './mergeDrafts';
 import { joinRelaunches } from './relaunches';
 import { placesUnder, withIds } from './runIds';
 
-export interface AssembledRun extends Pick<Draft, 'copies' | 'sidecars' | 'problems'> {
-  run: Run;
-}
-
 /** The hyperparameters that files beside a log give, by path, in rising order of authority. A broken file gives none. */
 export type Sidecars = Map<string, ReadonlyMap<string, Scalar> | undefined>;
 
@@ -55,8 +51,10 @@ export class Assembler {
     }
   }
 
-  /** The runs by id, and the files of examples that have to be read because no log has their scores. */
-  async assemble(pause: () => Promise<void>): Promise<{ runs: AssembledRun[]; unread: string[] }> {
+  /** The runs by id, the drafts behind them, and the files of examples that have to be read because no log has their scores. */
+  async assemble(
+    pause: () => Promise<void>,
+  ): Promise<{ runs: Run[]; named: [Draft, string[]][]; unread: string[] }> {
     this.settle();
     const kinds = bucketsOf(withoutRepeatingSummaries([...this.byFile.values()].flat()), (draft) =>
       holdsOnlyExamples(draft) ? 'examples' : isFromTable(draft) ? 'tables' : 'logs',
@@ -71,10 +69,9 @@ export class Assembler {
     const distinct = foldCopies(joinRelaunches(await this.described(merged.flat())));
     const { runs, ownerless, unread } = attachExamples(distinct, kinds.get('examples') ?? [], this.byFile);
     const named = withIds(runs.concat(await this.described(ownerless)), this.placeOf);
-    return {
-      runs: named.flatMap((each) => finish(...each)).sort((a, b) => compareText(a.run.id, b.run.id)),
-      unread,
-    };
+    named.sort(([, [a]], [, [b]]) => compareText(a, b));
+    const finished = named.flatMap((each) => finish(...each));
+    return { runs: finished.sort((a, b) => compareText(a.id, b.id)), named, unread };
   }
 
   private async described(drafts: Draft[]): Promise<Draft[]> {
@@ -150,15 +147,13 @@ const withSidecars = memo(
 );
 
 const finish = memo(
-  (draft: Draft, ids: string[]): AssembledRun[] => {
+  (draft: Draft, ids: string[]): Run[] => {
     const { format, files, folder, hparams, stepName, series, hints, reading, modifiedAt, examples, rows } =
       draft;
     const common = { format, files, folder, hparams, stepName, series, hints, reading, modifiedAt };
-    const runs = rows
+    return rows
       ? runsOfTable({ ...common, rows, ids })
       : [{ id: ids[0], ...common, ...(examples && { examples }) }];
-    const { copies, sidecars, problems } = draft;
-    return runs.map((run) => ({ run, copies, sidecars, problems }));
   },
   (draft, ids) => ({ owner: draft, inputs: ids }),
 );

@@ -14,7 +14,7 @@ export interface Divergence {
   sign: string;
 }
 
-type Test = (series: Series, key: string) => Divergence[];
+type Symptom = (series: Series, key: string) => Divergence[];
 
 /** A collapse loses this share of the best accuracy, and this many points. Overfitting loses far less. */
 const COLLAPSE = { share: 0.3, points: 0.1 };
@@ -28,13 +28,13 @@ function startOfTail(values: Float64Array | number[], test: (value: number) => b
   return values.findLastIndex((value) => !test(value)) + 1;
 }
 
-const notFinite: Test = ({ steps, values }, key) => {
+const notFinite: Symptom = ({ steps, values }, key) => {
   const start = startOfTail(values, (value) => !Number.isFinite(value));
   return start > 0 && start < values.length ? [{ step: steps[start], sign: `${key} is not finite` }] : [];
 };
 
 /** The loss ends half as high again as its best, and has given back half of all that it gained. */
-const blowUp: Test = ({ steps, values }, key) => {
+const blowUp: Symptom = ({ steps, values }, key) => {
   if (values.length < STRETCHES) return [];
   const startOf = (stretch: number): number => Math.floor((stretch * values.length) / STRETCHES);
   const means = new Float64Array(STRETCHES).map((_, at) =>
@@ -47,7 +47,7 @@ const blowUp: Test = ({ steps, values }, key) => {
 };
 
 /** A validation loss also climbs as a run overfits, but not threefold at once, to worse than it began. */
-const leap: Test = ({ steps, values }, key) => {
+const leap: Symptom = ({ steps, values }, key) => {
   const start = startOfTail(values, (value) => value > values[0]);
   const [before, after] = [values[start - 1], values[start]];
   const sign = `${key} leapt from ${significant(before, 3)} to ${significant(after, 3)}`;
@@ -75,7 +75,7 @@ export function findDivergence(run: StudyRun): Divergence | null {
   const losses = run.keys.filter(({ role, metric }) => role === 'train' && metric.toLowerCase() === 'loss');
   const { inDomain } = run.comparison;
   const errors = inDomain.filter(({ direction }) => direction === 'lower');
-  const signsIn = (keys: readonly KeyInfo[], test: Test): Divergence[] =>
+  const signsIn = (keys: readonly KeyInfo[], test: Symptom): Divergence[] =>
     keys.flatMap(({ key }) => test(scoredSeries(run, key), key));
   const progress = progressOf(checkpointTable(run));
   const broken = signsIn([...losses, ...inDomain], notFinite);

@@ -22,7 +22,9 @@ export abstract class ScoreTable {
     readonly units: Units,
   ) {}
 
-  abstract rowName(row: number): string;
+  rowName(row: number): string {
+    return this.runs[row].run.id;
+  }
 
   protected abstract read(info: KeyInfo): Float64Array;
 
@@ -70,7 +72,7 @@ export class CheckpointTable extends ScoreTable {
     this.rows = this.steps.length;
   }
 
-  rowName(row: number): string {
+  override rowName(row: number): string {
     const { run } = this.run;
     return isRow(this.run) ? run.id : `${stepNameOf(run)} ${significant(this.steps[row], 12)}`;
   }
@@ -85,10 +87,6 @@ export class CheckpointTable extends ScoreTable {
 export class ModelTable extends ScoreTable {
   readonly rows = this.runs.length;
   private readonly fillers = new Set<string>();
-
-  rowName(row: number): string {
-    return this.runs[row].run.id;
-  }
 
   /** Rows with the same entry differ only by seed. Seeds of a lone configuration are simply independent draws. */
   configurations(): unknown[] | undefined {
