@@ -1,5 +1,7 @@
 /** The command line against its peers. */
+import { join } from 'node:path';
 import { against, againstPeer, checkSame, describeCost, note } from './report';
+import { shapes } from './shapes';
 import { ours, peer, race, timed, type Bench, type Timed } from './timing';
 
 const MOST_GROWTH = { atMost: 12 };
@@ -28,6 +30,20 @@ export function correlate(bench: Bench) {
   if (!us.output.includes('"carryOver":{')) throw new Error('The pairs have no carry-over chance.');
   checkSame(Object.fromEntries(partials), JSON.parse(them.output), 1e-5);
   againstPeer('pandas and pyGAM, point estimates only', us, them, 10);
+}
+
+/** Each side runs once, as the peer takes minutes. */
+export function blanks(bench: Bench) {
+  for (const { name, at } of shapes(bench).filter(({ hasBlanks }) => hasBlanks)) {
+    const table = join(at(10), 'results.csv');
+    const sides = [ours(bench, 'correlate', table, '--json'), peer(bench, 'blanks', table)];
+    const [us, them] = race({ ...bench, repeats: 1 }, ...sides);
+    const [{ pairs }] = JSON.parse(us.output).groups;
+    const partials = pairs.map(({ a, b, partial }) => [[a, b].sort().join(' '), partial]);
+    note(`${name}:`);
+    checkSame(Object.fromEntries(partials), JSON.parse(them.output), 1e-5);
+    againstPeer('pandas and pyGAM, point estimates only', us, them, 2);
+  }
 }
 
 export function measures(bench: Bench) {

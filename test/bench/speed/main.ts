@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import { errorMessage } from '../../../src/text/phrases';
 import { algebra } from './algebra';
 import { busy } from './busy';
-import { correlate, events, growth, measures, rust } from './commands';
+import { blanks, correlate, events, growth, measures, rust } from './commands';
 import { samples, unused } from './examples';
 import { appends } from './following';
 import { commands, pages } from './pages';
@@ -19,6 +19,7 @@ import { Workloads } from './workloads';
 const PARTS: Record<string, [title: string, run: (bench: Bench) => unknown]> = {
   compare: ['A table of 3 seeds a model on 13 sets', compare],
   correlate: ['50 runs × 200 checkpoints × 12 OOD sets in one CSV, all 3,300 pairs', correlate],
+  blanks: ['The correlations of large tables with blank cells and no in-domain set', blanks],
   measures: ['10,000 models × 40 measures × 20 gaps', measures],
   events: ['500,000 scalars in 20 event files', events],
   rust: ['2 million scalars in 20 event files, each side held to one core', rust],

@@ -95,6 +95,7 @@ export interface Shape {
   at(size: number): string;
   /** A command that only this shape can answer, with its flags. */
   command?: string[];
+  hasBlanks?: true;
 }
 
 export function shapes({ workloads }: Bench): Shape[] {
@@ -110,11 +111,13 @@ export function shapes({ workloads }: Bench): Shape[] {
     {
       name: '20,000 models with blanks',
       at: made('leaderboard', (folder, size) => leaderboard(folder, 2000 * size, 16)),
+      hasBlanks: true,
       command: ['claim', '--better', '*team1/*', '--than', 'rest', '--on', 'ood_set0_acc'],
     },
     {
       name: '1,000 models on 100 sets',
       at: made('suite', (folder, size) => leaderboard(folder, 100 * size, 100)),
+      hasBlanks: true,
     },
     {
       name: 'A sweep of 5,000',
