@@ -1,4 +1,4 @@
-"""A table's partial correlations where cells are blank and no set is in-domain, from pandas and pyGAM."""
+"""The partial correlations of a table with blanks and no in-domain set, by pandas and pyGAM."""
 
 import json
 import sys
