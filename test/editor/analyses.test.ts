@@ -161,9 +161,9 @@ test('narrows the runs by a condition, and says what is wrong with a misspelt on
   await field.fill('widht=32');
   await soon(() => textOf(panel)).toContain('"widht" matches no hyperparameter');
   await field.fill('width=32');
-  await soon(() => textOf(panel)).toContain('sweep: 80 runs of 16 models');
+  await soon(() => textOf(panel)).toContain('sweep: 80 runs of 16 configurations');
   await panel.getByRole('button', { name: 'Clear', exact: true }).click();
-  await soon(() => textOf(panel)).toContain('sweep: 160 runs of 32 models');
+  await soon(() => textOf(panel)).toContain('sweep: 160 runs of 32 configurations');
   await soon(() => field.evaluate((element: HTMLInputElement) => element.value)).toBe('');
   await panel.getByRole('button', { name: 'Filter' }).click();
 });
