@@ -10,23 +10,8 @@ export function constantBasis(n: number): Basis {
 /** What is left of y after least squares on the basis. */
 export function residualsOn(basis: Basis, y: Float64Array): Float64Array {
   const residuals = y.slice();
-  let at = 0;
-  for (; at + 1 < basis.length; at += 2) takeOutBoth(residuals, basis[at], basis[at + 1]);
-  if (at < basis.length) addScaled(residuals, basis[at], -dot(basis[at], residuals));
+  for (const axis of basis) addScaled(residuals, axis, -dot(axis, residuals));
   return residuals;
-}
-
-/** Two columns in each pass over the rows: they are orthogonal, so neither changes the other's share. */
-function takeOutBoth(residuals: Float64Array, first: Float64Array, second: Float64Array): void {
-  const n = residuals.length;
-  let alongFirst = 0;
-  let alongSecond = 0;
-  for (let i = 0; i < n; i++) {
-    const value = residuals[i];
-    alongFirst += first[i] * value;
-    alongSecond += second[i] * value;
-  }
-  for (let i = 0; i < n; i++) residuals[i] -= alongFirst * first[i] + alongSecond * second[i];
 }
 
 /** Adds columns by modified Gram-Schmidt, passing over any that the basis spans already. */

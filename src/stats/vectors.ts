@@ -1,21 +1,9 @@
 // Plain loops: these run for every pair of sets, mostly before the JIT compiler has warmed up.
 
 export function dot(a: Float64Array, b: Float64Array): number {
-  // Four sums at once, as each addition must otherwise wait for the last.
-  const n = a.length;
-  let first = 0;
-  let second = 0;
-  let third = 0;
-  let fourth = 0;
-  let i = 0;
-  for (; i + 3 < n; i += 4) {
-    first += a[i] * b[i];
-    second += a[i + 1] * b[i + 1];
-    third += a[i + 2] * b[i + 2];
-    fourth += a[i + 3] * b[i + 3];
-  }
-  for (; i < n; i++) first += a[i] * b[i];
-  return first + second + (third + fourth);
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
 }
 
 /** The sum of values[i] · values[i - lag]. */
