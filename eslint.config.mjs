@@ -59,6 +59,7 @@ const EDITOR = { regex: '^vscode$', message: 'Only src/extension imports vscode.
 const EDITOR_LIBRARIES = { regex: '^vscode-', message: 'The command line loads nothing of VS Code.' };
 const LEXICON = { regex: '/lexicon/', message: 'Guess in src/reading, and ask it for the result.' };
 const WORDS = { regex: '/text/words$', message: 'Names are taken apart in src/reading.' };
+const TOOLKIT = { regex: '^@vscode/webview-ui-toolkit', message: 'Import the toolkit in toolkit.ts alone.' };
 
 const ASKS_FOR_STEPS = {
   selector:
@@ -156,7 +157,6 @@ export default tseslint.config(
   },
   {
     files: ['webview/**'],
-    ignores: ['webview/toolkit.ts'],
     rules: {
       '@typescript-eslint/no-restricted-imports': [
         'error',
@@ -171,7 +171,6 @@ export default tseslint.config(
               allowTypeImports: true,
               message: 'The webview computes nothing: ask the server.',
             },
-            { regex: '^@vscode/webview-ui-toolkit', message: 'Import the toolkit in toolkit.ts alone.' },
           ],
         },
       ],
@@ -183,6 +182,11 @@ export default tseslint.config(
         },
       ],
     },
+  },
+  {
+    files: ['webview/**'],
+    ignores: ['webview/toolkit.ts'],
+    rules: { 'no-restricted-imports': ['error', { patterns: [TOOLKIT] }] },
   },
   {
     files: ['test/**'],
