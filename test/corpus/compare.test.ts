@@ -46,7 +46,7 @@ function compare(methods: [string, any[][]][], at) {
   const [{ rows, columns, baseline }] = results.tables;
   expect(baseline?.name).toBe('baseline');
   const versus = (method, key) =>
-    columns.find((each) => each.key === key)!.differences.get(rows.find(({ name }) => name === method)!)!;
+    columns.find((each) => each.key === key)!.differences[rows.find(({ name }) => name === method)!.index]!;
   return { versus, findings: RESULTS.findings!(request) };
 }
 
