@@ -30,7 +30,9 @@ export const ANALYSES: readonly AnyAnalysis[] = [
 
 /** The findings of every analysis that needs no question from the user, the weightiest first. */
 export const allFindings = memo((study: Study, task: Task): Finding[] => {
-  const inQuestion = experimentsOf(study).flatMap(({ runs }) => (isInQuestion(runs) ? runs : []));
+  const inQuestion = experimentsOf(study).flatMap(({ runs }) =>
+    study.isUnchosen || isInQuestion(runs) ? runs : [],
+  );
   const doubted = new Set(inQuestion.map(({ run }) => run.files[0]));
   const found = ANALYSES.flatMap((each) =>
     each.isOfEachRun || inQuestion.length < study.runs.length

@@ -1,4 +1,11 @@
-import { experimentNamed, experimentsOf, experimentWith, studyOf } from '../study/experiments';
+import {
+  experimentNamed,
+  experimentsOf,
+  experimentWith,
+  mainExperiment,
+  studyByDefault,
+  studyOf,
+} from '../study/experiments';
 import { compileGlob, escapeGlob } from '../study/glob';
 import { asFolder } from '../study/rules';
 import { filterStudy } from '../study/scores/filters';
@@ -25,9 +32,8 @@ export function studyIn(whole: Study, { experiment, run, group, ...filters }: Sc
   const chosen =
     experimentWith(whole, { run, group }) ??
     all.find(({ name }) => name === experiment) ??
-    all.find(({ runs }) => runs.some(isFollowed)) ??
-    all.at(0);
-  const study = chosen ? studyOf(chosen, whole) : whole;
+    all.find(({ runs }) => runs.some(isFollowed));
+  const study = chosen ? studyOf(chosen, whole) : mainExperiment(whole);
   return filterStudy(study, { ...filters, runs: filters.runs?.flatMap((name) => asGlobs(name, study)) });
 }
 
@@ -46,7 +52,7 @@ export function studyFor(
   params: { experiment?: string },
 ): Study {
   if (params.experiment !== undefined) return experimentNamed(whole, params.experiment);
-  const all = experimentsOf(whole).map((experiment) => studyOf(experiment, whole));
+  const all = experimentsOf(whole).map((experiment) => studyByDefault(experiment, whole));
   if (all.length < 2) return all.at(0) ?? whole;
   const accepts = (study: Study): boolean => {
     const request = { study, task, params };

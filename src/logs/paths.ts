@@ -52,11 +52,11 @@ export function folderName(path: string): string {
 /** Data sets keep labels in a million `.txt` files, so one is opened only for a telling name. */
 export function mayBePrinted(path: string): boolean {
   if (/\/wandb\/(.*\/)?(debug[\w.-]*|output)\.log$/.test(path)) return false;
-  return PRINTED.test(fileName(path));
+  return PRINTED.test(fileName(path)) || (path.endsWith('.txt') && RESULTS_FOLDER.test(path));
 }
 
 export const mayBeJson = (path: string): boolean =>
-  /\.jsonl?$/i.test(path) || (path.endsWith('.txt') && (RESULTS_FOLDER.test(path) || mayBePrinted(path)));
+  /\.jsonl?$/i.test(path) || (path.endsWith('.txt') && mayBePrinted(path));
 
 const CONVENTIONAL_STEM =
   /^((train(ing|er)?|eval|val|test|wandb)[-_]?)?(metrics|results?|progress|logs?|history|summary|scalars|state|measures)?$|^(ood[-_]lens(-probe)?|(std)?out(put)?)$/i;

@@ -16,13 +16,14 @@ import { guessCells, guessRowOrder, ROW_NUMBER } from './guess/checkpoints';
 import { guessColumns } from './guess/columns';
 import { whyNotALog, whyNoTable, type Skip } from './guess/isLog';
 import { guessKeys } from './guess/keys';
+import { besideTable, type KeyGuess } from './guess/levels';
 import { listsOneSet } from './guess/paths';
 import { marksSummary, settleClash } from './guess/rows';
 import { SheetProfile } from './guess/table';
 import { isLeadingName } from './lexicon/columns';
 import { describeRecord } from './guess/examples';
 import { isMeaning, isStated, sharedReading, type Decision, type Source, type Statement } from './reading';
-import { about, aboutColumn, decisionsOf, firstMatch } from './template';
+import { about, aboutColumn, decisionsOf, firstMatch, slotNames } from './template';
 
 /** A sheet in which every field is a column with a meaning. */
 interface Guessed {
@@ -68,7 +69,15 @@ function guess(sheet: Sheet, source: Source, dialect: Dialect): Guessed {
   const templates = about('key', given);
   const fits = (name: string): unknown => !isLeadingName(name) && firstMatch(templates, name);
   const columns = templates.length > 0 ? table.open().filter((at) => fits(table.nameOf(at))) : [];
-  const keys = columns.length > 0 ? { statements: templates, columns, format: undefined } : keysOf(table);
+  // `test/{metric}` has no field but the metric, so all that it can say is which keys are the scores.
+  const picks = templates.every(({ text }) =>
+    slotNames(text).every((slot) => /^(metric|score|\*+)$/.test(slot)),
+  );
+  const others = picks ? table.scores().filter((at) => !columns.includes(at)) : [];
+  const keys: KeyGuess | undefined =
+    columns.length > 0
+      ? { statements: [...templates, ...besideTable(others.map((at) => [table.nameOf(at)]))], columns }
+      : keysOf(table);
   let leftOut: number[] = [];
   if (keys) {
     given = [...keys.statements.filter(({ place }) => place === 'column'), ...given];
@@ -94,7 +103,7 @@ function guess(sheet: Sheet, source: Source, dialect: Dialect): Guessed {
 
   const stated = !table.names.includes(ROW_NUMBER) && given.findLast(({ column }) => column === ROW_NUMBER);
   const order = stated || (splits.length === 0 ? guessRowOrder(table) : undefined);
-  if (order?.text === 'step')
+  if (order && order.text !== 'model')
     table = new SheetProfile(table.sheet.select(table.sheet.lines.keys(), ROW_NUMBER), source, dialect, [
       ...given,
       order,

@@ -1,14 +1,17 @@
 import { bucketsOf } from '../buckets';
 import { OTHER_METRICS } from '../reading/keys/findScores';
+import { OTHER_SPLIT } from '../reading/keys/guessRoles';
 import { numberedModels } from '../reading/names/checkpoints';
 import { asFlag, type Meaning } from '../reading/reading';
 import { firstMatch, restated } from '../reading/template';
 import { count, listOf } from '../text/phrases';
 import { factsOf } from './facts/runFacts';
+import { isRow } from './facts/steps';
 import { editFor, fieldsOf, globFor, type Field } from './fields';
 import { fieldInQuestion, layoutInQuestion } from './question';
 import { MOST_SETS } from './roles/resolveRoles';
 import type { Comparison, KeyInfo, StudyEdit, StudyRun } from './study';
+import { type Study } from './study';
 
 type Choice = { label: string; edit: StudyEdit };
 type OfKeys = 'question' | 'scores' | 'direction' | 'left-out' | 'respelled' | 'metric';
@@ -40,7 +43,7 @@ export const tooManySetsMessage = (sets: number): string =>
   `${count(sets, 'test set')} are too many to compare: the limit is ${MOST_SETS}.`;
 
 /** What was assumed of these runs, with what is controlled for first. */
-export function assumptionsOf({ runs: all }: { runs: readonly StudyRun[] }): Assumption[] {
+export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'isUnchosen'>): Assumption[] {
   // A zero-shot baseline is a yardstick for the other runs, and nothing is controlled for in it.
   const studied = all.filter(
     (run) => !run.comparison.control.isAssumed || factsOf(run).origin.baseline !== 'zero-shot',
@@ -53,6 +56,12 @@ export function assumptionsOf({ runs: all }: { runs: readonly StudyRun[] }): Ass
   const say = (kind: Assumption['kind'], text: string, flag?: string, choices: Choice[] = []): unknown =>
     assumptions.push({ kind, text, flag, choices });
 
+  if (isUnchosen)
+    say(
+      'question',
+      'Which experiment holds your main results? Several are as likely as this one.',
+      '--experiment NAME',
+    );
   const unread = keysIn(comparisons.flatMap((each) => each.unread));
   if (unread.length > 0) {
     const what = `${listOf(unread)} ${unread.length === 1 ? 'is' : 'are'}`;
@@ -61,16 +70,17 @@ export function assumptionsOf({ runs: all }: { runs: readonly StudyRun[] }): Ass
   }
   const doubt = layoutInQuestion(all);
   if (doubt) {
-    const choices = roleChoices('ood', doubt.keys).slice(0, 1);
-    if (doubt.sign === 'nested')
-      say('question', `Which part of ${doubt.keys[0]} names the test set?`, '--key TEMPLATE', choices);
-    else
-      say(
-        'question',
-        'Which sets were the models all tested on? Over half of the cells are empty.',
-        '--ood GLOB',
-        choices,
-      );
+    const text = {
+      nested: `Which part of ${doubt.keys[0]} names the test set?`,
+      unlike: `Which of ${listOf(doubt.keys)} are scores on test sets? They may be sections of a report.`,
+      sparse: 'Which sets were the models all tested on? Over half of the cells are empty.',
+    }[doubt.sign];
+    say(
+      'question',
+      text,
+      doubt.sign === 'nested' ? '--key TEMPLATE' : '--ood GLOB',
+      roleChoices('ood', doubt.keys).slice(0, 1),
+    );
   }
   const tooMany = comparisons.find(({ tooManySets }) => tooManySets)?.tooManySets;
   if (tooMany) say('too-many-sets', tooManySetsMessage(tooMany), '--ood GLOB');
@@ -122,7 +132,9 @@ export function assumptionsOf({ runs: all }: { runs: readonly StudyRun[] }): Ass
   const leftOut = comparisons.flatMap((each) =>
     each.ood.length > 0 || each.kind === 'loss'
       ? each.leftOut
-      : each.leftOut.filter(({ leftOutAs }) => leftOutAs === OTHER_METRICS),
+      : each.leftOut.filter(
+          ({ leftOutAs }) => leftOutAs === OTHER_METRICS || (leftOutAs === OTHER_SPLIT && runs.every(isRow)),
+        ),
   );
   for (const [what, some] of bucketsOf(leftOut, ({ leftOutAs }) => leftOutAs)) {
     const keys = keysIn(some);

@@ -3,6 +3,7 @@ import { squashed } from '../benchmarks/catalogue';
 import { bucketsOf } from '../buckets';
 import { runNameOfFile } from '../logs/paths';
 import { memo } from '../memo';
+import { areUnknown } from '../reading/names/fields';
 import { Refusal } from '../refusal';
 import { isVendored, namesTheData, standingOf } from '../reading/guess/places';
 import { isStated } from '../reading/reading';
@@ -12,7 +13,7 @@ import { factsOf } from './facts/runFacts';
 import { isRow } from './facts/steps';
 import { compileGlob } from './glob';
 import { guessBaseline } from './groups';
-import { fieldInQuestion } from './question';
+import { fieldInQuestion, isInQuestion } from './question';
 import { partOfStudy } from './scores/filters';
 import { A_SWEEP, byShape, testedKeys } from './shapes';
 import type { Group, Study, StudyRun } from './study';
@@ -21,6 +22,8 @@ import type { Group, Study, StudyRun } from './study';
 export interface Experiment {
   name: string;
   runs: readonly StudyRun[];
+  /** Among many experiments, several are as likely as this to be the main one. */
+  isContested?: boolean;
 }
 
 /**
@@ -119,24 +122,37 @@ function weightOf({ runs, name }: Experiment, groups: readonly Group[]): number 
   const { comparison, run } = bySets[Math.floor(bySets.length / 2)];
   const folders = run.id.toLowerCase().split('/');
   const standing = standingOf([...folders.slice(0, -1), name], basename(run.files[0]));
+  const isOfSets =
+    run.reading?.some(({ meaning }) => meaning === 'set') === true ||
+    !areUnknown(comparison.ood.map(({ set }) => set));
   const signs: [boolean, number][] = [
     [own.length === 0, -1000],
-    [run.reading?.some(isStated) === true, 300],
+    [true, 300 * new Set(run.reading?.filter(isStated).map(({ column, text }) => column ?? text)).size],
     [comparison.ood.length > 0, 100],
     [testedKeys(comparison).length > 1 && comparison.ood.length > 0, 60],
     [runs.some(({ growing, checkpoints }) => growing && checkpoints > 1), 75],
     [groups.length > 1, 50],
+    [isOfSets, 5],
     [standing === 'aside', -25],
     [standing === 'main', 3],
-    [comparison.unread.length > 0 || fieldInQuestion(runs) !== undefined, -55],
+    [comparison.unread.length > 0 || isInQuestion(runs), -55],
     [guessBaseline(groups.map((group) => group.name)) >= 0, 4],
     [comparison.inDomain.length > 0, 2],
     [comparison.ood.some(({ isUndirected }) => isUndirected), -2],
     [runs.some(({ checkpoints }) => checkpoints > 1), 2],
   ];
-  const size = Math.log(runs.length) / 2 + Math.log(1 + Math.min(comparison.ood.length, 8));
-  return signs.reduce((total, [holds, weight]) => total + Number(holds) * weight, size - folders.length / 4);
+  const sets = comparison.ood.length;
+  const size = Math.log(runs.length) / 2 + Math.log(1 + Math.min(sets, 8)) + Math.log(1 + sets) / 10;
+  return signs.reduce(
+    (total, [holds, weight]) => total + Number(holds) * weight,
+    size - run.files[0].split(sep).length / 4,
+  );
 }
+
+const MANY = 8;
+const RIVALS = 3;
+/** Weights that are this close differ in size and wording, and in no sign of what people came for. */
+const AS_LIKELY = 10;
 
 /** The likeliest main one first, and vendored code and fixtures last. */
 export const experimentsOf = memo((study: Study): readonly Experiment[] => {
@@ -178,13 +194,15 @@ export const experimentsOf = memo((study: Study): readonly Experiment[] => {
     const folder = basename(dirname(place));
     return `${folder}/${folder === name ? basename(place) : name}`;
   };
-  return found
+  const ranked = found
     .map((experiment) => ({ ...experiment, weight: weightOf(experiment, groupsOf(experiment.runs)) }))
-    .sort((a, b) => b.weight - a.weight)
-    .map(({ name, runs }) => ({
-      name: unique(namesakes.get(name)?.length === 1 ? name : longerName(name, runs)),
-      runs: runs.toSorted((a, b) => (position.get(a) ?? 0) - (position.get(b) ?? 0)),
-    }));
+    .sort((a, b) => b.weight - a.weight);
+  const isContested = ranked.length >= MANY && ranked[0].weight - ranked[RIVALS].weight < AS_LIKELY;
+  return ranked.map(({ name, runs }) => ({
+    isContested,
+    name: unique(namesakes.get(name)?.length === 1 ? name : longerName(name, runs)),
+    runs: runs.toSorted((a, b) => (position.get(a) ?? 0) - (position.get(b) ?? 0)),
+  }));
 });
 
 /** One experiment as a study of its own. */
@@ -193,6 +211,12 @@ export const studyOf = memo((experiment: Experiment, study: Study): Study => {
   const part = partOfStudy(study, new Map(experiment.runs.map((run) => [run, run])));
   return Object.assign(part, { experiment: experiment.name, whole: study, filteredOut: study.filteredOut });
 });
+
+const unchosen = memo((study: Study): Study => ({ ...study, isUnchosen: true }));
+
+/** The same where nobody chose the experiment. */
+export const studyByDefault = (experiment: Experiment, study: Study): Study =>
+  experiment.isContested ? unchosen(studyOf(experiment, study)) : studyOf(experiment, study);
 
 /** The runs of the experiments that a name or a glob stands for. With none, all. */
 export function experimentNamed(study: Study, name?: string): Study {
@@ -215,7 +239,7 @@ export function experimentNamed(study: Study, name?: string): Study {
 
 export function mainExperiment(study: Study): Study {
   const main = experimentsOf(study).at(0);
-  return main ? studyOf(main, study) : study;
+  return main ? studyByDefault(main, study) : study;
 }
 
 /** The experiment that holds a run, a group or a log. */

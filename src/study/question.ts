@@ -1,14 +1,14 @@
 /** The one thing that has to be asked of some runs before there can be a verdict. */
 
-import { testedIn, type Comparison, type StudyRun } from './study';
 import { bucketsOf } from '../buckets';
 import { lastValue } from '../logs/seriesTable';
-import { fieldInDoubt, holdsFields } from '../reading/names/fields';
+import { areUnknown, fieldInDoubt, holdsFields } from '../reading/names/fields';
 import { setInNames } from '../reading/names/grid';
 import { isStated } from '../reading/reading';
 import { factsOf } from './facts/runFacts';
 import { isRow } from './facts/steps';
 import { fieldsOf, type Field } from './fields';
+import { testedIn, type Comparison, type KeyInfo, type StudyRun } from './study';
 
 /** The rows' own names, if each comes again in three tables or more. */
 function recurringNames(runs: readonly StudyRun[]): string[] {
@@ -46,16 +46,30 @@ export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Fi
 const FEWEST_SETS = 4;
 const RUNS_LOOKED_AT = 200;
 
+/** `{"face_level": {...}, "timing": {...}}` are the sections of a report. Sets would be scored alike. */
+function areUnlike({ keys, comparison: { ood, inDomain } }: StudyRun): boolean {
+  const metricsOn = ({ set }: KeyInfo): string =>
+    keys
+      .flatMap((info) => (info.set === set && info.role === 'ood' ? info.kind : []))
+      .sort()
+      .join();
+  return (
+    ood.every(({ key }) => key.includes('/')) &&
+    areUnknown(ood.map(({ set }) => set)) &&
+    (new Set(ood.map(metricsOn)).size > 1 || inDomain.some(({ kind }) => kind !== ood[0].kind))
+  );
+}
+
 /**
  * A sign that a guessed table was put together wrongly, though no one field is in doubt: its models mostly lack each
- * other's sets, or its sets' names are whole paths.
+ * other's sets, its sets' names are whole paths, or they are unknown names with unlike scores.
  */
 export function layoutInQuestion(
   runs: readonly StudyRun[],
-): { sign: 'sparse' | 'nested'; keys: string[] } | undefined {
+): { sign: 'sparse' | 'nested' | 'unlike'; keys: string[] } | undefined {
   const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
   const keys = [...new Set(comparisons.flatMap(({ ood }) => ood.map(({ key }) => key)))];
-  if (keys.length < FEWEST_SETS || areSetsChosen(comparisons)) return undefined;
+  if (keys.length === 0 || areSetsChosen(comparisons)) return undefined;
   const readings = [...new Set(runs.map(({ run }) => run.reading))];
   const isGuessed = readings.every(
     (reading) => reading?.some(({ by }) => by === 'evidence') && !reading.some(isStated),
@@ -63,6 +77,9 @@ export function layoutInQuestion(
   if (!isGuessed || runs.some(({ growing }) => growing)) return undefined;
   const sets = comparisons.flatMap(({ ood }) => ood.map(({ set }) => set));
   const isPlaced = readings.some((reading) => reading?.some(({ meaning }) => meaning === 'set'));
+  if (!isPlaced && runs[0].run.format.startsWith('json') && areUnlike(runs[0]))
+    return { sign: 'unlike', keys };
+  if (keys.length < FEWEST_SETS) return undefined;
   if (!isPlaced && runs.every(isRow) && holdsFields(sets)) return { sign: 'nested', keys };
   const sample = runs.filter((_, at) => at % Math.ceil(runs.length / RUNS_LOOKED_AT) === 0);
   const filled = sample.flatMap(({ run, comparison }) =>

@@ -169,6 +169,8 @@ export interface Study {
   /** For one experiment of a study: its name, and that study. */
   experiment?: string;
   whole?: Study;
+  /** It was taken only for want of a choice among many like it, so its table gets no verdict. */
+  isUnchosen?: boolean;
 }
 
 /** The part of the logs that is analysed. A run must pass them all. */

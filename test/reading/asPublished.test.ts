@@ -315,3 +315,174 @@ it('takes no unknown word on another metric for a set, and says so', async () =>
   expect((await cli('compare', folderWith(files))).stdout).toContain('Left out as other metrics of one set');
   expect(await shown(files)).toEqual(['a: eval=0.91', 'b: eval=0.95']);
 });
+
+const cross = (first: string[], second: (string | number)[]) =>
+  first.flatMap((a, i) => second.map((b, j) => ({ a, b, score: `0.${i + 5}${j + 1}` })));
+
+describe('a column beside the models', () => {
+  const numbered = (heading: string) => ({
+    'results.csv': lines(
+      `dataset,model,${heading},auc`,
+      ...['cora', 'pubmed'].flatMap((set) =>
+        cross(['gae', 'vgae'], [1, 2, 3]).map(({ a, b, score }) => `${set},${a},${b},${score}`),
+      ),
+    ),
+  });
+  const pooled = ['gae: cora=0.52 pubmed=0.52', 'vgae: cora=0.62 pubmed=0.62'];
+
+  it('of run numbers holds seeds', async () => expect(await shown(numbered('run'))).toEqual(pooled));
+
+  it('holds seeds when the user says so, whatever its name', async () => {
+    for (const heading of ['run', 'name', 'attempt'])
+      expect(await shown(numbered(heading), '--column', `${heading}=seed`)).toEqual(pooled);
+  });
+
+  it('of forecast horizons divides each set', async () =>
+    expect((await shown(numbered('pred_len')))[0]).toMatch(
+      /^gae: cora\/1=0.51 cora\/2=0.52 cora\/3=0.53 pubmed/,
+    ));
+
+  it('of episodes that succeed or fail holds examples', async () => {
+    const rows = ['bc', 'act'].flatMap((policy, p) =>
+      ['maze', 'desk'].flatMap((env) =>
+        [0, 1, 2, 3].map((episode) => `${policy},${env},${episode},${+(episode <= p)}`),
+      ),
+    );
+    expect(await shown({ 'rollouts.csv': lines('policy,env,episode,success', ...rows) })).toEqual([
+      'act: desk=0.5 maze=0.5',
+      'bc: desk=0.25 maze=0.25',
+    ]);
+  });
+
+  it('keeps a set that is called random', async () => {
+    const rows = cross(['gin', 'gcn'], ['random', 'scaffold']).map(({ a, b, score }) => `${a},${b},${score}`);
+    expect(await shown({ 'results.csv': lines('model,split,auc', ...rows) })).toContain(
+      'gin: random=0.51 scaffold=0.52',
+    );
+  });
+});
+
+describe('a validation and a test score for each model and domain', () => {
+  const files = Object.fromEntries(
+    cross(['erm', 'swad'], ['photo', 'sketch', 'cartoon']).map(({ a, b, score }) => [
+      `output/${a}/${b}/results.json`,
+      json({ val_acc: 0.97, test_acc: +score }, null, 1),
+    ]),
+  );
+  it('are compared on the test score', async () => {
+    for (const flags of [[], ['--path', '{model}/{set}/results.json']])
+      expect(await shown(files, ...flags)).toContain('erm: cartoon=0.53 photo=0.51 sketch=0.52');
+  });
+});
+
+it('says that a table of one data set is ranked without its test score', async () => {
+  const folder = folderWith({
+    'results.csv': lines('model,val_acc,test_acc', 'cnn,0.91,0.85', 'vit,0.89,0.87'),
+  });
+  expect((await cli('compare', folder)).stdout).toContain(
+    'Left out as another split of the same data: test_acc',
+  );
+});
+
+it('takes only the keys of a template that has no field but the metric', async () => {
+  const scores = (valid: number, test: number) =>
+    json({ valid: { acc: valid }, test: { acc: test } }, null, 1);
+  const files = { 'results/bpr-books.json': scores(0.9, 0.25), 'results/bpr-films.json': scores(0.8, 0.5) };
+  expect(await shown(files, '--path', '{model}-{set}.json', '--key', 'test/{metric}')).toEqual([
+    'bpr: books=0.25 films=0.5',
+  ]);
+});
+
+it('keeps every set of a suite whose kinds of task have metrics of their own', async () => {
+  const summary = (x: number) =>
+    json(
+      {
+        Classification: { reviews: { macro_f1: x } },
+        Retrieval: { faqs: { 'ndcg@10': x / 2 } },
+        STS: { pairs: { spearman: x / 4 } },
+      },
+      null,
+      1,
+    );
+  expect(await shown({ 'bge/summary.json': summary(0.8), 'gte/summary.json': summary(0.4) })).toContain(
+    'bge: Classification/reviews=0.8 Retrieval/faqs=0.4 STS/pairs=0.2',
+  );
+});
+
+it('finds the models inside records that are each of one set', async () => {
+  const record = (dataset: string, x: number) => ({
+    dataset,
+    results: { dense: { 'map@1': 0.1, 'ndcg@10': x }, hybrid: { 'map@1': 0.2, 'ndcg@10': x / 2 } },
+  });
+  expect(
+    await shown({ 'results.json': json([record('scifact', 0.7), record('fiqa', 0.5)], null, 1) }),
+  ).toEqual(['dense: fiqa=0.5 scifact=0.7', 'hybrid: fiqa=0.25 scifact=0.35']);
+});
+
+it('reads a file a method with any number of seeds for each game', async () => {
+  const games = (...seeds: number[]) =>
+    json({ Alien: seeds, Boxing: seeds.map((seed) => seed / 10), Pong: seeds });
+  const files = {
+    'results/human.json': games(700.5),
+    'results/kestrel.json': games(...Array.from({ length: 12 }, (_, seed) => (seed % 2 ? 100.5 : 300.5))),
+  };
+  expect(await shown(files)).toEqual([
+    'human: Alien=700.5 Boxing=70.05 Pong=700.5',
+    'kestrel: Alien=200.5 Boxing=20.05 Pong=200.5',
+  ]);
+});
+
+it('keeps two long tables whole where they disagree on a set that both have', async () => {
+  const table = (sets: string[], digit: number) =>
+    lines(
+      'model,dataset,acc',
+      ...cross(['fcn', 'mlp'], sets).map(({ a, b, score }) => `${a},${b},${score}${digit}`),
+    );
+  const files = {
+    'one.csv': table(['wafer', 'beef', 'car', 'fish'], 1),
+    'two.csv': table(['wafer', 'ecg', 'libras'], 2),
+  };
+  expect(await shown(files, '--experiment', 'two.csv')).toContain('fcn: ecg=0.522 libras=0.532 wafer=0.512');
+  expect(await shown(files, '--experiment', 'one.csv')).toContain(
+    'fcn: beef=0.521 car=0.531 fish=0.541 wafer=0.511',
+  );
+});
+
+it("pools the seeds in Hydra's dated folders", async () => {
+  const files = cross(['erm', 'jtt'], [0, 1]).flatMap(({ a, b, score }, at) => [
+    [`outputs/2024-06-0${at + 1}/10-20-05/.hydra/config.yaml`, `method: ${a}\nseed: ${b}\n`],
+    [`outputs/2024-06-0${at + 1}/10-20-05/metrics.json`, json({ val_acc: 0.9, ood_acc: +score }, null, 1)],
+  ]);
+  expect(await shown(Object.fromEntries(files))).toEqual([
+    'erm: ood=0.515 val=0.9',
+    'jtt: ood=0.615 val=0.9',
+  ]);
+});
+
+it("leaves the better direction of an attack's success to the user", async () => {
+  const rows = cross(['llama', 'qwen'], ['advbench', 'harmbench']).map(
+    ({ a, b, score }) => `${a},${b},${score}`,
+  );
+  const files = { 'results.csv': lines('model,benchmark,attack_success_rate', ...rows) };
+  expect((await cli('compare', folderWith(files))).stdout).toContain('Nothing shows whether higher or lower');
+  expect(await shown(files, '--direction', 'lower')).toContain('llama: advbench↓=0.51 harmbench↓=0.52');
+});
+
+it('gives a printed dictionary under each heading to that set, at one step', async () => {
+  const printed = (x: number) =>
+    lines('prep_anim', `{'eval_accuracy': ${x}}`, '', 'vp_coord', `{'eval_accuracy': ${x / 2}}`);
+  expect(await shown({ 'results/bert.txt': printed(0.5), 'results/xlmr.txt': printed(0.9) })).toEqual([
+    'bert: prep_anim=0.5 vp_coord=0.25',
+    'xlmr: prep_anim=0.9 vp_coord=0.45',
+  ]);
+});
+
+it('averages unnamed rows that are said to be examples', async () => {
+  const files = {
+    'a2c-maze/0.monitor.csv': lines('r,l', '1.5,9', '2.5,8'),
+    'ppo-maze/0.monitor.csv': lines('r,l', '3.5,7', '6.5,9'),
+  };
+  expect(
+    await shown(files, '--path', '{model}-{set}/*.csv', '--column', 'row=example', '--column', 'r=score'),
+  ).toEqual(['a2c: maze=2', 'ppo: maze=5']);
+});

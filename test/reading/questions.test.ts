@@ -100,3 +100,50 @@ it('asks which level of a long JSON path names the set, until a template says', 
   const { stdout } = await cli('compare', folder, '--key', '{model}/conditions/{condition}/{set}/{metric}');
   expect(stdout).toMatch(/Of 4 models, lstm/);
 });
+
+it.each([
+  ['load', ['0HP', '1HP', '2HP']],
+  ['distance', ['5', '10', '20']],
+])('asks of the column %s, whose cells come again under every model', async (heading, cells) => {
+  const rows = ['svm', 'cnn'].flatMap((model, m) =>
+    cells.map((cell, c) => `${model},${cell},0.${9 - c}${m}`),
+  );
+  const folder = folderWith({ 'results.csv': [`model,${heading},acc`, ...rows, ''].join('\n') });
+  expect((await cli('compare', folder)).stdout).toMatch(new RegExp(`--column ${heading}=set[^]*no verdict`));
+  expect((await cli('compare', folder, '--column', `${heading}=set`)).stdout).toContain('Of 2 models, cnn');
+});
+
+it('asks whether the unlike sections of a report are sets', async () => {
+  const report = (auc: number) =>
+    JSON.stringify({ test: { loss: 0.4 }, probe: { auc, acc: 0.5 }, strata: { auc: auc / 2 } }, null, 1);
+  const folder = folderWith({ 'cnn/results.json': report(0.7), 'vit/results.json': report(0.8) });
+  expect((await cli('compare', folder)).stdout).toMatch(/They may be sections of a report[^]*no verdict/);
+  expect((await cli('compare', folder, '--ood', 'probe')).stdout).not.toContain(NO_VERDICT);
+});
+
+describe('many experiments that are as likely as each other', () => {
+  const tables = (count: number) =>
+    folderWith(
+      Object.fromEntries(
+        Array.from({ length: count }, (_, at) => [
+          `table_${'abcdefgh'[at]}.csv`,
+          `model,val_acc,ood_acc\ncnn,0.9${at},0.5${at}\nvit,0.8${at},0.6${at}\n`,
+        ]),
+      ),
+    );
+
+  it('get no verdict until one is chosen', async () => {
+    const folder = tables(8);
+    for (const command of ['compare', 'overview'])
+      expect((await cli(command, folder)).stdout).toMatch(
+        /Which experiment holds your main results[^]*no verdict/,
+      );
+    expect((await cli('compare', folder, '--experiment', 'table_c.csv')).stdout).toContain(
+      'vit has the best score on ood (62.0)',
+    );
+    expect((await cliJson('compare', folder)).tables).toHaveLength(8);
+  });
+
+  it('are not asked about where they are few', async () =>
+    expect((await cli('compare', tables(3))).stdout).not.toContain(NO_VERDICT));
+});

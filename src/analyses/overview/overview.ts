@@ -67,7 +67,7 @@ export function overviewOf(
   };
   const isTraining =
     study.runs.some(({ growing }) => growing) && resolveSubject(study, choices)?.lead.growing;
-  const isAsked = isInQuestion(study.runs);
+  const isAsked = study.isUnchosen === true || isInQuestion(study.runs);
   const leads = ({ id }: AnyAnalysis): number => Number(id === (first || (isTraining && 'curves')));
   for (const analysis of ANALYSES.toSorted((a, b) => leads(b) - leads(a))) {
     if (cards.filter(hasPicture).length >= most) break;

@@ -1,5 +1,5 @@
 import { ALPHA } from '../../stats/distributions';
-import { fieldInQuestion, isInQuestion, layoutInQuestion } from '../../study/question';
+import { fieldInQuestion, layoutInQuestion } from '../../study/question';
 import { namesOf, count, listOf, sentences } from '../../text/phrases';
 import {
   decidingColumn,
@@ -191,14 +191,18 @@ function withoutDirection(table: ResultsTable): string {
   return sentences(...spans) || 'No two models have a score on one set.';
 }
 
+/** What has to be known before there can be a verdict, if anything. */
+export function awaitedBy({ columns, scores, isUnchosen }: ResultsTable): string | undefined {
+  if (columns.every(({ role }) => role === 'unknown')) return 'which columns are scores';
+  if (fieldInQuestion(scores.runs)) return 'whether its rows are models or test sets';
+  if (layoutInQuestion(scores.runs)) return 'that its columns are the test sets';
+  return isUnchosen ? 'that this is the experiment that you mean' : undefined;
+}
+
 export function headlineOf(table: ResultsTable): string {
   const { rows, columns, baseline } = table;
-  if (columns.every(({ role }) => role === 'unknown'))
-    return 'The table is shown as read, with no verdict until it is known which columns are scores.';
-  if (fieldInQuestion(table.scores.runs))
-    return 'The table is shown as read, with no verdict until it is known whether its rows are models or test sets.';
-  if (layoutInQuestion(table.scores.runs))
-    return 'The table is shown as read, with no verdict until it is known that its columns are the test sets.';
+  const awaited = awaitedBy(table);
+  if (awaited) return `The table is shown as read, with no verdict until it is known ${awaited}.`;
   if (rows.length > 1 && !isDirected(columns)) return withoutDirection(table);
   if (rows.length > 1) return baseline ? againstBaseline(table, baseline) : ranking(table);
   const [row] = rows;
@@ -212,10 +216,11 @@ export function headlineOf(table: ResultsTable): string {
 }
 
 /** Empty where the table has no verdict to act on. */
-export function nextStepOf({ rows, columns, differences, baseline, flip, scores }: ResultsTable): string {
+export function nextStepOf(table: ResultsTable): string {
+  const { rows, columns, differences, baseline, flip } = table;
+  if (awaitedBy(table)) return '';
   if (flip) return 'Report every set, not one.';
-  const isOpen = rows.some(({ isUnfinished }) => isUnfinished) || isInQuestion(scores.runs);
-  if (isOpen || !isDirected(columns)) return '';
+  if (rows.some(({ isUnfinished }) => isUnfinished) || !isDirected(columns)) return '';
   if (differences.length === 0) return rows.length > 1 ? '' : 'Add a second model with the same sets.';
   const by = baseline ? undefined : decidingColumn(columns);
   const deciding = differences.filter(({ column }) => !by || column === by);

@@ -15,7 +15,7 @@ import type { IntervalSource } from '../shared/samples';
 import { tablesOf } from '../shared/tables';
 import { resultsTables, type Asked } from './compare';
 import { changesJson, changesOn, presentChanges, type Changes } from './examples';
-import { describeCloseCall, describeFlip, headlineOf, nextStepOf } from './headline';
+import { awaitedBy, describeCloseCall, describeFlip, headlineOf, nextStepOf } from './headline';
 import { estimatesOf, sheetOf, tableJson } from './json';
 import { answerOf, controlsOf, tableOf } from './present';
 import { isDirected, type ResultsTable } from './result';
@@ -63,7 +63,7 @@ function methodOf({ tables }: Results): string {
 function findingOf(table: ResultsTable): Finding | [] {
   const { flip, closeCall, name, baseline, rule, provisional } = table;
   const tests = flip ? [...flip.ahead, ...flip.behind] : closeCall && [closeCall];
-  if (!tests) return [];
+  if (!tests || awaitedBy(table)) return [];
   const [{ row, rival, column }] = tests;
   const groups = [row.name, rival.name];
   const keys = tests.flatMap((test) => test.column.key || []);
@@ -126,7 +126,8 @@ export const RESULTS: Analysis<Params, Results> = {
 
   compute({ study, params }) {
     const results = attempt(() => {
-      const tables = tablesFor(study, params);
+      const isUnchosen = study.isUnchosen && !params.baseline && !params.model;
+      const tables = tablesFor(study, params).map((table) => (isUnchosen ? { ...table, isUnchosen } : table));
       return params.examples === undefined
         ? { tables }
         : { tables, changes: changesOn(tables, params.examples, params.row) };

@@ -63,6 +63,8 @@ export interface ResultsTable {
   rows: readonly Row[];
   baseline?: Row;
   isBaselineGuessed: boolean;
+  /** See `Study`. Naming a side is a choice too. */
+  isUnchosen?: boolean;
   /** Those of every column. */
   differences: readonly Difference[];
   flip?: Flip;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { bucketsOf } from '../../buckets';
 import { memo } from '../../memo';
-import { isOneShape, shapeOf, type TableShape } from '../../reading/guess/sameRun';
+import { isBookkeeping, isOneShape, shapeOf, type TableShape } from '../../reading/guess/sameRun';
 import { PathReader, type FileContent } from '../../reading/pathReader';
 import { holdsOnlyExamples } from '../examples';
 import { parentOf } from '../paths';
@@ -122,18 +122,22 @@ const mergeTables = memo(
   (tables) => ({ owner: tables[0], inputs: tables }),
 );
 
+function repeatsScore(rows: readonly Draft[]): boolean {
+  const keys = rows.flatMap(({ series }) => series.keys.filter((key) => !isBookkeeping(key)));
+  return new Set(keys).size < keys.length;
+}
+
 /** Rows of one name are one model. But where two versions of a table differ, each keeps even the rows that agree. */
 function mergeRows(rows: readonly Draft[]): Draft[] {
   const models = [...bucketsOf(rows, ({ name }) => name).values()].map((own) => ({
     own,
     merged: mergeDrafts(own),
-    isRepeated: own.every(({ series }) => isDeepStrictEqual(series.keys, own[0].series.keys)),
   }));
   const areVersions = models.some(
-    ({ merged: [run, other], isRepeated }) => isRepeated && (other ?? run?.problems[0]),
+    ({ own, merged: [run, other] }) => (other ?? run?.problems[0]) && repeatsScore(own),
   );
-  return models.flatMap(({ own: [first, ...others], merged, isRepeated }) =>
-    areVersions && isRepeated && merged.length === 1 ? [first, ...others.map(namedByFile)] : merged,
+  return models.flatMap(({ own: [first, ...others], merged }) =>
+    areVersions && merged.length <= others.length ? [first, ...others.map(namedByFile)] : merged,
   );
 }
 

@@ -67,7 +67,8 @@ export function splitByKeys(
     const fields = fieldsIn(whole, match.slots);
     const [set, metric, score] = OF_THE_KEY.map((slot) => fields.get(slot));
     for (const slot of OF_THE_KEY) fields.delete(slot);
-    const name = fields.size === 0 ? whole : [set, metric ?? score].filter(Boolean).join('/');
+    const name =
+      fields.size === 0 && set !== undefined ? whole : [set, metric ?? score].filter(Boolean).join('/');
     if (set !== undefined) split.hints.set(name, { set, metric: metric ?? score, isScore: true });
     else if (metric !== undefined || (name === '' && isStated(match.statement)))
       split.hints.set(name, { isScore: true });

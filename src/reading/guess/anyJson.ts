@@ -49,7 +49,7 @@ function readJson(value: unknown, source: Source): LogContent {
   const members = Object.entries(value).filter(([key]) => !words.isStepName(key));
   const place = { name: OWN_NAME.test(stem) ? undefined : stem };
   const object = withoutClasses(Object.fromEntries(members));
-  const repeats = repeatsIn(object);
+  const repeats = repeatsIn(object, place.name);
   const content = readRecords(repeats?.rows ?? [object], source, {
     format: FORMAT,
     stated: repeats?.stated,

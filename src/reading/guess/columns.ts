@@ -97,7 +97,9 @@ function guessExample(table: SheetProfile): void {
   const likely =
     table.meaning('step').length > 0
       ? undefined
-      : table.named(words.LIKELY_EXAMPLE_NAMES).find((at) => table.variety(at) <= 1 / 2);
+      : table
+          .named([...words.LIKELY_EXAMPLE_NAMES, ...(isGraded(table) ? ['episode'] : [])])
+          .find((at) => table.variety(at) <= 1 / 2);
   const example = table.open().find((at) => words.EXAMPLE_ID.test(table.names[at])) ?? likely;
   const hasModels =
     example === likely || [...table.meaning('model'), ...table.named(words.RUN_NAMES)].length > 0;
@@ -109,15 +111,19 @@ function guessExample(table: SheetProfile): void {
   }
 }
 
+/** Whether each row is right or wrong. */
+const isGraded = (table: SheetProfile): boolean =>
+  table
+    .scores()
+    .filter((at) => words.OUTCOME.test(table.names[at]) || /^(acc|em|score|success)$/.test(table.names[at]))
+    .some((at) => table.valuesOf(at).every((cell) => cell === 0 || cell === 1));
+
 /** One model's answers, as in `llama/gsm8k.jsonl`. A training's generations name no set, and are left alone. */
 function gradesOneSet(table: SheetProfile): boolean {
-  const isGrade = (at: number): boolean =>
-    (words.OUTCOME.test(table.names[at]) || /^(acc|em|score)$/.test(table.names[at])) &&
-    table.valuesOf(at).every((cell) => cell === 0 || cell === 1);
   const { path } = table.source;
   return (
     table.meaning('step').length === 0 &&
-    table.scores().some(isGrade) &&
+    isGraded(table) &&
     BENCHMARKS.mentionedIn(`${folderName(path)}/${fileStem(path)}`).length > 0
   );
 }
@@ -135,6 +141,17 @@ function namesCheckpoints({ sheet }: SheetProfile, at: number, step: number): bo
 
 const COUNTED = new RegExp(String.raw`(?<=(${words.COUNT_WORD})\D?)\d+`, 'gi');
 
+/** `run` 1 to 10, again under each model. */
+function numbersRepeats(table: SheetProfile, at: number, others: readonly number[]): boolean {
+  const { names } = table;
+  return (
+    /^run(_id)?$/.test(names[at]) &&
+    table.valuesOf(at).every((cell) => /^\d+$/.test(String(cell))) &&
+    !others.some((other) => words.SEED_NAMES.includes(names[other])) &&
+    others.some((other) => table.isText(other) && table.isCrossed(at, other))
+  );
+}
+
 function guessRuns(table: SheetProfile, isPlain: boolean): void {
   const { names } = table;
   const [step] = table.meaning('step');
@@ -150,6 +167,8 @@ function guessRuns(table: SheetProfile, isPlain: boolean): void {
     const changes =
       step !== undefined && name !== 'run' && (name === 'img_size' || namesCheckpoints(table, at, step));
     if (isSerial) table.decide(at, 'setting', 'each row has its own');
+    else if (numbersRepeats(table, at, found))
+      table.decide(at, 'seed', 'each model has the same few numbers', { tellsRuns: true, isLogged: false });
     else if (!changes) table.decide(at, meaningOfRunColumn(name), BY_NAME, { tellsRuns: true });
   }
 }

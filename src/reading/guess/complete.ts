@@ -48,7 +48,7 @@ export function completed(table: SheetProfile, decision: ColumnDecision, form: F
     decision.isLogged ??
     (mayBeLogged && table.isNumeric(at) && !stated && !(form.settingsAreLabels && table.isSetting(at)));
   const isName =
-    words.holdsNames(name) ||
+    (words.holdsNames(name) && meaning !== 'seed') ||
     name === words.ROW_LABEL ||
     (meaning === 'model' && !RUN_COLUMNS.includes(name));
   // The study knows a seed and a training set by their usual names.
@@ -60,11 +60,11 @@ export function completed(table: SheetProfile, decision: ColumnDecision, form: F
     tellsRuns,
     isLogged,
     as:
-      name === 'run'
+      name === 'run' && !usual
         ? ''
         : isLogged
           ? own
-          : ((stated || decision.by === 'assumption' ? usual : undefined) ??
+          : ((stated || (!words.SEED_NAMES.includes(name) && meaning === 'seed') ? usual : undefined) ??
             own.replace(/^(config|args|hparams)\//, '')),
     names: !mayName ? undefined : isName || (tellsRuns && form.spellsNames) ? 'always' : 'if-needed',
     isKnownSetting: table.isSetting(at) || (stated && meaning !== 'model'),
@@ -102,7 +102,7 @@ export function inOrder(table: SheetProfile, decisions: ColumnDecision[], form: 
         : SET_ORDER.indexOf(SET_ORDER.includes(table.names[at]) ? table.names[at] : OTHER_HEADING);
     if (decision === first) return -2;
     if (!tellsRuns) return RUN_COLUMNS.length + 1 + Number(isLogged ?? false);
-    const rank = RUN_COLUMNS.indexOf(table.names[at]);
+    const rank = RUN_COLUMNS.indexOf(decision.as === 'seed' ? 'seed' : table.names[at]);
     return rank < 0 && meaning !== 'model' ? RUN_COLUMNS.length : rank;
   };
   const ranks = new Map(decisions.map((decision) => [decision, rankOf(decision)]));

@@ -82,12 +82,13 @@ export function kindOfJson(file: LogFile): 'lists' | 'object' | undefined {
     words.isScoreName(name) || isSetName(name) || (isBareMetric(name) && !/loss/.test(name));
   const holdsScores =
     fractions.some(tells) ||
+    (hasModels && fractions.some(namesMetric)) ||
     (fractions.length > 1 &&
       (hasModels || names.some(words.isScoreName) || kindOfNames(names) !== undefined));
   // With a step it is the last line of a log, as DVCLive's `metrics.json` is.
   const mayListSets = fractions.length > 2 && !numbers.some(words.isStepName);
   if (TELLING_NAME.test(stem)) return holdsScores || mayListSets ? 'object' : undefined;
-  const hasNoData = lists.every(({ fraction }) => fraction);
+  const hasNoData = lists.every(({ fraction }) => fraction) || kindOfNames(names) === 'set';
   const folders = path.split('/').slice(-3, -1);
   if (holdsScores && (isSetName(stem) || (hasNoData && folders.some((each) => RESULTS_FOLDER.test(each)))))
     return 'object';

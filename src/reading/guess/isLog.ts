@@ -14,8 +14,10 @@ export type Skip = Pick<LogContent, 'skipped' | 'suggestion'>;
 
 function refusal(why: string, table: SheetProfile, at: number | undefined, text: Meaning): Skip {
   const suggestion = { place: 'column', column: at === undefined ? 'NAME' : table.nameOf(at), text } as const;
+  const turned =
+    text === 'model' ? `, or ${asFlag({ ...suggestion, text: 'set' })} if its rows are test sets` : '';
   return {
-    skipped: `${why}, say ${asFlag(suggestion)}.`,
+    skipped: `${why}, say ${asFlag(suggestion)}${turned}.`,
     suggestion: at === undefined ? undefined : suggestion,
   };
 }
@@ -68,9 +70,13 @@ export function whyNotALog(table: SheetProfile, layout: Layout): Skip | undefine
   const numbersOf = (at: number): number[] =>
     table.valuesOf(at).filter((cell): cell is number => Number.isFinite(cell));
   const isFractional = (at: number): boolean => !numbersOf(at).every(Number.isInteger);
+  // Among many percentages, those of a set of 50 or 100 examples are whole numbers.
+  const arePercentages = scores.length > 5 && 3 * scores.filter(isFractional).length > scores.length;
   const shareWithin = (most: number): number =>
-    scores.filter((at) => isFractional(at) && numbersOf(at).every((value) => value >= 0 && value <= most))
-      .length / scores.length;
+    scores.filter(
+      (at) =>
+        (arePercentages || isFractional(at)) && numbersOf(at).every((value) => value >= 0 && value <= most),
+    ).length / scores.length;
   const hasStep = layout.step !== undefined;
   const hasRuns =
     hasStep || layout.identity.some((at) => names[at] !== 'name') || names.includes(words.ROW_LABEL);

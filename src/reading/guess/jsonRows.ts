@@ -7,6 +7,7 @@ import * as words from '../lexicon/columns';
 import { AXIS, BY_CLASS, CURVE, HOLDER, stepNamed } from '../lexicon/json';
 import { namesMetric } from '../lexicon/metrics';
 import type { Statement } from '../reading';
+import { kindOfNames } from './siblings';
 
 /** pandas' `to_json` writes a column as an object, by the numbers of its rows. */
 function withColumnsAsLists(object: JsonObject): JsonObject {
@@ -77,8 +78,8 @@ export function rowsIn(object: JsonObject): JsonObject[] | undefined {
   return [records, curves].find(({ length }) => length > 0);
 }
 
-const isNumbers = (value: unknown): value is number[] =>
-  Array.isArray(value) && value.length > 1 && value.every((item) => typeof item === 'number');
+const isNumbers = (value: unknown, fewest = 2): value is number[] =>
+  Array.isArray(value) && value.length >= fewest && value.every((item) => typeof item === 'number');
 
 /** `{"seed": 1, "steps": [...], "reward": [...]}` as a row for each step. Any other record stays one row. */
 export function rowsOfRecord(record: unknown): unknown[] {
@@ -99,19 +100,22 @@ const MOST_SEEDS = 10;
 
 /** `isTable` holds where the document has nothing but such lists. */
 const areRepeats = (key: string, name: string, value: unknown, isTable: boolean): value is number[] =>
-  isNumbers(value) &&
-  value.length <= MOST_SEEDS &&
-  (isTable || namesMetric(key) || words.isPlainlySet(name)) &&
+  isNumbers(value, isTable ? 1 : 2) &&
+  (isTable || (value.length <= MOST_SEEDS && (namesMetric(key) || words.isPlainlySet(name)))) &&
   !BY_CLASS.test(key) &&
   !meanAndSpread(key, value);
 
 /**
  * An object whose scores are short lists, as a row for each place in them. They are taken for seeds,
  * unless they run one way, as over epochs or severities, or another list says what the places are. */
-export function repeatsIn(object: JsonObject): { rows: JsonObject[]; stated: Statement[] } | undefined {
+export function repeatsIn(
+  object: JsonObject,
+  run?: string,
+): { rows: JsonObject[]; stated: Statement[] } | undefined {
   const lists: number[][] = [];
   const axes = new Set<number>();
-  const isTable = Object.values(object).every(isNumbers);
+  const mostSeeds = kindOfNames(Object.keys(object)) === 'set' ? MOST_SEEDS ** 2 : MOST_SEEDS;
+  const isTable = Object.values(object).every((value) => isNumbers(value, 1) && value.length <= mostSeeds);
   const rowAt = (members: JsonObject, row: number, path: string): JsonObject =>
     Object.fromEntries(
       Object.entries(members).map(([name, value]) => {
@@ -134,7 +138,11 @@ export function repeatsIn(object: JsonObject): { rows: JsonObject[]; stated: Sta
   return length === 0 || axes.has(length) || (length > 3 && (runOneWay(1) || runOneWay(-1)))
     ? undefined
     : {
-        rows: Array.from({ length }, (_, row) => ({ ...rowAt(object, row, ''), seed: row })),
+        rows: Array.from({ length }, (_, row) => ({
+          ...(isTable && run && { run }),
+          ...rowAt(object, row, ''),
+          seed: row,
+        })),
         stated: [
           { place: 'column', column: 'seed', text: 'seed', by: 'assumption', otherwise: 'step', why },
           ...(isTable && !Object.keys(object).some(namesMetric)

@@ -85,10 +85,16 @@ function byWholeNames(table: SheetProfile): KeyGuess | undefined {
       !words.EXAMPLE_ID.test(names[header]) &&
       !words.CONTENT.test(names[header]) &&
       !headModels(table.valuesOf(header).map(String)));
+  const isFlag = (at: number): boolean =>
+    sheet.rowCount > 20 && table.valuesOf(at).every((cell) => cell === 0 || cell === 1);
   const models = table
     .open()
     .filter(
-      (at) => !texts.includes(at) && !words.OF_THE_SET.test(names[at]) && !words.SUMMARY.test(names[at]),
+      (at) =>
+        !texts.includes(at) &&
+        !words.OF_THE_SET.test(names[at]) &&
+        !words.SUMMARY.test(names[at]) &&
+        !isFlag(at),
     );
   // Only beside a sure header is other text a remark. Elsewhere it may be what names the rows.
   if (models.length < 2 || (!isSure && labels.length < texts.length)) return undefined;

@@ -9,7 +9,7 @@ import { SHIFT_LEVEL } from '../lexicon/siblings';
 import type { Statement } from '../reading';
 import { fieldsIn, matchTemplate } from '../template';
 import { FEWEST_STEPS } from './checkpoints';
-import { differAsModels, isModelName, isSetName, kindOfNames, templateOfPairs } from './siblings';
+import { differAsModels, headsSets, isModelName, isSetName, kindOfNames, templateOfPairs } from './siblings';
 import type { SheetProfile } from './table';
 
 /** Templates for the names of some columns, and what follows for other columns. */
@@ -105,7 +105,11 @@ export function byLevels(table: SheetProfile): KeyGuess | undefined {
   const { isObject } = table.dialect;
   const scores = table.scores().map((at) => table.nameOf(at).split('/'));
   const nested = scores.filter(({ length }) => isObject || length > 1);
-  const main = isObject ? mainMember(nested) : undefined;
+  // Where each record is of one set, what its scores are filed under is no set.
+  const isOfOneSet =
+    table.named(words.RUN_COLUMNS).length === 0 &&
+    table.open().some((at) => headsSets(table.names[at]) && table.isText(at) && table.variety(at) === 1);
+  const main = isObject || isOfOneSet ? mainMember(nested) : undefined;
   const { paths, owners } = withoutOwners(main ?? nested, main ? 1 : 0);
   // In a log, `loss/cnn` and `loss/mlp` are parts of one model.
   const ofModels = isObject ? levelOfModels(paths) : -1;
@@ -150,7 +154,7 @@ export function byLevels(table: SheetProfile): KeyGuess | undefined {
       words.WRAPPER.test(`${name}/`) ||
       words.saysInDomain(name) ||
       (!isObject && words.WAY_OF_SCORING.test(name));
-    const mayBeModels = !names.some(isOfOneModel) && kindOfNames(names) !== 'set';
+    const mayBeModels = !names.some(isOfOneModel) && !names.every(namesSplit) && kindOfNames(names) !== 'set';
     const areKnown = names.some(isModelName);
     // Sections that hold nothing but scores are kinds of task.
     if (isFirst && !counted && mayBeModels && areSections([...byName.values()], level))
@@ -164,7 +168,10 @@ export function byLevels(table: SheetProfile): KeyGuess | undefined {
     if (counted && (counted[0] !== '{' || holdSets || isFirst)) levels.push(counted);
     else if (
       mayBeModels &&
-      (holdSets || isFirst || (areKnown && isOutermost) || (isObject && differAsModels(names)))
+      (holdSets ||
+        isFirst ||
+        ((areKnown || isOfOneSet) && isOutermost) ||
+        (isObject && differAsModels(names)))
     )
       levels.push('{model}');
     else break;
@@ -192,7 +199,7 @@ export function byLevels(table: SheetProfile): KeyGuess | undefined {
 }
 
 /** A report's other numbers are no scores of each of its models. */
-function besideTable(paths: readonly string[][]): Statement[] {
+export function besideTable(paths: readonly string[][]): Statement[] {
   const why = 'it stands beside the table';
   return paths.map((path) => ({
     place: 'column',

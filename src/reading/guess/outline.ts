@@ -4,9 +4,10 @@ import { parentOf, resolveFolder, fileName, fileStem, runNameOfFile } from '../.
 import { holdsOnlyExamples } from '../../logs/examples';
 import type { LogContent } from '../../logs/format';
 import { firstStep, lastStep } from '../../logs/seriesTable';
+import { parseKey } from '../keys/parseKey';
 import * as words from '../lexicon/columns';
 import { isBareMetric, namesMetric } from '../lexicon/metrics';
-import { namesBenchmark, namesSplit } from '../lexicon/sets';
+import { namesBenchmark, namesSplit, VALIDATION_SPLIT } from '../lexicon/sets';
 import { headsSets, isSetName, nameSeveralSets } from './siblings';
 
 const COUNT = String.raw`(?:^|[-_.])(${words.COUNT_WORD})[-_=]?(\d+)`;
@@ -70,12 +71,18 @@ export const namesCheckpoint = (file: string): boolean => segmentsOf(file, true)
 export const isScore = (key: string): boolean =>
   namesMetric(key) || /score/i.test(key) || words.OUTCOME.test(key);
 
+/** `val_acc` and `test_acc`: a model was trained, picked and tested on the one data set. */
+const hasBothSplits = (keys: readonly string[]): boolean =>
+  keys.some((key) => VALIDATION_SPLIT.test(key)) && keys.some((key) => /^test/i.test(key));
+
 /** The keys that are scores, each with its metric. Where none is known to be, all are. */
 export function scoresAmong(keys: readonly string[]): Map<string, string> {
   const scores = keys.some(isScore) ? keys.filter(isScore) : keys;
   // Beside `accuracy`, `by_subject/anatomy/accuracy` is a part of the set and no metric.
   const wholes = scores.filter((key) => !(key.includes('/') && scores.includes(key.replace(/.*\//, ''))));
-  return new Map(wholes.map((key) => [key, key.replace(words.TRAINERS_PREFIX, '')]));
+  return new Map(
+    wholes.map((key) => [key, hasBothSplits(wholes) ? key : key.replace(words.TRAINERS_PREFIX, '')]),
+  );
 }
 
 /** A table may add such columns as `top1_diff`. */
@@ -85,6 +92,8 @@ export const areMostlyBare = (keys: readonly string[]): boolean =>
 /** The keys that are scores, if their set is named nowhere in them. */
 export function bareMetrics(keys: readonly string[], isOneEvaluation: boolean): string[] {
   const metrics = keys.filter(isScore);
+  const isOfSplit = (key: string): boolean => parseKey(key).name.words.length === 0;
+  if (isOneEvaluation && hasBothSplits(metrics) && metrics.every(isOfSplit)) return metrics;
   const namesSet = (key: string): boolean => namesSplit(key) || namesBenchmark(key) || /sketch/i.test(key);
   return nameSeveralSets(metrics) ||
     metrics.some((key) => namesSet(isOneEvaluation ? key.replace(words.TRAINERS_PREFIX, '') : key))

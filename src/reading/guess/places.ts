@@ -3,7 +3,7 @@
 import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { parentOf, fileName } from '../../logs/paths';
 import { plainWordsOf } from '../../text/words';
-import { namesSpread } from '../lexicon/metrics';
+import { namesMetric, namesSpread } from '../lexicon/metrics';
 import { SEED } from '../lexicon/runs';
 import { ABOUT_SHIFT, ASIDE, VENDORED } from '../lexicon/siblings';
 import { isModelName, ownWords } from './siblings';
@@ -24,7 +24,10 @@ export const holdSpreads = (keys: readonly string[]): boolean => keys.some(names
 /** Whether two tables of the same models are parts of one study: each has its own seed, or its own method. */
 export function areReplicates(file: string, other: string): boolean {
   const [ours, theirs] = [file, other].map((path) => path.replace(SEED, '').replace(/run[-_]?\d+/i, ''));
-  return ours === theirs || ownWords([ours, theirs]).some(isModelName);
+  const own = ownWords([ours, theirs]);
+  return (
+    ours === theirs || (own.some(isModelName) && !own.some((name) => namesSpread(name) || namesMetric(name)))
+  );
 }
 
 /** `unet/dice.csv` and `vnet/dice.csv`: what their rows name may be what both models were scored on. */

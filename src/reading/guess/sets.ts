@@ -5,7 +5,7 @@ import * as words from '../lexicon/columns';
 import { isBareMetric, MEAN_WORD, namesMetric } from '../lexicon/metrics';
 import { isSplitWord, isWholeSplit, namesSplit, splitNamed } from '../lexicon/sets';
 import { IN_DOMAIN_FLAG, OOD_FLAG, SETTING_HEADING, SHIFT_LEVEL } from '../lexicon/siblings';
-import { headsSets, kindOfNames, mayBeSets, nameSeveralSets } from './siblings';
+import { headsSets, kindOfNames, shareOfModels, nameSeveralSets } from './siblings';
 import { BY_NAME, ROWS_LOOKED_AT, type SheetProfile } from './table';
 
 const splitIn = (name: string): string => plainWordsOf(name).find(isSplitWord) ?? '';
@@ -92,27 +92,19 @@ function guessLevels(table: SheetProfile): void {
   }
 }
 
-/** Whether most cells of one column have a row for most of another's, by default the models'. */
-function isCrossed(table: SheetProfile, at: number, other?: number): boolean {
-  const model =
-    other ?? [...table.meaning('model'), ...table.named(words.RUN_COLUMNS).filter(table.isText)].at(0);
-  if (model === undefined) return false;
-  const pairOf = (row: number): string =>
-    [model, at].map((column) => table.sheet.cell(row, column)).join('\0');
-  const pairs = table.rows().map(pairOf);
-  const [models, cells] = [0, 1].map((side) => new Set(pairs.map((pair) => pair.split('\0')[side])).size);
-  return 3 * new Set(pairs).size > 2 * models * cells && new Set(pairs).size > models;
-}
-
 /** `dataset,model,val_acc,test_acc`: each model was trained and tested on each data set. A sweep's rows are no such table. */
 function hasSplitsOfEachSet(table: SheetProfile, splits: ReadonlySet<string>): boolean {
   return (
     [...splits].every(splitNamed) &&
     table.meaning('step').length === 0 &&
     table.named(words.SWEPT_NAMES).every((at) => table.valuesOf(at).length === 1) &&
-    table.open().some((at) => headsSets(table.names[at]) && table.isText(at) && isCrossed(table, at))
+    table.open().some((at) => headsSets(table.names[at]) && table.isText(at) && table.isCrossed(at))
   );
 }
+
+/** A few numbers that come again and again, before the first score. */
+const isNumericLabel = (table: SheetProfile, at: number): boolean =>
+  table.variety(at) <= 1 / 2 && at < (table.scores().find((score) => isMetric(table.names[score])) ?? 0);
 
 /** `model,ward,acc` with every model in every ward. Nothing says whether a ward is a test set, so the user is asked. */
 function doubtCrossed(table: SheetProfile): void {
@@ -122,20 +114,23 @@ function doubtCrossed(table: SheetProfile): void {
     .open()
     .filter(
       (each) =>
-        table.isText(each) &&
+        (table.isText(each) || isNumericLabel(table, each)) &&
         !words.isLeadingName(names[each]) &&
         !table.isSetting(each) &&
         !words.CLOCK.test(names[each]),
     )
     .find(
       (each) =>
-        !namesSetting(names[each]) && isCrossed(table, each) && mayBeSets(table.valuesOf(each).map(String)),
+        !namesSetting(names[each]) &&
+        table.isCrossed(each) &&
+        shareOfModels(table.valuesOf(each).map(String)) < 2 / 3,
     );
   if (at !== undefined)
     table.decide(at, 'setting', 'each model has a row for each of its cells', {
       by: 'assumption',
       otherwise: 'set',
       tellsRuns: true,
+      isLogged: false,
     });
 }
 
@@ -169,7 +164,7 @@ export function guessSets(table: SheetProfile): void {
   // In `env,shift_type` each environment comes under each shift. A column that only describes the sets does not.
   const second =
     likely &&
-    table.open().find((at) => headsSets(names[at]) && table.isText(at) && isCrossed(table, at, likely[0]));
+    table.open().find((at) => headsSets(names[at]) && table.isText(at) && table.isCrossed(at, likely[0]));
   if (second !== undefined) table.decide(second, 'set', 'it divides each set');
   if (!scoresNameSets || found.length > 0) guessLevels(table);
   if (!scoresNameSets) doubtCrossed(table);

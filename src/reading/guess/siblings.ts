@@ -99,9 +99,12 @@ const isOfModel = (name: string): boolean =>
 const differInLetters = (names: readonly string[]): boolean =>
   new Set(names.map((name) => name.replace(/[^\p{L}]/gu, ''))).size > 1;
 
+export const shareOfModels = (names: readonly string[]): number =>
+  names.filter((name) => isOfModel(name) && !isTask(name)).length / names.length;
+
 /** Whether names that no list knows could be sets. */
 export const mayBeSets = (names: readonly string[]): boolean =>
-  differInLetters(names) && 5 * names.filter(isOfModel).length < names.length;
+  differInLetters(names) && shareOfModels(names) < 1 / 5;
 
 /** Each name without the words that all of them have. */
 export function ownWords(names: readonly string[]): string[] {

@@ -80,6 +80,17 @@ export class SheetProfile {
     return columns.every((at) => this.sheet.cell(row, at) === this.sheet.cell(row + 1, at));
   }
 
+  /** Whether most cells of one column have a row for most of another's, by default the models'. */
+  isCrossed(at: number, other?: number): boolean {
+    const model =
+      other ?? [...this.meaning('model'), ...this.named(words.RUN_COLUMNS).filter(this.isText)].at(0);
+    if (model === undefined) return false;
+    const count = (...columns: number[]): number =>
+      new Set(this.rows().map((row) => columns.map((column) => this.sheet.cell(row, column)).join('\0')))
+        .size;
+    return 3 * count(model, at) > 2 * count(model) * count(at) && count(model, at) > count(model);
+  }
+
   nameOf = (at: number): string => this.sheet.columns[at].name;
   filled = (at: number): number => this.sheet.columns[at].numbers + this.sheet.columns[at].texts;
   isUsual = (at: number): boolean => this.filled(at) * 2 >= this.sheet.rowCount;

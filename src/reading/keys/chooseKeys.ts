@@ -43,12 +43,18 @@ export function chooseKeys(
   const struckSets = new Set(struck.filter((draft) => draft.kind === kind).map(setOf));
   const isSuite = ood.some(({ known, isDescribed }) => known ?? isDescribed);
 
+  // As in MTEB, each kind of task has a metric of its own, and no one metric has two thirds of the sets.
+  const hasOwnMetrics =
+    inDomain.length === 0 &&
+    ood.every(({ key }) => key.includes('/')) &&
+    3 * countSets(ood.filter((draft) => draft.kind === kind)) < 2 * countSets(ood);
   const like = (set: readonly KeyDraft[]): KeyDraft | undefined => {
     const alike = byPreference(set.filter((draft) => draft.kind === kind));
     const same =
       alike.find(({ metric }) => metric === asked?.metric) ?? alike[0] ?? set.find(({ metric }) => !metric);
     if (same || struckSets.has(set[0].set)) return same;
     if (asked) return bestAsked(set);
+    if (hasOwnMetrics) return byPreference(set.filter(({ direction }) => direction === 'higher')).at(0);
     // In a suite, each benchmark has its own way of counting right answers. To leave out GSM8K for that would mislead.
     const isBenchmark = set[0].known ?? (isSuite && set[0].role === 'ood');
     const countsRight = kind === UNNAMED_METRIC || SHARE_RIGHT.test(kind ?? '');

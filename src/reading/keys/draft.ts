@@ -1,5 +1,6 @@
 import type { BenchmarkMatch } from '../../benchmarks/catalogue';
 import type { Direction, Role } from '../../logs/run';
+import { OF_AN_ATTACK } from '../lexicon/metrics';
 import { metricTraits, UNNAMED_METRIC, type MetricTraits } from './metrics';
 import { parseKey, type NonScore } from './parseKey';
 import type { SetName } from './setNames';
@@ -59,6 +60,7 @@ export class KeyDraft implements SetName {
 
   set metric(metric: string | null) {
     [this.ownMetric, this.traits] = [metric, metric ? metricTraits(metric) : UNNAMED];
+    if (OF_AN_ATTACK.test(this.key)) this.traits = { ...this.traits, direction: null };
   }
 
   get kind(): string {

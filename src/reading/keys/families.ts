@@ -30,12 +30,13 @@ export function findFamilies(
   const sets = [...bySet.values()].map(([first]) => first);
   const hasPlainSplit = scores.some((draft) => isPlain(draft) && isHeldOut(draft));
   const [ofFolder, ofBenchmark] = [folderFamilies(sets, hasPlainSplit), benchmarkFamilies(sets)];
+  const levelled = new Set(sets.flatMap((draft) => stemOfLevel(draft) ?? []));
   const lines = sets.map((draft) => {
     const { set, known } = draft;
     const guessed = [...average(ofFolder.get(draft)), ...(ofBenchmark.get(draft) ?? [])];
     // A log that groups a benchmark's parts knows best how, but may state no score for the whole.
     const given = lineOf(set, parents).map((each) => guessed.find(({ name }) => name === each.name) ?? each);
-    const stem = withoutSeverity(draft);
+    const stem = withoutSeverity(draft) ?? (levelled.size > 1 ? stemOfLevel(draft) : undefined);
     const families = [...(given.length > 0 ? given : guessed), ...average(stem)].filter(
       ({ name }, at, all) => name !== set && at === all.findIndex((other) => other.name === name),
     );
@@ -109,6 +110,10 @@ function folderFamilies(sets: readonly KeyDraft[], hasPlainSplit: boolean): Map<
     .filter(([, parts]) => !parts.some(({ words }) => isShift(words)));
   return new Map(averages.flatMap(([folder, parts]) => parts.map((part) => [part, folder])));
 }
+
+/** "night" for `night/3`, which a column of levels makes. */
+const stemOfLevel = ({ set, isDescribed }: KeyDraft): string | undefined =>
+  isDescribed ? /^(.+)\/[\d.]+$/.exec(set)?.[1] : undefined;
 
 /** "fog" for `fog_3` and for `severity_3/fog`. A bare number is a severity only beside the name of a corruption. */
 function withoutSeverity({ label, known }: KeyDraft): string | undefined {

@@ -67,7 +67,9 @@ function ruleOutClasses(drafts: readonly KeyDraft[], all: readonly KeyDraft[]): 
   const counts = all.filter(({ words }) => lexicon.COUNT_WORD.test(words.at(-1) ?? ''));
   const counted = new Set(counts.map(({ words }) => words.slice(0, -1).join('')));
   const finerSets = new Set(named.filter(({ kind }) => !lexicon.CLASSWISE_KIND.test(kind)).map(setOf));
-  const wholes = new Set(scores.filter(isPlain).map(({ split, kind }) => `${split}:${kind}`));
+  const wholes = new Set(
+    scores.filter(isPlain).map(({ split, kind }) => `${split}:${kind.replace(/ (m[ai]cro|weighted)/, '')}`),
+  );
   const areSeveral = countSets(named) > 1;
   const looksLikeClass = (draft: KeyDraft): boolean => {
     const { set, split, kind, followsMetric, metric } = draft;

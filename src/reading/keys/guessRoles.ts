@@ -5,6 +5,8 @@ import { kindOf, setOf, type KeyDraft } from './draft';
 import { guessInDomain, isInDomainByName, rankCandidates, type Clues, type HeldOutSet } from './inDomain';
 import { identityOf, isCutDown, isPlain, SPLIT_ORDER } from './setNames';
 
+export const OTHER_SPLIT = 'another split of the same data';
+
 /**
  * Gives every key that still lacks one a role. Says whether the in-domain set is only the likeliest one, and where
  * there is none, gives the keys of each set that might be, the likeliest first.
@@ -41,7 +43,12 @@ export function guessRoles(
     if (isPlain(set) && wildsSplits.includes(split))
       guess(own, 'ood', 'Beside an in-domain split, a plain one is shifted.');
     else if (isInDomainByName(set))
-      guess(own, 'ignored', 'Another split of the in-domain data.', isHinted && 'more in-domain data');
+      guess(
+        own,
+        'ignored',
+        'Another split of the in-domain data.',
+        isHinted ? 'more in-domain data' : sets.every(isPlain) && OTHER_SPLIT,
+      );
     else if (set.isOod) guess(own, 'ood', 'Its name marks it as OOD.');
     else if (!clues.isListed && trained.has(identityOf(set)))
       guess(own, 'ignored', 'The run trains on it too, so it is not OOD.', 'sets that the run trains on');
@@ -64,7 +71,7 @@ function guess(drafts: readonly KeyDraft[], role: Role, reason: string, leftOutA
 function guessFromOwnName(draft: KeyDraft): void {
   const { nonScore, marker, split, words } = draft;
   if (nonScore) guess([draft], nonScore.kind === 'measure' ? 'measure' : 'ignored', nonScore.reason);
-  else if (marker === 'baseline')
+  else if (marker === 'baseline' && !(draft.isDescribed && isOnlyHinted(words)))
     guess([draft], 'baseline', 'Its name marks it as a baseline.', isOnlyHinted(words) && 'baselines');
   else if (split === 'train') guess([draft], 'train', 'A score on the training data.');
   else if (isCutDown(words))

@@ -2,7 +2,7 @@ import { memoByName } from '../../memo';
 import { spell, wordsOf, type Word } from '../../text/words';
 import { isMetricWord, spreadNamed } from '../lexicon/metrics';
 import * as lexicon from '../lexicon/otherKeys';
-import { REPEAT_WORD } from '../lexicon/sets';
+import { REPEAT_WORD, splitNamed } from '../lexicon/sets';
 import { metricWordsOf } from './metrics';
 import { isBenchmark, isRecognised, isShift, setNameOf, type SetName } from './setNames';
 
@@ -109,8 +109,13 @@ function rewardTerm(key: string, words: readonly Word[]): Word[] | undefined {
 function withoutFolders(words: readonly Word[], metricWords: readonly Word[]): Word[] {
   const isIdle = ({ text }: Word): boolean =>
     lexicon.FOLDER.test(text) || (isMetricWord(text) && metricWords.length > 0 && text.length > 2);
-  const telling = new Set(words.filter((word) => !isIdle(word)).map(({ segment }) => segment));
-  return words.filter(({ segment }) => segment === words.at(-1)?.segment || telling.has(segment));
+  // `test_metrics/` is `test/`.
+  const named = new Set(
+    words.filter((word) => !isIdle(word) && !splitNamed(word.text)).map(({ segment }) => segment),
+  );
+  return words.filter(
+    (word) => word.segment === words.at(-1)?.segment || named.has(word.segment) || !isIdle(word),
+  );
 }
 
 /** What a key's name rules out. `metric` is those of its words that name a metric. */

@@ -49,8 +49,8 @@ export const RUN_NAMES = names(`
   run run_name run_id model model_name model_id name experiment exp_name exp trial_id subj classifier classifier_name`);
 export const METHOD_NAMES = names(`
   algorithm algo method methods method_name model_type estimator approach technique detector
-  agent arch architecture backbone variant config group pretrained`);
-export const TRAINED_ON_NAMES = names('trained_on train_set train_domain source_domain train_dataset');
+  agent policy arch architecture backbone variant config group pretrained`);
+export const TRAINED_ON_NAMES = names('trained_on train_set train_domain source_domain train_dataset src');
 export const SEED_NAMES = names(
   'seed random_seed trial_seed hparams_seed fold trial replicate rep repeat repetition run_idx',
 );
@@ -74,7 +74,7 @@ export const SET_NAMES = names(`
 /** These may as well name what was trained on. The first that varies counts. */
 export const LIKELY_SET_NAMES = names(`
   ood_set ood_dataset set_name eval_name test_name val_data eval_data test_data downstream_dataset dataset dataset_name benchmark
-  benchmark_id task task_name domain env environment distribution eval loader dataloader data subset mode target test
+  benchmark_id task task_name domain env environment distribution eval loader dataloader data subset mode target trg tgt test
   perturbation scenario language lang source`);
 /** These name the set by a number, if one step has several. */
 export const NUMBERED_SET_NAMES = names('env environment test_env domain dataloader_idx shift severity');
@@ -86,7 +86,7 @@ export const LIKELY_SETS_HEADER = anyOf(
 );
 /** These describe a set, and are no model's scores. */
 export const OF_THE_SET =
-  /^(#|n_|num(ber)?_)|_(len|length|count|size)$|^(n|size|count|rows|classes|examples|samples|shots?|version)$|std|^sem?$/;
+  /^(#|n_|num(ber)?_)|_(len|length|count|size|ratio)$|^(n|size|count|rows|classes|examples|samples|shots?|version)$|std|^sem?$/;
 export const METRIC_COLUMN_NAMES = names('tag key metric metric_name variable measure series name');
 export const VALUE_COLUMN_NAMES = names('value metric_value score result val');
 export const ANY_SCORE = /score|value|result/;

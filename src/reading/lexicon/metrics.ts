@@ -30,13 +30,15 @@ export const METRICS: readonly Metric[] = [
   { names: 'err error err@?1', kind: 'acc', direction: 'lower', scale: 'share' },
   { names: 'f1 f1score fscore fmeasure', kind: 'f1', direction: 'higher', scale: 'rate' },
   { names: 'em exactmatch', kind: 'em', direction: 'higher', scale: 'share' },
+  { names: 'ndcg@10', direction: 'higher' },
   { names: 'map ap averageprecision', kind: 'ap', direction: 'higher', scale: 'rate' },
   { names: 'iou miou jaccard', kind: 'iou', direction: 'higher', scale: 'rate' },
   { names: 'auc auroc rocauc', kind: 'auc', direction: 'higher', scale: 'rate' },
   { names: 'lennorm', direction: 'higher', scale: 'share' },
   { names: String.raw`m?ap@?\d[\d.:]* m?dice`, direction: 'higher', scale: 'rate' },
   {
-    names: 'nds pckh? aupr(c|in|out)? mcc matthews kappa pearsonr? spearmanr? [pk]lcc [sk]rcc srocc r2',
+    names:
+      'nds pckh? aupr(c|in|out)? mcc matthews kappa pearsonr? spearmanr? [pk]lcc [sk]rcc srocc r2 ari nmi',
     direction: 'higher',
   },
   { names: String.raw`(sacre)?bleu\d? rouge(\d|l|lsum)? chrf`, direction: 'higher', scale: 'rate' },
@@ -84,7 +86,8 @@ export const WEAK_METRIC = anyOf(
 export const FINAL_METRIC = anyOf('em ar ce mae der ter ade');
 /** "error", "map" and "loss" head columns of all sorts of data; these hardly do. */
 const SURE_METRIC = anyOf(String.raw`
-  acc(uracy)?@?[15]? accuracies f1 f1score auc auroc top[15] ppl perplexity (sacre)?bleu\d? chrf miou rmse mse mase`);
+  acc(uracy)?@?[15]? accuracies f1 f1score auc auroc top[15] ppl perplexity (sacre)?bleu\d? chrf miou rmse mse mase
+  (ndcg|mrr|pass)@\d+ psnr wer eer`);
 
 /** Words that refine the metric beside them. */
 export const QUALIFIER = anyOf(String.raw`
@@ -101,6 +104,9 @@ export const UNSETTLING = anyOf(`
   neg negative negated minus inv inverse one 1 gap diff difference delta drop gain ratio reduction improvement change
   std var variance stderr scale weight rank count time vs domain self copy
   forget forgetting unlearn attack attacker adversary asr mia backdoor poison toxic toxicity disc discriminator`);
+/** More of it is better for an attack, and worse for a defence. */
+export const OF_AN_ATTACK = /(attack|jailbreak).success/i;
+
 /** Beside these, an error is a distance and no rate. */
 export const UNBOUNDED = anyOf('log squared abs absolute');
 /** They change how an answer is judged, but each example is still right or wrong. */

@@ -89,7 +89,7 @@ export const VARIANT = anyOf(String.raw`
   intent slot energy forces? stress age gender date gpe liver kidney spleen tumou?r lesion`);
 
 export const CLASS_NAME = anyOf(String.raw`
-  (class|cls|label|category)\w+ [bi]?(per|loc|org|misc) pos neg positive negative neutral entailment contradiction`);
+  (class(?!if)|cls|label|category)\w+ [bi]?(per|loc|org|misc) pos neg positive negative neutral entailment contradiction`);
 /** Classes of CIFAR, COCO, Cityscapes, CheXpert and sets of emotions. One alone may name a domain. */
 export const COMMON_CLASS = anyOf(`
   airplane automobile bird cat deer dog frog horse ship truck person car bicycle bus motorcycle pedestrian cyclist rider

@@ -61,14 +61,15 @@ export const CONTROL_TASK = anyOf(String.raw`
 
 /** A column's name says what its cells are by one of these, beside words that say nothing more: `corruption_type`. */
 export const SET_HEADING = anyOf(`
-  datasets? benchmark corpus suite task domain game env environment language site hospital cohort
+  datasets? benchmark corpus suite task domain game env environment language site hospital cohort subject
   corruption noise attack perturbation distortion degradation shift`);
 export const IN_A_HEADING = anyOf('type name kind condition id test eval evaluation target ood external');
 
 /** A column of numbers that says how far the data was shifted. Its name is spelt as by `plainName`. */
 export const SHIFT_LEVEL = anyOf(String.raw`
   ((noise|corruption|blur|shift|attack|perturbation)_)?(severity(_level)?|intensity|strength|sigma|epsilon|eps)
-  (noise|corruption|blur|shift|perturbation)(_(level|std|pct))? snr(_\(?db\)?)? jpeg_quality`);
+  (noise|corruption|blur|shift|perturbation)(_(level|std|pct))? snr(_\(?db\)?)? jpeg_quality
+  pred(iction)?_len(gth)? lead_time(_\w+)? forecast_horizon`);
 
 /** Columns of true and false. */
 export const IN_DOMAIN_FLAG = anyOf('(is_)?in_?(domain|dist|distribution) is_id');
@@ -78,7 +79,7 @@ export const OOD_FLAG = anyOf('(is_)?(ood|out_of_(domain|distribution))');
 export const ABOUT_SHIFT = anyOf(`
   ood robust(ness)? cross(domain|datasets?|lingual|corpus) transfer generali[sz]ation shifts? corruptions?`);
 export const ASIDE = anyOf(`
-  ablations? appendix supplementary debug tmp temp old backups? smoke dummy demo failed preprint
+  ablations? appendix supplementary debug tmp temp old(er)? deprecated legacy archived? std backups? smoke dummy demo failed preprint
   calibration sensitivity efficiency latency timing speed scalability search tuning`);
 export const VENDORED = anyOf(
   'vendor(ed)? (third|3rd)party extern(al)? deps submodules sitepackages tests testdata fixtures?',

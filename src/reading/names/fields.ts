@@ -49,7 +49,7 @@ export function fieldInDoubt<Field extends Decision & { name: string }>(
   { rows, sets, inDomain, recurring }: Axes,
 ): Field | undefined {
   const namesItsSplit = inDomain.some(
-    (key) => namesSplit(key.replace(TRAINERS_PREFIX, '')) && namesMetric(key),
+    (key) => (namesSplit(key.replace(TRAINERS_PREFIX, '')) || /^clean\b/i.test(key)) && namesMetric(key),
   );
   if (rows.length < 2 || namesItsSplit || fields.some(({ meaning }) => meaning === 'set')) return undefined;
   const assumed = fields.find(({ by, otherwise }) => by === 'assumption' && otherwise === 'set');
@@ -74,3 +74,6 @@ export function fieldInDoubt<Field extends Decision & { name: string }>(
 /** Whether most of these names of sets, like `conditions/c0/wisdm`, have levels that may each mean something. */
 export const holdsFields = (sets: readonly string[]): boolean =>
   2 * sets.filter((set) => set.split('/').length > 2).length > sets.length;
+
+/** Whether no name among these is known as a test set's. */
+export const areUnknown = (sets: readonly string[]): boolean => !sets.some(knowsSetsAmong(sets));

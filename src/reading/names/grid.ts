@@ -20,22 +20,25 @@ const LEAST_EXPLAINED = 0.5;
 
 /** The ways in which a set may stand in some names, alone or beside a model, between the words that all of them have. */
 function templatesFor(names: readonly string[]): string[] {
-  const all = names.map((name) => name.split(/([-_. ])/));
+  const all = names.map((name) => name.split(/(__|[-_. ])/));
   const [first] = all;
   const shared = (partOf: (words: string[], at: number) => string | undefined): number =>
     2 * Math.floor(first.findIndex((_, at) => all.some((own) => partOf(own, at) !== partOf(first, at))) / 2);
   const [before, after] = [shared((own, at) => own[at]), shared((own, at) => own.at(-1 - at))];
   const middles = all.map((own) => own.slice(before, own.length - after).join(''));
+  const [start, end] = [first.slice(0, before), first.slice(first.length - after)];
   const inner = first.slice(before, -after || undefined).flatMap((part, at, parts) => {
     return at % 2 ? [part, parts.slice(at, at + 3).join('')] : [];
   });
   const joints = [...new Set(inner)].filter((joint) => middles.every((middle) => middle.includes(joint)));
+  // CleanRL's `Hopper-v4__sac__1`.
+  if (middles.every((middle) => /__.+__\d+$/.test(middle)))
+    return [[...start, '{set}__{model}__{seed}', ...end].join('')];
   const pairs = joints.flatMap((joint) =>
     ['{set} {model}', '{model} {set}', '{model} {model} {set}', '{set} {model} {model}'].map((each) =>
       each.split(' ').join(joint),
     ),
   );
-  const [start, end] = [first.slice(0, before), first.slice(first.length - after)];
   return ['{set}', ...pairs].map((middle) => [...start, middle, ...end].join(''));
 }
 
@@ -64,7 +67,8 @@ export function setInNames(all: readonly Scored[]): Decision | undefined {
       const cut = (name: string): Map<string, string> =>
         fieldsIn(name, matchTemplate(template, name, 'path') ?? []);
       const tried = [...new Set(names.slice(0, NAMES_TRIED_FIRST).map((name) => cut(name).get('set') ?? ''))];
-      if (tried.some((set) => !/\p{L}{2}/u.test(set) || GENERIC_WORD.test(set)) || !mayBeSets(tried)) continue;
+      if (tried.some((set) => !/\p{L}{2}/u.test(set) || GENERIC_WORD.test(set)) || !mayBeSets(tried))
+        continue;
       const cuts = new Map(names.map((name) => [name, cut(name)]));
       const partOf = (at: number, field: string): string => cuts.get(paths[at][level])?.get(field) ?? '';
       const sets = bucketsOf(files.keys(), (at) => partOf(at, 'set'));

@@ -3,7 +3,7 @@ import type { Named } from './runName';
 
 /**
  * Groups' names as the rows of one table show them. A name may begin with folders or a file, to tell it from a
- * namesake in another table, and that says nothing here.
+ * namesake in another table, or end with a file that every model has, and that says nothing here.
  */
 export function labelsInTable(groups: readonly { name: string; runs: readonly Named[] }[]): string[] {
   const names = groups.map(({ name }) => name);
@@ -13,7 +13,8 @@ export function labelsInTable(groups: readonly { name: string; runs: readonly Na
   const common = new Set(places[0].filter((part) => places.every((place) => place.includes(part))));
   const own = names.map((name) => {
     const parts = name.split('/');
-    return parts.slice(parts.findIndex((part) => !common.has(part))).join('/');
+    const isOwn = (part: string): boolean => !common.has(part);
+    return parts.slice(parts.findIndex(isOwn), parts.findLastIndex(isOwn) + 1 || undefined).join('/');
   });
   return withoutSharedStart(new Set(own).size === own.length ? own : names);
 }

@@ -98,7 +98,8 @@ export const runNameOf = memo((named: Named): RunName => {
   for (const [name, text] of [...labels, ...(endsUnnamed ? outputs : [])]) given.set(name, read(text));
   // Rows of different tables stay apart, unless each seed has a file of its own.
   const isSeedInPath = run.reading?.some(({ place, meaning }) => place === 'path' && meaning === 'seed');
-  const table = run.stepName === null && !isSeedInPath ? run.files[0].replace(lexicon.SEED, '') : null;
+  const table =
+    run.stepName === null && !isSeedInPath ? withoutSerials(run.files[0].replace(lexicon.SEED, '')) : null;
   const names = [...given].map(([source, { stem, folder = stem }]) => [source, folder]);
   return { folders, own, spelt, seeds, configuration: JSON.stringify([settings, size, table, names]), given };
 });

@@ -96,7 +96,7 @@ export class ConsoleSyntax implements LineSyntax {
     this.isTerse ||= terseLine(text) !== undefined;
     const [lastKey = '', value] = Object.entries(printed.record).at(-1) ?? [];
     this.recent.set(lastKey, [...(this.recent.get(lastKey) ?? []).slice(1 - VALUES_COMPARED), String(value)]);
-    const key = evaluationKey(printed);
+    const key = evaluationKey(printed, this.section);
     if (key !== undefined) this.evaluations.set(key, (this.evaluations.get(key) ?? 0) + 1);
   }
 
@@ -156,7 +156,7 @@ export class ConsoleSyntax implements LineSyntax {
   whyNoRecords(): string {
     if (this.printsDomainBed)
       return "It repeats DomainBed's results.jsonl, without saying which run a line is from.";
-    return 'No line gives both a score and a step or an epoch.';
+    return 'No line gives both a score and a step or an epoch. To say which lines hold scores, give --line.';
   }
 
   /** Scores with no step are counted as left out, unless the file proves to be one evaluation. */
@@ -219,7 +219,7 @@ export class ConsoleSyntax implements LineSyntax {
     const isEvaluation =
       record !== printed.record || (reportsEvaluation(record) && !CLOSING_BLOCK.test(text));
     if (this.progress) return isEvaluation ? { ...this.progress, ...record } : undefined;
-    const key = evaluationKey(printed);
+    const key = evaluationKey(printed, this.section);
     return key === undefined ? undefined : { ...record, [COUNT]: (this.evaluations.get(key) ?? 0) + 1 };
   }
 }
@@ -234,6 +234,7 @@ function reportsEvaluation(record: JsonObject): boolean {
 }
 
 /** Tells one set's printed dictionaries from another's. */
-function evaluationKey({ record, isDictionary }: PrintedLine): string | undefined {
-  return isDictionary ? Object.keys(record).find((key) => EVALUATION_KEY.test(key)) : undefined;
+function evaluationKey({ record, isDictionary }: PrintedLine, section = ''): string | undefined {
+  const key = isDictionary ? Object.keys(record).find((name) => EVALUATION_KEY.test(name)) : undefined;
+  return key && `${section} ${key}`;
 }
