@@ -134,7 +134,7 @@ export class Catalogue {
       if (short && hasKin(short.benchmark)) return short;
       // HANS's cases are logged without its name.
       const part = partWords(wordsOf(name));
-      const benchmark = part.length > 1 ? withGroups.find((each) => groupOf(each, part)) : undefined;
+      const benchmark = part.length > 1 ? withGroups.find((each) => setGroup(each, part)) : undefined;
       return benchmark && { benchmark, prefix: '', part };
     });
   }
@@ -174,7 +174,7 @@ export class Catalogue {
 export const BENCHMARKS = new Catalogue(data.benchmarks as Record<string, BenchmarkEntry>);
 
 /** The group that a part belongs to, or is the average of. */
-export function groupOf(
+export function setGroup(
   { groups = [] }: Benchmark,
   part: readonly string[],
 ): { name: string; isWhole: boolean } | undefined {

@@ -7,7 +7,7 @@ import { conclusionsFor } from '../evidence/conclusions';
 import { loggedRuns } from '../evidence/loggedRuns';
 import { readConfig, type Config } from '../lint/config';
 import { diagnose } from '../lint/diagnose';
-import { positionOf, type Span } from '../lint/syntax/node';
+import { lineAndColumn, type Span } from '../lint/syntax/node';
 import type { Problem } from '../logs/run';
 import { sidecarPlace } from '../logs/sidecars/sidecarNames';
 import type { Study } from '../study/study';
@@ -93,7 +93,7 @@ function logFoldersOf({ document: { path }, link }: Config): string[] {
 function syntaxProblem({ document: { path, text, fault, language } }: Config): Problem[] {
   if (!fault || isStudyFile(path)) return [];
   const why = `This is not valid ${language.toUpperCase()} (${fault.message}), so it was not checked.`;
-  return [{ file: path, message: `Line ${positionOf(text, fault.offset).line}: ${why}` }];
+  return [{ file: path, message: `Line ${lineAndColumn(text, fault.offset).line}: ${why}` }];
 }
 
 function check(config: Config, study: Study): CheckedDiagnostic[] {
@@ -104,7 +104,7 @@ function check(config: Config, study: Study): CheckedDiagnostic[] {
   };
   const placeOf = (span: Span): Place => {
     const { path, text } = span.source ?? document;
-    const [start, end] = [span.start, span.end].map((offset) => positionOf(text, offset));
+    const [start, end] = [span.start, span.end].map((offset) => lineAndColumn(text, offset));
     return { file: path, ...start, endLine: end.line, endColumn: end.column };
   };
   return diagnose(config, evidence).map(({ span, code, severity, message, fixes = [] }) => ({

@@ -142,6 +142,6 @@ export function runsOfTable(table: TableOfRuns): Run[] {
   );
 }
 
-export function tableOf({ series }: Run): TableOfRuns | undefined {
+export function homeTable({ series }: Run): TableOfRuns | undefined {
   return series instanceof RowSeries ? series.table : undefined;
 }

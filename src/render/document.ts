@@ -20,7 +20,7 @@ export interface Markup {
 }
 
 /** The sections' titles and blocks, with tables and figures numbered through the report. */
-export function partsOf(sections: readonly Section[], markup: Markup): string[] {
+export function markedUp(sections: readonly Section[], markup: Markup): string[] {
   const { escape } = markup;
   let [tables, figures] = [0, 0];
   const write = (block: PrintedBlock): string => {

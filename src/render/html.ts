@@ -1,7 +1,7 @@
 import type { Table } from '../page/blocks';
 import { styledCaption } from '../page/build';
 import type { Report } from '../page/report';
-import { type Markup, partsOf, SIGNATURE } from './document';
+import { type Markup, markedUp, SIGNATURE } from './document';
 import { escapeXml, figureSvg } from './svg';
 
 const STYLE = `
@@ -79,7 +79,7 @@ export function renderHtml({ title, subtitle, sections }: Report): string {
     `<title>${escapeXml(title)}</title>`,
     `<style>${STYLE}</style></head><body>`,
     `<header><h1>${escapeXml(title)}</h1><p>${escapeXml(subtitle)}</p><nav>${links.join(' ')}</nav></header><main>`,
-    ...partsOf(sections, HTML),
+    ...markedUp(sections, HTML),
     '</main></body></html>\n',
   ].join('\n');
 }

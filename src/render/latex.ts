@@ -1,5 +1,5 @@
 import type { Report } from '../page/report';
-import { type Markup, partsOf, SIGNATURE } from './document';
+import { type Markup, markedUp, SIGNATURE } from './document';
 import { figureLatex } from './latexPicture';
 import { tableLatex } from './latexTable';
 import { prose } from './latexText';
@@ -67,7 +67,7 @@ const LATEX: Markup = {
 
 export function renderLatex({ title, subtitle, sections }: Report): string {
   const head = [`{\\LARGE\\bfseries ${prose(title)}\\par}`, prose(subtitle)];
-  const body = [...head, ...partsOf(sections, LATEX)].join('\n\n');
+  const body = [...head, ...markedUp(sections, LATEX)].join('\n\n');
   const preamble = body.includes('\\oodname{') ? `${PREAMBLE}\n${OTHER_SCRIPTS}` : PREAMBLE;
   return `${preamble}\n\\begin{document}\n\n${body}\n\n\\end{document}\n`;
 }

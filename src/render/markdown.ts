@@ -2,7 +2,7 @@ import { printable } from '../text/printable';
 import type { Table } from '../page/blocks';
 import { styledCaption } from '../page/build';
 import type { Report, ReportFile } from '../page/report';
-import { partsOf, SIGNATURE } from './document';
+import { markedUp, SIGNATURE } from './document';
 import { figureSvg } from './svg';
 
 /** Also stops what GitHub adds to Markdown: maths, emoji codes, mentions and links made from bare addresses. */
@@ -32,7 +32,7 @@ export function tableMarkdown(table: Table, number: number): string {
 /** Markdown can't hold a picture, so each figure is an SVG file in `folder`, whose name must be safe in a link. */
 export function renderMarkdown(report: Report, folder: string): { text: string; figures: ReportFile[] } {
   const figures: ReportFile[] = [];
-  const body = partsOf(report.sections, {
+  const body = markedUp(report.sections, {
     escape: escapeMarkdown,
     section: (title) => `## ${title}`,
     heading: (text) => `### ${text}`,

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { runsOfTable, tableOf, type TableOfRuns } from '../logs/rows';
+import { runsOfTable, homeTable, type TableOfRuns } from '../logs/rows';
 import type { Run } from '../logs/run';
 import type { LogSnapshot } from '../workspace/logIndex';
 
@@ -20,8 +20,8 @@ export function changeBetween(before: LogSnapshot, after: LogSnapshot): Snapshot
   const [old, next] = [before, after].map(({ runs, ...lists }, isAfter) => ({
     ...lists,
     runIds: runs.map(({ id }) => id),
-    changedRuns: isAfter ? changed.filter((run) => !tableOf(run)) : [],
-    changedTables: isAfter ? [...new Set(changed.flatMap((run) => tableOf(run) ?? []))] : [],
+    changedRuns: isAfter ? changed.filter((run) => !homeTable(run)) : [],
+    changedTables: isAfter ? [...new Set(changed.flatMap((run) => homeTable(run) ?? []))] : [],
   }));
   const fields = (Object.keys(next) as (keyof typeof next)[]).filter(
     (field) => !isDeepStrictEqual(old[field], next[field]),

@@ -7,13 +7,11 @@ interface SizeTrend extends Test {
   intercept: number;
 }
 
-/** Regresses a value on log10 of model size. A group is one point, as its pairs are not independent. */
-export function testSizeTrend(
-  groups: { size: number; value: number }[],
-): SizeTrend | { reason: 'too-few-sizes' } {
+/** Regresses a value on log10 of model size, given three sizes. A group is one point, as its pairs are not independent. */
+export function testSizeTrend(groups: { size: number; value: number }[]): SizeTrend | null {
   const sized = groups.filter(({ size }) => size > 0);
   const [x, y] = [sized.map(({ size }) => Math.log10(size)), sized.map(({ value }) => value)];
-  if (new Set(x).size < 3) return { reason: 'too-few-sizes' };
+  if (new Set(x).size < 3) return null;
   if (isConstant(y)) return { slope: 0, intercept: y[0], ci: [0, 0], p: 1 };
   const [dx, residuals, df] = [centred(x), centred(y), x.length - 2];
   const slope = dot(dx, residuals) / dot(dx, dx);

@@ -5,7 +5,7 @@ import { parseYaml } from './file/parseYaml';
 import { patchYaml, type YamlMap } from './file/patchYaml';
 import { refusalOf } from './file/readStudyFile';
 import * as roles from './file/roleEdits';
-import { covering, entriesIn, listIn, mapIn, put } from './file/roleEdits';
+import { covering, entriesIn, listIn, mapIn, setOrDrop } from './file/roleEdits';
 import { compileGlob, escapeGlob } from './glob';
 import type { AnalysisSettings, StudyEdit } from './study';
 
@@ -63,8 +63,8 @@ function apply(root: YamlMap, edit: FileEdit): unknown {
     );
     const claims = entriesIn(root, 'claims');
     const others = claims.filter((each) => !isDeepStrictEqual(each, claim));
-    if (edit.kind === 'remove-claim') return put(root, 'claims', others);
-    return others.length === claims.length && put(root, 'claims', [...claims, claim]);
+    if (edit.kind === 'remove-claim') return setOrDrop(root, 'claims', others);
+    return others.length === claims.length && setOrDrop(root, 'claims', [...claims, claim]);
   }
   chooseForRuns(root, edit);
   return dropBare(root, 'runs', 'match');
@@ -79,7 +79,7 @@ function chooseForRuns(root: YamlMap, edit: FileEdit & { runs?: string[] }): voi
   const governing = [root, ...blocks.filter((block) => !runs || listIn(block, 'match').some(covering(runs)))];
   if (edit.kind === 'role') {
     for (const key of edit.keys) {
-      if (edit.role === null) roles.resetRole(governing, [key, ...(relatives ?? [roles.setOf(key)])]);
+      if (edit.role === null) roles.resetRole(governing, [key, ...(relatives ?? [roles.setNamedBy(key)])]);
       else
         for (const scope of reached((block) => roles.mayDecide(block, key)))
           roles.setRole(scope, key, edit.role, relatives);
@@ -89,7 +89,7 @@ function chooseForRuns(root: YamlMap, edit: FileEdit & { runs?: string[] }): voi
       block.has('keys') || block.has('control') || edit.keys.some((key) => roles.mayDecide(block, key));
     for (const scope of reached(overrides)) {
       roles.setInDomain(scope, edit.keys, relatives);
-      put(scope, 'control', scope !== root && root.has('control') ? 'in-domain' : undefined);
+      setOrDrop(scope, 'control', scope !== root && root.has('control') ? 'in-domain' : undefined);
     }
   } else if (edit.kind === 'control') {
     for (const scope of reached((block) => block.has('control'))) scope.set('control', edit.control);
@@ -125,7 +125,7 @@ function scopeFor(root: YamlMap, runs: readonly string[]): YamlMap {
 function dropBare(root: YamlMap, list: string, place: string): void {
   const entries = listIn(root, list);
   const rest = entries.filter((each) => !(each instanceof Map) || each.size > Number(each.has(place)));
-  if (rest.length < entries.length) put(root, list, rest);
+  if (rest.length < entries.length) setOrDrop(root, list, rest);
 }
 
 /** A setting that is present but undefined goes back to its default. */
@@ -136,9 +136,9 @@ function setSettings(root: YamlMap, settings: Partial<AnalysisSettings>): void {
     const analysis = mapIn(scope, 'analysis');
     for (const [field, value] of changes) {
       const name = field.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
-      if (scope === root || analysis.has(name)) put(analysis, name, value ?? undefined);
+      if (scope === root || analysis.has(name)) setOrDrop(analysis, name, value ?? undefined);
     }
-    put(scope, 'analysis', analysis);
+    setOrDrop(scope, 'analysis', analysis);
   }
 }
 
@@ -146,9 +146,10 @@ function setSettings(root: YamlMap, settings: Partial<AnalysisSettings>): void {
 function restate(root: YamlMap, { files, statement, replaces }: StudyEdit & { kind: 'read' }): void {
   const change = (entry: YamlMap, { place, column, text }: Suggestion, added: string[]): void => {
     const templates = [...added, ...listIn(entry, place).filter((template) => template !== text)];
-    if (column === undefined) return put(entry, place, templates.length === 1 ? templates[0] : templates);
-    put(mapIn(entry, 'columns'), column, added[0]);
-    put(entry, 'columns', entry.get('columns'));
+    if (column === undefined)
+      return setOrDrop(entry, place, templates.length === 1 ? templates[0] : templates);
+    setOrDrop(mapIn(entry, 'columns'), column, added[0]);
+    setOrDrop(entry, 'columns', entry.get('columns'));
   };
   const found = mapsIn(root, 'reading').findLast((entry) => entry.get('files') === files);
   const own = found ?? new Map([['files', files]]);

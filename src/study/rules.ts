@@ -2,7 +2,7 @@ import { BENCHMARKS, type Catalogue } from '../benchmarks/catalogue';
 import type { Run } from '../logs/run';
 import { memo, memoByName } from '../memo';
 import type { TrainingData } from '../reading/keys/inDomain';
-import { namesOf, type StudyChoices, type Names } from './file/content';
+import { asList, type StudyChoices, type Names } from './file/content';
 import { compileGlob } from './glob';
 import type { Layer } from './roles/choices';
 import { resolveRoles, type LoggedKeys, type Roles } from './roles/resolveRoles';
@@ -24,7 +24,7 @@ export class Rules {
       const { 'group-by': groupBy, 'per-run': perRun = groupBy && false, ...rest } = analysis;
       // A penalty that suits one regressor means something else to another.
       if (rest.regressor && rest.regressor !== this.settings.regressor) delete this.settings.lambda;
-      const given = Object.entries({ ...rest, perRun, groupBy: groupBy && namesOf(groupBy) });
+      const given = Object.entries({ ...rest, perRun, groupBy: groupBy && asList(groupBy) });
       Object.assign(this.settings, Object.fromEntries(given.filter(([, value]) => value !== undefined)));
     }
   }
@@ -99,5 +99,5 @@ export function runNames({ id, folder, files }: Run, studyFile: StudyFile | null
 
 export function isMatched(run: Run, globs: Names, studyFile: StudyFile | null): boolean {
   const names = runNames(run, studyFile);
-  return namesOf(globs).some((glob) => names.some(compileGlob(glob).matches));
+  return asList(globs).some((glob) => names.some(compileGlob(glob).matches));
 }

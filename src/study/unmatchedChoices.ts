@@ -1,7 +1,7 @@
 import type { Problem } from '../logs/run';
 import { metricTraits, unfilteredKind } from '../reading/keys/metrics';
 import { parseKey } from '../reading/keys/parseKey';
-import { namesOf, type StudyChoices, type Names } from './file/content';
+import { asList, type StudyChoices, type Names } from './file/content';
 import type { Path } from './file/parseYaml';
 import type { CheckedFile } from './file/readStudyFile';
 import { compileGlob, selectKeys } from './glob';
@@ -61,8 +61,8 @@ export function unmatchedChoices({ file, problemAt }: CheckedFile, all: readonly
     };
     const lists = { 'in-domain': set, ood: set, ignore: key, open: set, metric, hparams: hparam };
     for (const list of Object.keys(lists) as (keyof typeof lists)[])
-      namesOf(choices[list]).forEach((name, at) => check([list, at], name, lists[list]));
-    namesOf(choices.analysis?.['group-by']).forEach((name, at) =>
+      asList(choices[list]).forEach((name, at) => check([list, at], name, lists[list]));
+    asList(choices.analysis?.['group-by']).forEach((name, at) =>
       check(['analysis', 'group-by', at], name, hparam),
     );
     for (const section of ['keys', 'sets'] as const)
@@ -71,7 +71,7 @@ export function unmatchedChoices({ file, problemAt }: CheckedFile, all: readonly
   const checkBlock = (block: StudyChoices & { match: Names }, place: Path): void => {
     const runs = governed.filter(({ run }) => isMatched(run, block.match, file));
     if (runs.length > 0) return checkNames(block, runs, place);
-    const [[first = ''], ids] = [namesOf(block.match), governed.map(({ run }) => run.id)];
+    const [[first = ''], ids] = [asList(block.match), governed.map(({ run }) => run.id)];
     report([...place, 'match', 0], first, miss(first, 'matches no run that was read', ids));
   };
   checkNames(file.content, governed, []);

@@ -4,7 +4,7 @@ import type { Problem } from '../logs/run';
 import { memo } from '../memo';
 import { asFlag, type Statement } from '../reading/reading';
 import { aboutColumn, firstMatch } from '../reading/template';
-import { namesOf, statementsIn } from '../study/file/content';
+import { asList, statementsIn } from '../study/file/content';
 import { readStudyFile } from '../study/file/readStudyFile';
 import { compileGlob } from '../study/glob';
 import { SettingsFile, type ReadingRules } from './followedFile';
@@ -16,7 +16,7 @@ import { STUDY_FILE } from './recognition';
 const entriesOf = memo(
   ({ path, content: text = '' }: SettingsFile<string>) =>
     (text.includes('reading') ? (readStudyFile(path, text).file.content.reading ?? []) : []).map((entry) => ({
-      globs: namesOf(entry.files).map(compileGlob),
+      globs: asList(entry.files).map(compileGlob),
       statements: statementsIn(entry, 'file'),
     })),
   (file) => ({ owner: file, inputs: [file.content] }),

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { planEdit } from '../../src/analyses/queries/planEdit';
-import { tableOf } from '../../src/logs/rows';
+import { homeTable } from '../../src/logs/rows';
 import { fieldsIn, matchTemplate } from '../../src/reading/template';
 import { applyChange, changeBetween, EMPTY_SNAPSHOT } from '../../src/server/snapshotChange';
 import { editStudyFile } from '../../src/study/editStudyFile';
@@ -261,7 +261,7 @@ test('a table goes to the worker as columns, and is cut up only while a like fil
   );
   expect(valuesIn(await rescanned()).b).toMatchObject({ val_acc: { 0: 0.25 }, art_acc: { 0: 0.375 } });
   rmSync(join(folder, 'more.csv'));
-  expect([valuesIn(await rescanned()), tableOf(latest().runs[0])?.ids]).toEqual([whole, ['a', 'b']]);
+  expect([valuesIn(await rescanned()), homeTable(latest().runs[0])?.ids]).toEqual([whole, ['a', 'b']]);
 });
 
 test('the Reading is shown above the results', async () => {

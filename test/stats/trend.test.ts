@@ -15,5 +15,5 @@ test("matches statsmodels' OLS on log10 of size", () => {
 
 test('equal values have no trend, and two sizes are too few', () => {
   expect(trendOf([0.1, 0.1, 0.1])).toMatchObject({ slope: 0, p: 1 });
-  expect(trendOf([0.1, 0.2])).toEqual({ reason: 'too-few-sizes' });
+  expect(trendOf([0.1, 0.2])).toBeNull();
 });

@@ -4,7 +4,7 @@ import { hasWords } from '../../src/text/search';
 import { mostRows } from '../state/navigation';
 import { Link, TextField } from './controls';
 
-export interface Column<Row> {
+export interface DataColumn<Row> {
   title: string;
   /** What the column's cells mean, shown on hover. */
   hint?: string;
@@ -17,7 +17,7 @@ export interface Column<Row> {
 interface Props<Row> {
   /** Read out by screen readers. */
   label: string;
-  columns: readonly Column<Row>[];
+  columns: readonly DataColumn<Row>[];
   rows: readonly Row[];
   /** Where these are only the first rows. The view is asked for more when they are needed. */
   total?: number;
@@ -35,7 +35,11 @@ function numberIn(cell: string): number {
 }
 
 /** Cells with no number go last either way. */
-function sorted<Row>(rows: readonly Row[], { sortBy = String, numeric }: Column<Row>, sign: number): Row[] {
+function sorted<Row>(
+  rows: readonly Row[],
+  { sortBy = String, numeric }: DataColumn<Row>,
+  sign: number,
+): Row[] {
   if (!numeric) return rows.toSorted((a, b) => sign * ALPHABET.compare(sortBy(a), sortBy(b)));
   return rows
     .map((row) => ({ row, number: sign * numberIn(sortBy(row)) }))
@@ -69,7 +73,7 @@ export function DataTable<Row>(props: Props<Row>): VNode {
   }, [wanted, unfetched]);
 
   const canSearch = total > pageSize && columns.every(({ sortBy }) => sortBy);
-  const header = ({ title, hint, numeric, sortBy }: Column<Row>): VNode => {
+  const header = ({ title, hint, numeric, sortBy }: DataColumn<Row>): VNode => {
     const sign = order?.title === title ? order.sign : 0;
     const sorter = (
       <button type="button" onClick={() => setOrder({ title, sign: -sign || (numeric ? -1 : 1) })}>

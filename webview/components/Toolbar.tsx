@@ -9,7 +9,7 @@ import { send } from '../state/host';
 import {
   chosenSubject,
   linked,
-  nameOf,
+  namedIn,
   NO_FILTERS,
   NO_SUBJECT,
   select,
@@ -36,7 +36,7 @@ export function useSubjectOptions(): (Option & { name: string })[] {
 function ExperimentPicker(): VNode | null {
   const { chosen = '', all = [] } = useResult('experiments', {}) ?? {};
   if (all.length < 2) return null;
-  const isAutomatic = !selection.value.experiment && !nameOf(selection.value);
+  const isAutomatic = !selection.value.experiment && !namedIn(selection.value);
   return (
     <Select
       label="Experiment"
@@ -54,7 +54,7 @@ function ExperimentPicker(): VNode | null {
 function RunsPicker(): VNode | null {
   const chosen = chosenSubject.value;
   const options = [{ value: '{}', label: 'Automatic' }, ...useSubjectOptions()];
-  if (options.length < 3 && !nameOf(chosen)) return null;
+  if (options.length < 3 && !namedIn(chosen)) return null;
   // A page may have chosen a lone run by its group's name, and a choice may outlast its run.
   const listed = options.find(
     ({ value, label }) => value === JSON.stringify(chosen) || label === chosen.group,
@@ -63,7 +63,7 @@ function RunsPicker(): VNode | null {
     <Select
       label="Runs"
       hint="Automatic answers for all runs, and draws the one that was written last."
-      value={listed?.value ?? nameOf(chosen) ?? ''}
+      value={listed?.value ?? namedIn(chosen) ?? ''}
       options={options}
       onChange={(picked) => select({ ...NO_SUBJECT, ...JSON.parse(picked) })}
     />
@@ -72,12 +72,12 @@ function RunsPicker(): VNode | null {
 
 /** Says so when a page shows other runs than the picker does. */
 function OtherRuns(): VNode | null {
-  const chosen = nameOf(chosenSubject.value);
+  const chosen = namedIn(chosenSubject.value);
   const { answer, outdated } = useAnswer('subject', chosenSubject.value);
   if (JSON.stringify(subject.value) !== JSON.stringify(chosenSubject.value))
     return (
       <p class="notice">
-        This page shows {nameOf(subject.value)}.{' '}
+        This page shows {namedIn(subject.value)}.{' '}
         <Link onClick={() => select(subject.value)}>Show it on every page</Link>
         {' · '}
         <Link onClick={() => (linked.value = {})}>Back to {chosen ?? 'Automatic'}</Link>

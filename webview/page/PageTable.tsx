@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { CellDetail, Table } from '../../src/page/blocks';
 import { styledCaption } from '../../src/page/build';
 import { Link } from '../components/controls';
-import { DataTable, type Column } from '../components/DataTable';
+import { DataTable, type DataColumn } from '../components/DataTable';
 import { choices, choose, subject } from '../state/navigation';
 import { links } from './controls';
 
@@ -23,7 +23,7 @@ function cellOf(text: string, detail?: CellDetail): ComponentChildren {
 export function PageTable(table: Table & { isOfAChart?: boolean }): VNode {
   const { rows, details } = table;
   const linked = table.columns.find(({ numeric }) => !numeric) ?? table.columns[0];
-  const columns = table.columns.map((column, at): Column<number> => ({
+  const columns = table.columns.map((column, at): DataColumn<number> => ({
     ...column,
     sortBy: (row) => rows[row][at],
     cell: (row) => {

@@ -5,7 +5,7 @@ import { Checkbox, Link, TextField } from '../components/controls';
 import { Select, type SelectProps } from '../components/Select';
 import { useSubjectOptions } from '../components/Toolbar';
 import { execute, send } from '../state/host';
-import { choices, choose, nameOf, show, subject, view } from '../state/navigation';
+import { choices, choose, namedIn, show, subject, view } from '../state/navigation';
 
 function perform(action: Action): void {
   if ('choose' in action) choose(action.choose);
@@ -41,7 +41,7 @@ function PoolPicker(props: SelectProps): VNode | null {
   const names = new Set(useSubjectOptions().flatMap(({ name, label }) => [name, label]));
   const options = props.options.filter(({ value }) => !names.has(value));
   if (names.size === 0) return null;
-  if (options.length > 1 && !nameOf(subject.value))
+  if (options.length > 1 && !namedIn(subject.value))
     return <Select {...props} label="Pool" options={options} />;
   const shown = props.options.find(({ value }) => value === props.value);
   return <span class="muted">Showing: {shown?.label ?? props.value}</span>;

@@ -25,9 +25,9 @@ const scroll = remembered('scroll', 0);
 export const choices = computed(() => choicesByView.value[view.value] ?? {});
 export const chosenSubject = computed(() => subjectIn(selection.value));
 /** The group or run that the view is about. */
-export const subject = computed(() => (nameOf(linked.value) ? linked.value : chosenSubject.value));
+export const subject = computed(() => (namedIn(linked.value) ? linked.value : chosenSubject.value));
 
-export function nameOf({ group, run }: Subject): string | undefined {
+export function namedIn({ group, run }: Subject): string | undefined {
   return run ?? group;
 }
 
@@ -75,7 +75,7 @@ export function choose(change: Choices): void {
   );
   if (change.experiment) select({ experiment: change.experiment });
   if (change.group || change.run) select(subjectIn(change));
-  if (nameOf(change) !== undefined) linked.value = {};
+  if (namedIn(change) !== undefined) linked.value = {};
   keep({ ...choices.value, ...change });
 }
 

@@ -5,7 +5,7 @@ import type { QueryResult } from '../../src/protocol';
 import type { StudyEdit } from '../../src/study/study';
 import { count, listOf } from '../../src/text/phrases';
 import { Chip, FileLink, Link } from '../components/controls';
-import { DataTable, type Column } from '../components/DataTable';
+import { DataTable, type DataColumn } from '../components/DataTable';
 import { Assumptions } from '../components/remarks';
 import { NextStep } from '../components/remarks';
 import { Select } from '../components/Select';
@@ -43,7 +43,7 @@ const reset = (onClick: () => void): VNode => (
   </Link>
 );
 
-function keyColumns(save: (edit: StudyEdit) => void): Column<Key>[] {
+function keyColumns(save: (edit: StudyEdit) => void): DataColumn<Key>[] {
   const name = ({ key, set, metric, points, used }: Key): VNode => (
     <span class="breaks" title={`Set ${set}, metric ${metric}, ${count(points, 'value')}`}>
       {used ? <strong>{key}</strong> : key}
@@ -171,7 +171,7 @@ const decider = ({ by, why, reset: edit }: Field): VNode => (
     {edit && reset(() => saveForAll(edit))}
   </>
 );
-const FIELD_COLUMNS: Column<Field>[] = [
+const FIELD_COLUMNS: DataColumn<Field>[] = [
   { title: 'Field', cell: ({ name }) => breakable(name) },
   { title: 'In', cell: ({ where }) => where },
   { title: 'Meaning', cell: meaningMenu },
@@ -211,7 +211,7 @@ export function ReadingView(): VNode {
   );
 }
 
-const PROBLEM_COLUMNS: Column<QueryResult<'problems'>['rows'][number]>[] = [
+const PROBLEM_COLUMNS: DataColumn<QueryResult<'problems'>['rows'][number]>[] = [
   { title: 'File', cell: FileLink },
   { title: 'Problem', cell: ({ message }) => message },
 ];
@@ -220,7 +220,7 @@ const detail = ({ detail, mend }: File): VNode => (
     {detail} {mend && <Link onClick={() => saveForAll(mend)}>Read it so</Link>}
   </>
 );
-const FILE_COLUMNS: Column<File>[] = [
+const FILE_COLUMNS: DataColumn<File>[] = [
   { title: 'File', sortBy: ({ name }) => name, cell: FileLink },
   {
     title: 'Status',

@@ -4,7 +4,7 @@ import { sentences } from '../../text/phrases';
 import type { Analysis, Flag, Task } from '../analysis';
 import { RULE_FLAG } from '../shared/checkpointRule';
 import { checkClaim, checkSavedClaims, choicesFor } from './checkClaim';
-import { completed } from './lineup';
+import { fullClaim } from './lineup';
 import { claimPage, intervalCharts } from './present';
 import type { ClaimResult, ClaimSet } from './result';
 import { VERDICT_WORDS } from './wording';
@@ -41,7 +41,7 @@ function weightiest(claims: readonly ClaimResult[]): ClaimResult | undefined {
 
 /** With no set chosen, it goes by one that backs it, as its author would. Otherwise a set at chance could sink a plain lead. */
 function suggestedClaim(study: Study, begun: Partial<SavedClaim>, task: Task): ClaimResult | undefined {
-  const claim = completed(study, begun);
+  const claim = fullClaim(study, begun);
   if (!claim) return undefined;
   const result = checkClaim(study, claim, task);
   const backer = begun.on ? undefined : result.sets.find(({ outcome }) => outcome === 'backs');

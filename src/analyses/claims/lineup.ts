@@ -121,7 +121,7 @@ export function setOptions(study: Study, side: string): Option[] {
 }
 
 /** Fills in what a reader has yet to choose. Null when there are not two models to compare. */
-export function completed(study: Study, asked: Partial<SavedClaim>): SavedClaim | null {
+export function fullClaim(study: Study, asked: Partial<SavedClaim>): SavedClaim | null {
   const options = sideOptions(study);
   if (options.length < 2) return null;
   const trained = study.groups.filter(({ runs: [first] }) => hasSets(first) && first.checkpoints > 1);

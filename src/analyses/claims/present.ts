@@ -18,7 +18,7 @@ const MOST_SETS = 24;
 const MOST_STEMS = 80;
 const OUTCOMES: readonly ClaimSet['outcome'][] = ['opposes', 'unclear', 'backs', 'undefined'];
 
-export const nameOf = ({ label, claimed }: ClaimSet): string => (claimed ? `${label} (claimed)` : label);
+const labelOf = ({ label, claimed }: ClaimSet): string => (claimed ? `${label} (claimed)` : label);
 
 /** The claimed set, then those that speak most against the claim. */
 export function weightiestFirst(sets: readonly ClaimSet[]): ClaimSet[] {
@@ -30,7 +30,7 @@ function intervalOf(set: ClaimSet): Interval {
   const mark = set.outcome === 'backs' ? 'yes' : set.outcome === 'opposes' ? 'no' : undefined;
   const { difference: value, ci, key } = set;
   const note = mark ? (mark === 'yes' ? 'ahead' : 'behind') : 'unclear';
-  return { label: nameOf(set), value, ci, mark, uncertain: !mark, note, choose: { plotted: key } };
+  return { label: labelOf(set), value, ci, mark, uncertain: !mark, note, choose: { plotted: key } };
 }
 
 /** One chart for each unit, as points and a loss can't share an axis. A near-copy is drawn only if it opposes. */
@@ -99,7 +99,7 @@ const SIDE_HINT = 'A run or group, a glob such as *clip*, or a column’s value 
 
 const ADJUSTED = 'At equal in-domain';
 const SET_COLUMNS: TableColumn<ClaimSet>[] = [
-  ['Set', 'text', nameOf],
+  ['Set', 'text', labelOf],
   ['Plain difference', 'number', ({ plain }) => signed(plain?.difference, plain ? digitsOf(plain) : 0)],
   [ADJUSTED, 'number', (set) => signed(set.curve ? set.difference : null, digitsOf(set))],
   ['Unit', 'text', ({ unit }) => (unit === 'points' ? 'points' : 'as logged')],

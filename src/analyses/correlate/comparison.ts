@@ -149,7 +149,7 @@ function sizeSummary({ bySize }: Comparison): string | null {
   );
   const start = `The mean partial correlation is ${ends.join(' and ')} parameters`;
   const trend = testSizeTrend(bySize.map(({ size, meanPartial }) => ({ size, value: meanPartial })));
-  if ('reason' in trend) return `${start}; a test of the trend needs three sizes.`;
+  if (!trend) return `${start}; a test of the trend needs three sizes.`;
   const course = trend.p >= ALPHA ? 'shows no clear trend' : trend.slope > 0 ? 'rises' : 'falls';
   return `${start}; over ${count(bySize.length, 'size')} it ${course} (${signed(trend.slope)} for each tenfold in size, 95% interval ${interval(trend.ci)}).`;
 }

@@ -15,7 +15,7 @@ import { flipFindings, pairFindings } from './findings';
 import { methodOf } from './method';
 import { obstacleOf } from './notes';
 import { ADD_SETS, answerBlocks, detailBlocks, obstacleBlocks, otherBlocks, pairsBlocks } from './page';
-import { tableEstimates, tableJson } from './records';
+import { tableEstimates, pairsJson } from './records';
 import { briefHeadline, coverAdvice, guessedSets } from './summary';
 import * as tables from '../shared/pairs/tables';
 import * as comparison from './comparison';
@@ -170,9 +170,9 @@ export const CORRELATE: Analysis<Params, Request<Params>> = {
     const { study, params, task } = request;
     const groups = tables.allTables(study, task);
     return {
-      groups: groups.map((group) => tableJson(group, params.ood)),
+      groups: groups.map((group) => pairsJson(group, params.ood)),
       assumptions: assumptionsOf(study).map(({ text }) => text),
-      pooled: tables.poolsOf(study, groups).map((pool) => tableJson(pool, params.ood)),
+      pooled: tables.poolsOf(study, groups).map((pool) => pairsJson(pool, params.ood)),
       findings: findingsOf(request),
       comparison: comparison.comparisonJson(comparison.comparisonOf(study, params.compareBy, task), groups),
     };

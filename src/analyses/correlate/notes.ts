@@ -23,7 +23,7 @@ const LARGE_LEAK = 0.3;
 /** Reasons are worded for this many pairs at most, since each names its sets. */
 const MOST_REASONS = 40;
 
-export function notesOf(table: PairTable): string[] {
+export function pairNotes(table: PairTable): string[] {
   const { fits } = table;
   const flat = fits.filter(({ isControlConstant }) => isControlConstant);
   const leftOut = [...new Map([table, ...table.members].flatMap((each) => [...each.leftOut]))];

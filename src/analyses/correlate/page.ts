@@ -10,7 +10,7 @@ import { namesOf, count, qualified, sentences } from '../../text/phrases';
 import type { Pair, PairTable } from '../shared/pairs/pairTable';
 import { pairName, pairSummary, percentRange } from '../shared/pairs/wording';
 import { mainFigure, pairFigure } from './figures';
-import { emptyCellReasons, notesOf, obstacleOf } from './notes';
+import { emptyCellReasons, pairNotes, obstacleOf } from './notes';
 import { pairRecord, summaryOf, type PairRecord } from './records';
 import { briefHeadline, coverAdvice, dependence, headline, meaning } from './summary';
 
@@ -26,7 +26,7 @@ export function obstacleBlocks(table?: PairTable): Block[] {
   const text = table
     ? summaryOf(table)
     : 'No run has an OOD set, so there is nothing to compare. If one is logged, mark it as OOD or name it with --ood.';
-  return [{ kind: 'answer', text, actions }, ...remarks(table ? notesOf(table) : [])];
+  return [{ kind: 'answer', text, actions }, ...remarks(table ? pairNotes(table) : [])];
 }
 
 /** The answer for a table that has a tested pair, its picture, and the chosen pair. `noun` names a pool's members. */
@@ -68,7 +68,7 @@ export function detailBlocks(table: PairTable, mostRows: number): Block[] {
   const { members } = table;
   const gaps = members.map((member) => emptyCellReasons(member).map((why) => `${member.name}: ${why}`)[0]);
   return [
-    ...remarks([...notesOf(table), ...gaps], MOST_REMARKS),
+    ...remarks([...pairNotes(table), ...gaps], MOST_REMARKS),
     ...details('All pairs', pairsBlocks(table, mostRows)),
     ...details('By group', groupsTable(members, mostRows)),
     ...details('Settings', controlRow(settingControls(table))),

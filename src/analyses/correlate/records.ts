@@ -7,7 +7,7 @@ import { keysOf } from '../../study/scores/scoreTable';
 import { signed } from '../../text/numbers';
 import { sentences } from '../../text/phrases';
 import type { Pair, PairTable } from '../shared/pairs/pairTable';
-import { fragility, notesOf, obstacleOf, untestedReason, verdictReason } from './notes';
+import { fragility, pairNotes, obstacleOf, untestedReason, verdictReason } from './notes';
 import { type Needs, needsOf } from './plan';
 import { layoutOf, signalOf } from './sets';
 import { dependence, headline, meaning } from './summary';
@@ -104,7 +104,7 @@ export function summaryOf(table: PairTable): string {
   return `${problem}. ${remedy}`;
 }
 
-export function tableJson(table: PairTable, oodFlags?: readonly string[]): object {
+export function pairsJson(table: PairTable, oodFlags?: readonly string[]): object {
   const { name, across, n, control, provisional, runs, members } = table;
   const { regressor, method } = runs[0].settings;
   const answers = { yes: 0, no: 0, unknown: 0 };
@@ -116,7 +116,7 @@ export function tableJson(table: PairTable, oodFlags?: readonly string[]): objec
     inDomain: keysOf(runs, 'inDomain').map(({ key }) => key),
     ...{ across, n, control, bar: table.pilot.bar, regressor, method, provisional, answers },
     summary: summaryOf(table),
-    notes: notesOf(table),
+    notes: pairNotes(table),
     sets: setRecords(table),
     cover: layoutOf(table).cover,
     pairs: pairRecords(table, oodFlags),

@@ -12,6 +12,7 @@ import { asAccuracy, rowsWith } from '../../study/scores/columns';
 import { ModelTable, type ScoreTable } from '../../study/scores/scoreTable';
 import type { KeyInfo } from '../../study/study';
 import { percent } from '../../text/numbers';
+import { toPercent } from '../shared/axes';
 import { namesOf } from '../../text/phrases';
 import { samplingVariance, type Fit } from '../shared/pairs/fit';
 import type { PairTable } from '../shared/pairs/pairTable';
@@ -83,7 +84,7 @@ export function signalOn(table: PairTable, key: string, metric: KeyInfo): Signal
   const runs = fitsWith(table, key).flatMap(({ scores, sets }) => {
     const [column, setAside] = [scores.column(metric), sets.get(key)?.setAside];
     const rows = rowsWith(column).filter((row) => !setAside?.has(row));
-    const toPoints = 100 / (column.fullScale ?? 100);
+    const toPoints = toPercent(column);
     const error = toPoints * Math.sqrt(samplingVariance(scores, column) ?? NaN);
     const values = affine(atRows(column.values, rows), toPoints);
     return rows.length < MIN_POINTS - 1 ? [] : { scores, rows, values, error };

@@ -44,7 +44,7 @@ export interface Drops extends Pick<DomainRows, 'unit' | 'factor'> {
 
 type Described = DomainRow & { traits: Traits };
 
-export const inOrder = new Intl.Collator('en', { numeric: true }).compare;
+export const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /** An ordinary train-and-validate run claims nothing about other domains. */
 export function experimentsWithShifts(study: Study): Experiment[] {
@@ -74,7 +74,7 @@ function modelsOf(
   return lines.map((line, at) => ({
     name: names[at],
     zeroShot: closestTo(line[0], byKind.get('zero-shot') ?? [], held),
-    trained: line.toSorted((a, b) => inOrder(String(a.trainedOn), String(b.trainedOn))),
+    trained: line.toSorted((a, b) => byName(String(a.trainedOn), String(b.trainedOn))),
     partialInput: new Map(line.map((row) => [row, closestTo(row, partial.get(row.trainedOn) ?? [], held)])),
   }));
 }

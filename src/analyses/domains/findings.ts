@@ -9,7 +9,7 @@ import type { Task } from '../analysis';
 import { backedBy, type Finding } from '../finding';
 import { dropsIn, experimentsWithShifts, type Drops } from './drops';
 import type { MatrixCell } from './matrix';
-import { scoreText, shareText } from './wording';
+import { cellText, shareText } from './wording';
 
 /** In a larger sweep of ordinary runs, that some model failed is no news. */
 const MOST_ORDINARY_GROUPS = 12;
@@ -35,7 +35,7 @@ const isTraining = ({ row }: MatrixCell): boolean => row.runs.some(({ growing })
 
 function againstBaselines(drops: Drops): Finding[] {
   const all = drops.models.flatMap(({ cells }) => cells);
-  const text = (score: number | null): string => scoreText(score, drops);
+  const text = (score: number | null): string => cellText(score, drops);
   /** The message describes the first cell. */
   const findingOn = (
     cells: MatrixCell[],

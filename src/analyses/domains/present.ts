@@ -9,7 +9,7 @@ import { partialInputName } from '../../study/crossDomain';
 import { fixed, interval, probability } from '../../text/numbers';
 import { count, qualified, sentences } from '../../text/phrases';
 import type { Card, Lack } from '../analysis';
-import { inOrder, type Drops } from './drops';
+import { byName, type Drops } from './drops';
 import type { MatrixCell, Matrix } from './matrix';
 import type { DomainRow } from './rows';
 import { costliestText, labelOf, shareText, shiftsIn, summaryOf, trendText } from './wording';
@@ -132,7 +132,7 @@ function matrixFigure(models: readonly Matrix[], drops: Drops): Block[] {
   const hasBaseline = cells.some(({ baselines }) => (baselines.zeroShot ?? baselines.partialInput) !== null);
   if (models.length > MOST_MATRICES || cells.length === 0 || !(drops.crossDomain || hasBaseline)) return [];
   const largest = extent(cells.map(({ drop }) => Math.abs(drop?.mean ?? 0)))[1] || 1;
-  const own = cells.flatMap(({ name, inDomain }) => (inDomain ? name : [])).sort(inOrder);
+  const own = cells.flatMap(({ name, inDomain }) => (inDomain ? name : [])).sort(byName);
   const columns = [...new Set([...own, ...cells.map(({ name }) => name)])].slice(0, MOST_DRAWN);
   const hasGuessing = cells.some(({ atChance }) => atChance);
   const quantity = `Trained on (rows), tested on (columns): ${scoreTitle(drops)}`;

@@ -66,10 +66,9 @@ function trendOf(against: Trend['against'], members: (Member & { x: number })[],
     .filter(({ drop }) => Number.isFinite(drop))
     .sort((a, b) => a.x - b.x);
   if (points.length < 2) return [];
-  const [fit, ofScore] = (['drop', 'score'] as const).map((field) => {
-    const line = testSizeTrend(points.map((point) => ({ size: point.x, value: point[field] })));
-    return 'reason' in line ? null : line;
-  });
+  const [fit, ofScore] = (['drop', 'score'] as const).map((field) =>
+    testSizeTrend(points.map((point) => ({ size: point.x, value: point[field] }))),
+  );
   const { trainedOn } = members[0].row;
   const alongside = varyingIn(members).filter((name) => !name.startsWith('('));
   const improves = signOf(shared[0].info) * (ofScore?.slope ?? 0) > 0;

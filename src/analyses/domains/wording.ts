@@ -24,7 +24,7 @@ function amount(value: number, { unit, metric, digits }: Drops): string {
   return `${fixed(value, digits)} ${unit === 'points' ? 'points' : `in ${metric}`}`;
 }
 
-export function scoreText(value: number | null, { unit, digits }: Drops): string {
+export function cellText(value: number | null, { unit, digits }: Drops): string {
   return `${fixed(value, digits)}${unit === 'points' ? '%' : ''}`;
 }
 
@@ -53,7 +53,7 @@ export function costliestText(models: readonly Matrix[], drops: Drops): string {
   const trained = drops.crossDomain && !some ? ` trained on ${row.trainedOn}` : '';
   return cells.length > 1
     ? `${start}: a median drop of ${amount(drop, drops)} over ${some}${count(models.length, 'model')}${trained}.`
-    : `${start}: ${model} goes from ${scoreText(row.inDomain, drops)} to ${scoreText(score.mean, drops)}, a drop of ${amount(drop, drops)}${within(own?.ci, drops)}.`;
+    : `${start}: ${model} goes from ${cellText(row.inDomain, drops)} to ${cellText(score.mean, drops)}, a drop of ${amount(drop, drops)}${within(own?.ci, drops)}.`;
 }
 
 function asymmetryText({ from, to, difference, ci, clear }: Asymmetry, drops: Drops): string {

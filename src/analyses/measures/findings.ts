@@ -8,7 +8,7 @@ import { backedBy, type Finding } from '../finding';
 import { rankingOf, type MeasureParams, type NoRanking, type Ranking } from './ranking';
 import type { Profile } from './scores';
 import { sweepsOf } from './sweep';
-import { nameOf } from './targets';
+import { targetName } from './targets';
 import { tauText } from './wording';
 
 /** The strongest few get a finding each, and the rest share one. */
@@ -34,7 +34,7 @@ export function measureFindings(study: Study, task: Task, params: MeasureParams 
 export function findingsOn(ranking: Ranking | NoRanking): Finding[] {
   if (!ranking.models) return [];
   const { name: sweep, models, leading, profiles } = ranking;
-  const reference = nameOf(leading[0]);
+  const reference = targetName(leading[0]);
   const logged = profiles.filter(({ measure }) => !measure.info.derived);
   const keyOf = ({ measure }: Profile): string => measure.info.key;
   /** The shift that a finding speaks of: where it reverses most, or else where its τ is largest. */
@@ -80,9 +80,9 @@ export function findingsOn(ranking: Ranking | NoRanking): Finding[] {
       },
       logged.filter(({ reversals }) => reversals.length > 0),
       ({ scores, reversals }, at) =>
-        `orders ${count(scores[0].n, 'model')} one way on ${reference} (${tauText(scores[0])}) and the opposite way on ${nameOf(leading[at])} (${tauText(scores[at])})` +
+        `orders ${count(scores[0].n, 'model')} one way on ${reference} (${tauText(scores[0])}) and the opposite way on ${targetName(leading[at])} (${tauText(scores[at])})` +
         (reversals.length > 1
-          ? `, as on ${listOf(reversals.slice(1).map((other) => nameOf(leading[other])))}`
+          ? `, as on ${listOf(reversals.slice(1).map((other) => targetName(leading[other])))}`
           : ''),
       `order its models one way on ${reference} and the opposite way under a shift`,
     ),
@@ -95,7 +95,7 @@ export function findingsOn(ranking: Ranking | NoRanking): Finding[] {
       },
       logged.filter(isLost),
       ({ scores }, at) =>
-        `tracks ${reference} (${tauText(scores[0])}) but no shift: its largest τ there is ${signed(scores[at].tau)}, on ${nameOf(leading[at])}`,
+        `tracks ${reference} (${tauText(scores[0])}) but no shift: its largest τ there is ${signed(scores[at].tau)}, on ${targetName(leading[at])}`,
       `track ${reference} but no shift`,
     ),
   ];

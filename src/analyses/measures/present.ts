@@ -20,8 +20,8 @@ import {
 } from './ranking';
 import type { MeasureScore, Models, Profile } from './scores';
 import { sweepsOf } from './sweep';
-import { nameOf, ofKind, type Target } from './targets';
-import { fitCaution, leftOutText, notesOn, summaryOf, tauText } from './wording';
+import { targetName, ofKind, type Target } from './targets';
+import { fitCaution, leftOutText, rankNotes, summaryOf, tauText } from './wording';
 
 type Asked = PageRequest<MeasureParams>;
 
@@ -81,7 +81,7 @@ function profileChart(
         ...{ value, text: fixed(value), uncertain: tau !== null && !isSure },
         mark: stability === 'reverses' ? 'no' : undefined,
         hint: [
-          `${info.label} on ${nameOf(targets[at])}`,
+          `${info.label} on ${targetName(targets[at])}`,
           tau === null ? (reason ?? '') : `${interval(ci)} ${stability ?? ''}`,
         ],
         choose: { measure: info.key, target: targets[at].info.name },
@@ -142,7 +142,7 @@ function measureBlocks({ models, target, scoresOn }: Ranking, { params }: Asked)
   const title = `${info.label} against ${target.info.label}`;
   const charts: Scatter[] = [{ kind: 'scatter', title, xTitle: info.label, yTitle: up.title, series }];
   const caption = sentences(
-    `${info.label} against ${nameOf(target)}, one point a model (${tauText(scoresOn(target)[row])}). A large sweep is thinned for drawing only.`,
+    `${info.label} against ${targetName(target)}, one point a model (${tauText(scoresOn(target)[row])}). A large sweep is thinned for drawing only.`,
     info.source && `Source: ${info.source}.`,
   );
   return [
@@ -250,7 +250,7 @@ function rankingBlocks(
       : [],
   );
   const ranking = table(
-    `Against ${nameOf(target)}${target.parts.length > 1 ? ` (${target.info.definition})` : ''}, by the size of τ.`,
+    `Against ${targetName(target)}${target.parts.length > 1 ? ` (${target.info.definition})` : ''}, by the size of τ.`,
     rows,
     [
       ['Rank', 'number', ({ rank }) => String(rank)],
@@ -325,6 +325,6 @@ export function presentMeasures({ whole, regimes, refusal }: MeasuresAnswer, ask
     ...(decision ? addedValueBlocks(decision) : []),
     ...rankingBlocks(whole, asked),
     { kind: 'paragraph', text: basis },
-    ...details('Notes', remarks(notesOn(whole))),
+    ...details('Notes', remarks(rankNotes(whole))),
   ];
 }

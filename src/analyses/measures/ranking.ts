@@ -1,6 +1,6 @@
 import { memo } from '../../memo';
 import { Refusal } from '../../refusal';
-import { namesOf } from '../../study/file/content';
+import { asList } from '../../study/file/content';
 import { hparamNamed } from '../../study/hparams';
 import { nearestNames } from '../../study/nearestNames';
 import { modelTable, readingNotes } from '../../study/scores/scoreTable';
@@ -74,7 +74,7 @@ const modelsOf = memo(
     const { targets, validation } = targetsOf(
       table,
       sweep.keys,
-      chosen.length > 0 ? chosen : namesOf(sweep.section.targets),
+      chosen.length > 0 ? chosen : asList(sweep.section.targets),
     );
     const { axes, grid, notes } = layOutGrid(runs, hparams);
     const { perLayer } = findMeasures(sweep.keys);
@@ -97,7 +97,7 @@ const selectionOf = memo((models: Models, task: Task) => {
 /** Throws `Refusal` for a choice that matches nothing. */
 export function rankingOf(sweep: Sweep, params: MeasureParams, task: Task): Ranking | NoRanking {
   const { name, section } = sweep;
-  const conditions = [...namesOf(section.where), ...(params.where ?? [])];
+  const conditions = [...asList(section.where), ...(params.where ?? [])];
   const sorted = sortRuns(sweep, conditions, params.keepUnconverged ?? section['keep-unconverged']);
   const leftOut = [...sorted].flatMap(([reason, { length }]) => (reason ? { reason, models: length } : []));
   const none = (reason: string): NoRanking => ({ name, leftOut, models: null, reason });

@@ -13,7 +13,7 @@ import {
 } from './ranking';
 import { SCORE_NAMES } from './scores';
 import { sweepsOf } from './sweep';
-import { leftOutText, notesOn, summaryOf } from './wording';
+import { leftOutText, rankNotes, summaryOf } from './wording';
 
 function rankingJson(ranking: Ranking | NoRanking, names: readonly string[]): object {
   const summary = summaryOf(ranking);
@@ -44,7 +44,7 @@ export function measuresJson(
     configurations: models?.grid.seeds.length ?? 0,
     leftOut,
     hparams: models?.axes.map(({ name }) => name) ?? [],
-    notes: [leftOutText(whole) || [], whole.models ? notesOn(whole) : []].flat(),
+    notes: [leftOutText(whole) || [], whole.models ? rankNotes(whole) : []].flat(),
     findings: findingsOn(whole),
     regimes: regimes?.map((regime) => ({ name: regime.name, ...rankingJson(regime, []) })),
   };

@@ -1,5 +1,5 @@
 import { memo } from '../../memo';
-import { conditioningsOf, informationShares, MOST_CLASSES } from '../../stats/measures/cmi';
+import { conditioningsOf, informationShares, MOST_CONDITIONS } from '../../stats/measures/cmi';
 import { membersOf, seedMeans, type Grid } from '../../stats/measures/grid';
 import { psiByAxis } from '../../stats/measures/psi';
 import { bentLine, rankColumn, rankResidualiser, type Ranked } from '../../stats/measures/ranked';
@@ -138,7 +138,7 @@ const controlled: Scorer = (measures, target, models) =>
 
 const cmi: Scorer = (measures, target, { targets, grid }, task) => {
   const [means, ...columns] = [target, ...measures].map((column) => byConfiguration(column, grid));
-  const usable = conditioningsOf(grid).filter(({ count }) => count <= MOST_CLASSES);
+  const usable = conditioningsOf(grid).filter(({ count }) => count <= MOST_CONDITIONS);
   const passes = usable.map((classes, done) => {
     task.progress('Working out CMI', targets.indexOf(target) + done / usable.length, targets.length);
     return informationShares(columns, means, classes);

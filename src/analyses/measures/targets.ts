@@ -33,7 +33,7 @@ export interface Target extends Ranked {
 }
 
 /** "the sketch gap", or "acc on sketch". */
-export function nameOf({ info: { kind, name, label, definition } }: Target): string {
+export function targetName({ info: { kind, name, label, definition } }: Target): string {
   return kind === 'score' ? definition : name === label ? name : `the ${label}`;
 }
 

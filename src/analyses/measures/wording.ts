@@ -1,13 +1,13 @@
 import { correlation } from '../../stats/correlation';
 import { ALPHA } from '../../stats/distributions';
-import { conditioningsOf, MOST_CLASSES } from '../../stats/measures/cmi';
+import { conditioningsOf, MOST_CONDITIONS } from '../../stats/measures/cmi';
 import type { Tau } from '../../stats/measures/tau';
 import { rowsWith, signOf } from '../../study/scores/columns';
 import { interval, signed } from '../../text/numbers';
 import { count, listOf, sentences } from '../../text/phrases';
 import { isRecommended, type MeasureDecision } from './addedValue';
 import type { NoRanking, Ranking } from './ranking';
-import { nameOf, type Target } from './targets';
+import { targetName, type Target } from './targets';
 
 /** With a τ above this, the gap says little but how well a model fits. */
 const MOSTLY = 0.6;
@@ -38,9 +38,9 @@ function reversalText({ leading, profiles }: Ranking): string | undefined {
 /** The best of many measures looks good by chance, so its p-value is multiplied by their number. */
 function trackingText({ models, leading: [lead], profiles }: Ranking): string {
   const best = profiles.find(({ scores }) => scores[0].rank === 1);
-  if (!best) return `No measure can be ranked against ${nameOf(lead)}.`;
+  if (!best) return `No measure can be ranked against ${targetName(lead)}.`;
   const [{ label }, [score], { length }] = [best.measure.info, best.scores, profiles];
-  const over = `${nameOf(lead)} over ${count(models.runs.length, models.runs.length > models.grid.seeds.length ? 'run' : 'model')}`;
+  const over = `${targetName(lead)} over ${count(models.runs.length, models.runs.length > models.grid.seeds.length ? 'run' : 'model')}`;
   if ((score.p ?? 1) * length < ALPHA)
     return `${length > 1 ? `Of ${length} measures, ${label} best` : label} tracks ${over} (${tauText(score)}).`;
   const figures =
@@ -98,7 +98,7 @@ export function fitCaution({ info, parts, values }: Target): string | false {
 }
 
 /** What a reader must know before trusting the ranking. */
-export function notesOn({ models, leading, profiles }: Ranking): string[] {
+export function rankNotes({ models, leading, profiles }: Ranking): string[] {
   const [reference] = leading;
   const { kind, inDomain, higherIs, name } = reference.info;
   const contrary = profiles.flatMap(({ measure: { info }, scores: [{ ci }] }) => {
@@ -106,7 +106,7 @@ export function notesOn({ models, leading, profiles }: Ranking): string[] {
     return info.expected && higherIs && ci?.every((end) => sign * end < 0) ? info.label : [];
   });
   const alone = models.axes.filter((_, at) => models.grid.cells[at].length === 0).map((axis) => axis.name);
-  const skipped = conditioningsOf(models.grid).filter((classes) => classes.count > MOST_CLASSES).length;
+  const skipped = conditioningsOf(models.grid).filter((classes) => classes.count > MOST_CONDITIONS).length;
   return [
     kind === 'score' &&
       higherIs &&
@@ -117,7 +117,7 @@ export function notesOn({ models, leading, profiles }: Ranking): string[] {
       `No gap is named as the IID one, so the others are compared with the first, ${name}.`,
     fitCaution(reference),
     contrary.length > 0 &&
-      `On ${nameOf(reference)}, ${count(contrary.length, 'measure runs', 'measures run')} against the direction that theory expects: ${listOf(contrary)}.`,
+      `On ${targetName(reference)}, ${count(contrary.length, 'measure runs', 'measures run')} against the direction that theory expects: ${listOf(contrary)}.`,
     models.axes.length === 0 && 'No logged hyperparameter varies, so there is no Ψ or sign error.',
     alone.length > 0 &&
       (alone.length < models.axes.length
@@ -125,6 +125,6 @@ export function notesOn({ models, leading, profiles }: Ranking): string[] {
         : 'No hyperparameter ever varies alone, as in a random search. In place of Ψ, τ is given with them regressed out.'),
     ...models.notes,
     skipped > 0 &&
-      `CMI passes over ${count(skipped, 'set')} of hyperparameters with more than ${MOST_CLASSES} values.`,
+      `CMI passes over ${count(skipped, 'set')} of hyperparameters with more than ${MOST_CONDITIONS} values.`,
   ].flatMap((note) => note || []);
 }

@@ -7,7 +7,7 @@ import { count, listOf } from '../../text/phrases';
 import { Refusal } from '../../refusal';
 import { type Matched, matchedSets, pairingNote } from '../shared/pairing';
 import { type Column, type Difference, largestFirst, type ResultsTable, signOfColumn } from './result';
-import { gainOn, gainWithMargin, nameOf, scoreOn } from './wording';
+import { gainOn, gainWithMargin, rowLabel, scoreOn } from './wording';
 
 interface Change extends Omit<ExampleText, 'answer'> {
   id: string;
@@ -162,7 +162,7 @@ export function presentChanges(found: Changes, mostRows: number): Block[] {
     ...controlRow(choice('Model', 'row', row.name, models)),
     {
       kind: 'answer',
-      text: `On ${column.name}, ${row.name} ${fixes} ${fixed} and ${breaks} ${broken} of ${count(examples, 'example')} against ${nameOf(rival)}: ${gainWithMargin(test)}${doubt}.`,
+      text: `On ${column.name}, ${row.name} ${fixes} ${fixed} and ${breaks} ${broken} of ${count(examples, 'example')} against ${rowLabel(rival)}: ${gainWithMargin(test)}${doubt}.`,
       actions: [{ label: 'Back to the table', choose: { examples: '', row: '' } }],
     },
     ...remarks([

@@ -14,7 +14,7 @@ import {
   type Row,
 } from './result';
 import { marginOfQuestions } from './verdicts';
-import { gainOn, gainWithMargin, nameOf, roughly, scoreOn } from './wording';
+import { gainOn, gainWithMargin, rowLabel, roughly, scoreOn } from './wording';
 
 const shareOf = (some: number, all: number): string => (some === all ? 'each' : String(some || 'none'));
 const having = (tests: readonly Difference[], outcome: Difference['outcome']): Difference[] =>
@@ -35,14 +35,14 @@ export function describeFlip({ flip, columns, rows, baseline }: ResultsTable): s
   const { ahead, behind, won } = flip;
   const [{ row, rival }] = ahead;
   if (!won)
-    return `${row.name} is ahead of ${nameOf(rival)} on ${setsIn(ahead)}, but behind on ${setsIn(behind)}.`;
+    return `${row.name} is ahead of ${rowLabel(rival)} on ${setsIn(ahead)}, but behind on ${setsIn(behind)}.`;
   const others = withRole(columns, 'ood').length - 1;
   const where =
     behind.length > 1 ? `${shareOf(behind.length, others)} of the other ${others} sets, most on ` : '';
   // Long names look alike, and the rival would be taken for the winner.
   const place =
     baseline || rival === rows[0] || rows.length < 3 ? '' : ` (number ${rows.indexOf(rival) + 1} overall)`;
-  return `Judged on ${won.column.name} alone you would pick ${row.name}: it leads ${nameOf(rival)}${place} by ${scoreOn(won.column, Math.abs(won.difference))} there, but is clearly behind it on ${where}${setsIn(behind.slice(0, 1))}.`;
+  return `Judged on ${won.column.name} alone you would pick ${row.name}: it leads ${rowLabel(rival)}${place} by ${scoreOn(won.column, Math.abs(won.difference))} there, but is clearly behind it on ${where}${setsIn(behind.slice(0, 1))}.`;
 }
 
 export function describeCloseCall(lead: Difference): string {
@@ -78,7 +78,7 @@ function whyUntested(rows: readonly Row[]): string {
 }
 
 function againstBaseline(table: ResultsTable, baseline: Row): string {
-  const base = nameOf(baseline);
+  const base = rowLabel(baseline);
   const [{ best, differences } = {}]: Partial<Column>[] = withRole(table.columns, 'ood-mean');
   const onMean = best && differences?.[best.index];
   const bestMean =
@@ -177,7 +177,7 @@ function withoutDirection(table: ResultsTable): string {
       setsIn((clear.length > 0 ? clear : own).filter(({ difference }) => difference > 0 === isHigher)),
     );
     return sentences(
-      `${own[0].row.name} is ${higher ? 'higher' : 'lower'} than ${nameOf(baseline)} on ${higher || lower}${higher && lower && `, and lower on ${lower}`}.`,
+      `${own[0].row.name} is ${higher ? 'higher' : 'lower'} than ${rowLabel(baseline)} on ${higher || lower}${higher && lower && `, and lower on ${lower}`}.`,
       clear.length === 0 && 'That may be chance.',
     );
   }

@@ -4,6 +4,7 @@ import { factsOf } from '../../study/facts/runFacts';
 import { signOf } from '../../study/scores/columns';
 import { keysOf, labelsOf } from '../../study/setLabels';
 import type { KeyInfo } from '../../study/study';
+import { pointsIn } from '../shared/axes';
 import { searchWinners, seedsOf, type RuleTable } from '../shared/checkpointRule';
 import { contrasterOf, type Sample, sampleOf } from '../shared/samples';
 import { type Column, type Row, signOfColumn, withRole } from './result';
@@ -61,7 +62,7 @@ export function scoresOf(table: RuleTable, isDomainBed: boolean): { rows: Row[];
       role: at < inDomain.length ? 'in-domain' : isUnknown ? 'unknown' : 'ood',
       metric: info.metric,
       higherIsBetter: info.isUndirected || isUnknown ? null : signOf(info) > 0,
-      toPoints: isUnknown ? null : fullScale && 100 / fullScale,
+      toPoints: isUnknown ? null : pointsIn({ fullScale }),
     });
   });
   const kinds = new Set(logged.flatMap(({ info }, at) => (sets[at].role === 'ood' ? info.kind : [])));

@@ -30,7 +30,7 @@ export function roughly({ toPoints }: Column, difference: number): string {
   return `about ${text}${toPoints ? ` point${text === '1' ? '' : 's'}` : ''}`;
 }
 
-export const nameOf = ({ name }: Row): string => (name === 'baseline' ? 'the baseline' : name);
+export const rowLabel = ({ name }: Row): string => (name === 'baseline' ? 'the baseline' : name);
 
 function metricsText(sets: readonly Column[]): string {
   const metricOf = ({ metric, toPoints, higherIsBetter }: Column): string =>
@@ -79,7 +79,7 @@ export function captionOf(table: ResultsTable): string {
     sets.length < columns.length && "OOD worst is each model's worst OOD set.",
     baseline &&
       rows.length > 1 &&
-      `Δ is the difference from ${nameOf(baseline)}${isTested ? ', ± its 95% interval' : ''}.`,
+      `Δ is the difference from ${rowLabel(baseline)}${isTested ? ', ± its 95% interval' : ''}.`,
     isMarked &&
       (baseline
         ? `${MARKS.ahead} is clearly better and ${MARKS.behind} clearly worse, at a false discovery rate of 5% over the table.`

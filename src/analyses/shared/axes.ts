@@ -16,9 +16,10 @@ export function scoreName({ info: { metric } }: ScoreColumn, set: string): strin
 type Scaled = { fullScale: number | null };
 
 /** What turns a logged score into percent or points. Null for a metric that is no rate. */
-export const pointsIn = ({ fullScale }: Scaled): number | null => fullScale && 100 / fullScale;
+export const pointsIn = (score: Scaled | null): number | null =>
+  score?.fullScale ? 100 / score.fullScale : null;
 
-export const toPercent = (score: Scaled | null): number => 100 / (score?.fullScale ?? 100);
+export const toPercent = (score: Scaled | null): number => pointsIn(score) ?? 1;
 
 export function axisOf(name: string, score: Scaled): ScoreAxis {
   return { title: score.fullScale ? `${name} (%)` : name, factor: toPercent(score) };

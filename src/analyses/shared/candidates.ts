@@ -6,6 +6,7 @@ import { checkpointTable, checkpointTables, type CheckpointTable } from '../../s
 import { inDomainLabelOf, keysOf, labelsOf } from '../../study/setLabels';
 import { testedIn, type KeyInfo, type StudyRun } from '../../study/study';
 import { fixed, significant } from '../../text/numbers';
+import { pointsIn } from './axes';
 
 /** The checkpoints of a run that a selection rule may pick. */
 export interface Candidates {
@@ -77,8 +78,7 @@ export function testSetsOf(candidates: readonly Candidates[]): TestSet[] {
       const isSparse = isOod && !ood.some((each) => each.info.key === info.key);
       return { values: column.values, best: isSparse ? NaN : column.values[bestRowOn(column, rows) ?? -1] };
     });
-    const fullScale = columns.find(Boolean)?.fullScale;
-    return { info, label, toPoints: fullScale ? 100 / fullScale : null, curves };
+    return { info, label, toPoints: pointsIn(columns.find(Boolean) || null), curves };
   };
   const [inDomain] = keysOf(runs, 'inDomain');
   const ood = keysOf(runs, 'ood');

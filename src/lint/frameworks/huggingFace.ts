@@ -1,5 +1,5 @@
 import type { Change } from '../fixes';
-import { at, given, numberOf, placeOf, textOf, type ConfigDocument, type ConfigNode } from '../syntax/node';
+import { at, given, numberOf, spanOf, textOf, type ConfigDocument, type ConfigNode } from '../syntax/node';
 import * as read from './settings';
 import { DEFAULTS, type DeclaredSet, type Picker, type Schedule, type Training } from './training';
 
@@ -64,7 +64,7 @@ function axolotlSet(entry: ConfigNode): DeclaredSet | null {
   const stem = textOf(path)?.replace(/^.*\/(?=.)|\.(jsonl?|csv|parquet|arrow|txt)$/g, '');
   const rest = read.textsAt(entry, 'name', 'split').map((part) => part.replace(/\[.*/, ''));
   const name = [stem, ...rest.filter((part) => part !== 'train')].join('_');
-  return path && stem ? { name, span: placeOf(path) } : null;
+  return path && stem ? { name, span: spanOf(path) } : null;
 }
 
 /** A scheduler on a plateau is stepped at each evaluation, and follows the metric that picks with its own direction. */

@@ -56,7 +56,7 @@ function monitorIn(scope: ConfigNode, document: ConfigDocument): Picker[] {
   // Monitoring of servers has a `monitor`, a `mode` and a `patience` too.
   const isOthers =
     /\.(EarlyStopping|ModelCheckpoint|ReduceLROnPlateau)$/.test(kind) ||
-    (hasItsSettings && (isScore || read.showsTraining(document)));
+    (hasItsSettings && (isScore || read.setsUpTraining(document)));
   if (!(isLightning || isOthers) || numberOf(at(scope, 'save_top_k')) === 0) return [];
   return read.pickerAt(scope, 'monitor', {
     ...(/plateau|schedul/i.test(kind) && { purpose: 'decides when to lower the learning rate' }),

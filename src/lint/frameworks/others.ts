@@ -1,5 +1,5 @@
 import { mayBeSummary } from '../../reading/keys/pickedKeys';
-import { at, childrenOf, given, numberOf, placeOf, textOf } from '../syntax/node';
+import { at, childrenOf, given, numberOf, spanOf, textOf } from '../syntax/node';
 import type { ConfigDocument, ConfigNode } from '../syntax/node';
 import * as read from './settings';
 import { DEFAULTS, type Listed, type Schedule, type Training } from './training';
@@ -56,7 +56,7 @@ export function llmFoundry(document: ConfigDocument): Training {
   // `icl_tasks` may be the path of another file. Only loaders in a list have labels.
   const listed = (list: ConfigNode | undefined): Listed =>
     list && !list.items ? [null] : read.setsIn(list, document, 'label');
-  const loaders = loader?.entries ? [{ name: 'eval', span: placeOf(loader) }] : listed(loader);
+  const loaders = loader?.entries ? [{ name: 'eval', span: spanOf(loader) }] : listed(loader);
   const [node, sets] = [tasks ?? loader, [...loaders, ...read.marked(listed(tasks), OOD)]];
   const { amount: interval, suffix, unit } = timeOf(at(root, 'eval_interval'));
   const total = timeOf(at(root, 'max_duration'));
@@ -95,7 +95,7 @@ export function openOod(document: ConfigDocument): Training {
     .settingsNamed(document, /^imglist_pth$/)
     .flatMap((list) => (textOf(list) && list.value === tuning?.value && list.key?.owner.key?.name) || [])
     .find((each) => read.listedNames(sets).includes(each));
-  const tunedOn = tuning && name ? { name, span: placeOf(tuning) } : undefined;
+  const tunedOn = tuning && name ? { name, span: spanOf(tuning) } : undefined;
   return { evaluation: { node, sets: read.marked(sets, OOD), tunedOn } };
 }
 

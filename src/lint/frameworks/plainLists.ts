@@ -2,9 +2,9 @@ import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { sureMetricIn } from '../../reading/keys/pickedKeys';
 import { givenSetName, isHeldOutWord, isOodWord } from '../../reading/keys/setNames';
 import { anyOf, plainWordsOf } from '../../text/words';
-import { at, childrenOf, given, placeOf, textOf, type ConfigDocument, type ConfigNode } from '../syntax/node';
+import { at, childrenOf, given, spanOf, textOf, type ConfigDocument, type ConfigNode } from '../syntax/node';
 import { DATA_FILE, setNameIn, trainingData } from './dataNames';
-import { classOf, marked, listedNames, setsIn, settingsNamed, showsTraining, templatesAt } from './settings';
+import { classOf, marked, listedNames, setsIn, settingsNamed, setsUpTraining, templatesAt } from './settings';
 import type { Evaluation, Listed, Training } from './training';
 
 const NAMING_WORD = anyOf('(data)?sets? data domains? tasks? names? benchmarks? splits list');
@@ -77,7 +77,7 @@ function evaluationIn(document: ConfigDocument): Evaluation | undefined {
     listedNames(sets).filter(isKnown).length > (oodSets.some(Boolean) ? 0 : 1) ||
     tests.some(isPair) ||
     finals.some(({ value }) => DATA_FILE.test(String(value)));
-  if (!isOfData && !showsTraining(document)) return undefined;
+  if (!isOfData && !setsUpTraining(document)) return undefined;
   const mayHoldOut = document.isPartial || named(HELD_OUT).some((setting) => !tests.includes(setting));
   const listsAll = tests.some(({ key }) => !FURTHER_TESTS.test(key?.name ?? ''));
   return { node, sets, listsInDomain: listsAll && !mayHoldOut && trainingData(document).length > 0 };
@@ -131,7 +131,7 @@ function oodSettings(document: ConfigDocument, lists: readonly ConfigNode[]): Ma
     if (!isUnderstood || typeof node.value === 'number') return [null];
     if (which === words.length) return underPlainOod(node, document);
     const [built, name] = [at(node, '_target_'), classOf(node).replace(/^.*\./, '')];
-    if (built && !given(node, 'name') && isKnown(name)) return [{ name, span: placeOf(built) }];
+    if (built && !given(node, 'name') && isKnown(name)) return [{ name, span: spanOf(built) }];
     const isPlural = words.some((word) => /s$|list/.test(word));
     if (node.entries && !isPlural && !given(node, 'name')) return [null];
     const text = textOf(node) ?? '';

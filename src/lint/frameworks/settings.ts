@@ -1,5 +1,5 @@
 import type { Change } from '../fixes';
-import { at, childrenOf, placeOf, textOf, type ConfigDocument, type ConfigNode } from '../syntax/node';
+import { at, childrenOf, spanOf, textOf, type ConfigDocument, type ConfigNode } from '../syntax/node';
 import type { DeclaredSet, Listed, Picker } from './training';
 
 export const hasAll = (node: ConfigNode | undefined, ...paths: string[]): node is ConfigNode =>
@@ -26,7 +26,7 @@ const OF_TRAINING =
 const OFTEN_OF_TRAINING =
   /^(model(_name)?|arch|backbone|data|datasets?|(task|dataset)_name|train|training|optimi[sz]er|epoch|max_steps|batch_size|seed|loss|checkpoint|ckpt|scheduler|callbacks)$/i;
 
-export function showsTraining(document: ConfigDocument): boolean {
+export function setsUpTraining(document: ConfigDocument): boolean {
   const usual = new Set(settingsNamed(document, OFTEN_OF_TRAINING).map(({ key }) => key?.name));
   return document.language === 'python' || usual.size > 1 || settingsNamed(document, OF_TRAINING).length > 0;
 }
@@ -95,7 +95,7 @@ export function setsIn(node: ConfigNode | undefined, { text }: ConfigDocument, .
     const written = named ?? item;
     const names = typeof written.value === 'number' ? [String(written.value)] : textOf(written)?.split(',');
     if (!names || (names.length > 1 && item !== node)) return [null];
-    const span = placeOf(written);
+    const span = spanOf(written);
     let from = span.start;
     return names.map((spaced) => {
       const name = spaced.trim();

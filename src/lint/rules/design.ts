@@ -2,7 +2,7 @@ import { listOf } from '../../text/phrases';
 import { isSameSet, validationSets, type Context } from '../context';
 import { evidenceOf, type Diagnostic } from '../diagnostic';
 import { fixBy } from '../fixes';
-import { numberOf, placeOf } from '../syntax/node';
+import { numberOf, spanOf } from '../syntax/node';
 import { changesToPickBy } from './picking';
 
 export function singleOod(context: Context): Diagnostic | null {
@@ -30,7 +30,7 @@ export function noInDomain(context: Context): Diagnostic | null {
   const ood = sets.filter(({ role }) => role === 'ood').map(({ name }) => name);
   if (!evaluation?.listsInDomain || context.hasUnknownSets || ood.length === 0) return null;
   const { node, pooled, isImplied } = evaluation;
-  const span = node.key?.span ?? placeOf(node);
+  const span = node.key?.span ?? spanOf(node);
   const common = { code: 'no-in-domain', severity: isImplied ? 'info' : 'warning', span } as const;
   if (ood.length === sets.length) {
     const message = `No held-out split of the training data is scored beside ${listOf(ood)}, so robustness can't be told from plain progress. Add one to this evaluation.`;
@@ -75,7 +75,7 @@ export function singleSeed({ grid = [], document }: Context): Diagnostic | null 
   return {
     code: 'single-seed',
     severity: 'info',
-    span: placeOf(node),
+    span: spanOf(node),
     message: `This sweep compares ${listOf(compared.options)} with one seed each, so a difference between them can't be told from the luck of a seed. Run three seeds or more.`,
     fixes: owner && fixBy(document, `Run seeds ${listOf(seeds)}`, [{ owner, name, value: seeds.join(',') }]),
   };

@@ -12,7 +12,7 @@ import type { Context, LoggedPicker } from '../context';
 import { evidenceOf, type Diagnostic } from '../diagnostic';
 import { fixBy, isOwn, type Change, type Fix } from '../fixes';
 import type { Picker } from '../frameworks/training';
-import { at, given, placeOf } from '../syntax/node';
+import { at, given, spanOf } from '../syntax/node';
 
 /** A metric as a picker's setting spells it, with its key where the runs log it. */
 type Option = Pick<LoggedPicker, 'name' | 'key'>;
@@ -41,7 +41,7 @@ export function wrongDirection(context: Context, picker: LoggedPicker): Diagnost
   return {
     code: 'wrong-direction',
     severity: 'warning',
-    span: placeOf(isSetHere ? node : picker.node),
+    span: spanOf(isSetHere ? node : picker.node),
     message: `${name} ${purpose}, and ${better} is better, but ${setting} ${isWritten ? 'is' : 'defaults to'} ${direction[inForce]}, so the worst value wins. ${advice}.`,
     ...evidenceOf('curves', key),
     fixes: canTurn ? fixBy(context.document, title, turns) : pickBy(context, picker, { name: 'eval_loss' }),
@@ -51,7 +51,7 @@ export function wrongDirection(context: Context, picker: LoggedPicker): Diagnost
 export function selectionOnTest(context: Context, picker: LoggedPicker): Diagnostic | null {
   const scored = setScoredBy(picker.name);
   if (!scored) return null;
-  const common = { code: 'selection-on-test', severity: 'warning', span: placeOf(picker.node) } as const;
+  const common = { code: 'selection-on-test', severity: 'warning', span: spanOf(picker.node) } as const;
   const subject = `${picker.name} ${picker.purpose}`;
   const tests = testsBehind(context, picker.keys[0]);
   if (tests.length > 0) {
@@ -80,7 +80,7 @@ export function pickFindings(context: Context, picker: LoggedPicker): Diagnostic
     .filter(({ keys }) => keys[0] === picker.key?.key)
     .map((remark) => ({
       ...remark,
-      span: placeOf(picker.node),
+      span: spanOf(picker.node),
       message: `${picker.name} ${picker.purpose}. ${remark.message}`,
       fixes: pickInDomain(context, picker),
     }));
@@ -112,7 +112,7 @@ function unprefixed(context: Context, picker: LoggedPicker, subject: string): Di
   return {
     code: 'unknown-metric',
     severity: 'error',
-    span: placeOf(picker.node),
+    span: spanOf(picker.node),
     message: `${subject} won't be logged: each set is scored under its own name, as in ${listOf(names)}. Training will fail when it first looks for the metric.`,
     fixes: (fit.length > 0 ? names : []).flatMap((name) => pickBy(context, picker, { name })),
   };
@@ -146,7 +146,7 @@ function neverLogged(context: Context, picker: LoggedPicker, subject: string): D
   return {
     code: 'unknown-metric',
     severity: 'warning',
-    span: placeOf(picker.node),
+    span: spanOf(picker.node),
     message: `${subject} is never logged by ${logged.description}, yet it ${picker.purpose}. The nearest ${nearest.length === 1 ? 'is' : 'are'} ${listOf(nearest.map(({ name }) => name))}.`,
     ...evidenceOf('sets', ...nearest.map(({ key }) => key)),
     fixes: nearest.flatMap((each) =>

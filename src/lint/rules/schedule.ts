@@ -4,7 +4,7 @@ import type { Context } from '../context';
 import { evidenceOf, type Diagnostic } from '../diagnostic';
 import { fixBy, type Change, type Fix } from '../fixes';
 import type { Schedule } from '../frameworks/training';
-import { at, placeOf } from '../syntax/node';
+import { at, spanOf } from '../syntax/node';
 
 const ROUND_INTERVALS = Array.from({ length: 39 }, (_, n) => [1, 2, 5][n % 3] * 10 ** Math.floor(n / 3));
 /** A decimal writes one such part of a run or an epoch exactly. */
@@ -109,7 +109,7 @@ export function fewCheckpoints(context: Context): Diagnostic | null {
   return {
     code: 'few-checkpoints',
     severity: evaluation?.isImplied && !followed ? 'info' : 'warning',
-    span: placeOf(node),
+    span: spanOf(node),
     message: `Evaluating ${every(interval, unit)}${lasting} gives at most ${count(checkpoints, 'checkpoint')}, and a verdict on OOD sets needs ${FEWEST_CHECKPOINTS} or more. Evaluate ${advice}${care}`,
     ...evidenceOf('curves', followed),
     fixes,

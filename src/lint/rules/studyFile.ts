@@ -5,7 +5,7 @@ import { selectKeys } from '../../study/glob';
 import type { SavedClaim } from '../../study/study';
 import type { Diagnostic } from '../diagnostic';
 import { replaceValue } from '../fixes';
-import { allPaths, at, childAt, childrenOf, lineEnd, placeOf, textOf } from '../syntax/node';
+import { allPaths, at, childAt, childrenOf, lineEnd, spanOf, textOf } from '../syntax/node';
 import type { ConfigDocument, ConfigNode, Path, Span } from '../syntax/node';
 
 /** `faults` are those that the text shows by itself. */
@@ -25,7 +25,7 @@ export function studyFileDiagnostics(
     const naming = (wanted: string) => names.find(({ keys }) => keys.some(({ key }) => key === wanted))?.node;
     const picker = remark.code.startsWith('selection') ? at(root, 'selection.picked-by') : undefined;
     const node = picker ?? naming(remark.keys[0]) ?? naming(remark.keys[1]);
-    return { ...remark, span: node ? placeOf(node) : (closest?.key?.span ?? { start: 0, end: 0 }) };
+    return { ...remark, span: node ? spanOf(node) : (closest?.key?.span ?? { start: 0, end: 0 }) };
   });
   const warnings = (logged.unmatched ?? []).flatMap((problem) => placed(document, problem, 'warning'));
   return [...errors, ...warnings, ...remarks];

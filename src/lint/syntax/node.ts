@@ -135,7 +135,7 @@ export function allNodes(root: ConfigNode | undefined): ConfigNode[] {
 }
 
 /** The value's place, or its key's when the value is a collection or is empty. */
-export function placeOf(node: ConfigNode): Span {
+export function spanOf(node: ConfigNode): Span {
   const isScalar = !node.entries && !node.items && node.span.end > node.span.start;
   return isScalar ? node.span : (node.key?.span ?? node.span);
 }
@@ -154,6 +154,6 @@ export function lineEnd(text: string, offset: number): number {
 }
 
 /** Both count from 1. */
-export function positionOf(text: string, offset: number): { line: number; column: number } {
+export function lineAndColumn(text: string, offset: number): { line: number; column: number } {
   return { line: text.slice(0, offset).split('\n').length, column: offset - lineStart(text, offset) + 1 };
 }

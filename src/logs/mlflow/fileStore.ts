@@ -7,7 +7,7 @@ import { decodeText, headText } from '../lines/encoding';
 import { LineSplitter } from '../lines/lineSplitter';
 import { SeriesBuilder } from '../seriesBuilder';
 import { NO_SCORES } from '../seriesTable';
-import { parseYaml } from '../sidecars/parseSidecar';
+import { yamlAsJson } from '../sidecars/parseSidecar';
 
 const FORMAT = 'mlflow';
 /** A run's folder is named by its id. Deleted experiments are moved to `.trash`. */
@@ -65,7 +65,7 @@ export const mlflowRunMeta: RewrittenFormat = {
   mayHold: (path) => META_PATH.test(path),
   recognises: (file) => META_PATH.test(file.path) && /^run_(uu)?id:/m.test(headText(file)),
   parse(_file, bytes) {
-    const { value, error } = parseYaml(decodeText(bytes));
+    const { value, error } = yamlAsJson(decodeText(bytes));
     if (error) return refusal(FORMAT, `The run's name and state could not be read: ${error}.`);
     const { run_name: name, lifecycle_stage: stage, status } = objectOf(value);
     const label = (typeof name === 'string' && name) || undefined;

@@ -48,7 +48,7 @@ const SCHEMA = FAILSAFE_SCHEMA.extend({
 });
 
 /** An alias back to its own container is dropped. */
-export function parseYaml(text: string): ParsedJson {
+export function yamlAsJson(text: string): ParsedJson {
   let size = 0;
   const unfolded = (value: unknown, above: readonly unknown[]): unknown => {
     size += 80 + (typeof value === 'string' ? value.length : 0);
@@ -75,7 +75,7 @@ export function parseSidecar(path: string, bytes: Uint8Array): Sidecar {
   const text = decodeText(bytes);
   const key = sidecarPlace(path)?.key;
   if (key !== undefined) return { hparams: new Map([[key, paramValue(text)]]) };
-  const { value, error, line } = path.endsWith('.json') ? parseJson(text) : parseYaml(text);
+  const { value, error, line } = path.endsWith('.json') ? parseJson(text) : yamlAsJson(text);
   if (text.trim() === '' || value === null) return { hparams: new Map() };
   if (!isObject(value)) {
     const cause = `${line ? ` at line ${line}` : ''}: ${error ?? 'it is not a map of names to values'}`;

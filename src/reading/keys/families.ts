@@ -1,4 +1,4 @@
-import { groupOf } from '../../benchmarks/catalogue';
+import { setGroup } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
 import { plainWordsOf } from '../../text/words';
 import { SEVERITY } from '../lexicon/sets';
@@ -82,8 +82,8 @@ function benchmarkFamilies(sets: readonly KeyDraft[]): Map<KeyDraft, SetFamily[]
     const wholes = alike.filter(({ part }) => part.length === 0);
     const whole = wholes.length === 1 ? wholes[0] : wholes.find((each) => each.draft.label === each.prefix);
     const name = whole?.draft.set ?? (prefix || benchmark.name);
-    for (const [group, some] of bucketsOf(alike, ({ part }) => groupOf(benchmark, part)?.name)) {
-      const logged = some.find(({ part }) => groupOf(benchmark, part)?.isWhole)?.draft.set;
+    for (const [group, some] of bucketsOf(alike, ({ part }) => setGroup(benchmark, part)?.name)) {
+      const logged = some.find(({ part }) => setGroup(benchmark, part)?.isWhole)?.draft.set;
       const line = [name, ...(group ? [logged ?? `${name} ${group}`] : [])].map((name) => ({ name, kind }));
       for (const { draft } of some) lines.set(draft, line);
     }

@@ -6,7 +6,7 @@ import type { LoggedKey } from '../../evidence/evidence';
 import { contextOf } from '../../lint/context';
 import type { Diagnostic } from '../../lint/diagnostic';
 import { claimSpans, keyNamesIn } from '../../lint/rules/studyFile';
-import { ownPlace, placeOf, type Span } from '../../lint/syntax/node';
+import { ownPlace, spanOf, type Span } from '../../lint/syntax/node';
 import { isStudyFile } from '../../text/configMarkers';
 import { count } from '../../text/phrases';
 import { lineOfText } from '../../workspace/configFiles';
@@ -59,7 +59,7 @@ function notesOn({ config, evidence }: Checked): { span: Span; details: string[]
     );
     return [...names, ...claims];
   }
-  const picked = pickers.map(({ node, key }) => ({ span: placeOf(node), key }));
+  const picked = pickers.map(({ node, key }) => ({ span: spanOf(node), key }));
   return [...picked, ...sets].map(({ span, key }) => {
     const carryOver = conclusions.carryOver.flatMap((each) => (each.key === key?.key ? each.sentence : []));
     return { span, details: key ? [describe(key), ...carryOver, `From ${logged.description}.`] : [] };

@@ -2,7 +2,7 @@ import { crossed, subsetsOf, type Grid, type Partition } from './grid';
 import { isComplete, sharedWith, type Ranked } from './ranked';
 
 /** Tables grow with the square of the classes, and with more than this hold too few pairs a cell to mean much. */
-export const MOST_CLASSES = 256;
+export const MOST_CONDITIONS = 256;
 
 /** The configurations' classes under each set of at most two hyperparameters. */
 export function conditioningsOf({ axes, seeds }: Grid): Partition[] {

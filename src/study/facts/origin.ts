@@ -1,10 +1,10 @@
 import { BENCHMARKS } from '../../benchmarks/catalogue';
-import { tableOf, type TableOfRuns } from '../../logs/rows';
+import { homeTable, type TableOfRuns } from '../../logs/rows';
 import type { Run } from '../../logs/run';
 import { memo } from '../../memo';
 import type { TrainingData } from '../../reading/keys/inDomain';
 import { loggedOrigin, placeOfTraining, tellsOrigin, type LoggedOrigin } from '../../reading/names/model';
-import { namesOf, type DomainEntry } from '../file/content';
+import { asList, type DomainEntry } from '../file/content';
 import { isMatched } from '../rules';
 import type { StudyFile, StudyRun } from '../study';
 import { isRow } from './steps';
@@ -24,7 +24,7 @@ export function findOrigin(run: Pick<StudyRun, 'run' | 'hparams' | 'studyFile'>)
     isMatched(run.run, match, run.studyFile),
   );
   const given: Partial<DomainEntry> = Object.assign({}, ...(rules ?? []));
-  const domains = namesOf(given['trained-on']);
+  const domains = asList(given['trained-on']);
   const isGiven = domains.length > 0;
   const own = logged.baseline ?? (logged.domains.length === 0 && leavesDomainBlank(run) ? 'zero-shot' : null);
   const inferred = isGiven && own === 'zero-shot' ? null : own;
@@ -49,7 +49,7 @@ function leavesDomainBlank({ run, hparams }: Pick<StudyRun, 'run' | 'hparams'>):
 
 /** Roles depend on this, so it goes by the run's own hyperparameters alone. */
 export function trainedOn(run: Run, studyFile: StudyFile | null): TrainingData {
-  const table = studyFile?.content.domains ? undefined : tableOf(run);
+  const table = studyFile?.content.domains ? undefined : homeTable(run);
   return (table && trainingOfAll(table, run)) ?? findTraining(run, studyFile);
 }
 

@@ -93,7 +93,7 @@ export interface StudyFileContent extends StudyChoices {
 
 export const STUDY_FILE_VERSION = 1;
 
-export function namesOf(names: Names | undefined): readonly string[] {
+export function asList(names: Names | undefined): readonly string[] {
   return typeof names === 'string' ? [names] : (names ?? []);
 }
 
@@ -103,6 +103,6 @@ export function statementsIn(entry: ReadingEntry, by: 'flag' | 'file'): Statemen
   for (const [column, text] of Object.entries(entry.columns ?? {}))
     statements.push({ place: 'column', column, text, by });
   for (const place of ['path', 'key', 'line'] as const)
-    for (const text of namesOf(entry[place]).toReversed()) statements.push({ place, text, by });
+    for (const text of asList(entry[place]).toReversed()) statements.push({ place, text, by });
   return statements;
 }

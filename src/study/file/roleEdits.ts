@@ -35,7 +35,7 @@ export function mapIn(scope: YamlMap, name: string): YamlMap {
 }
 
 /** An entry that would be empty is taken out. */
-export function put(scope: YamlMap, name: string, value: unknown): void {
+export function setOrDrop(scope: YamlMap, name: string, value: unknown): void {
   const isEmpty =
     value instanceof Map || Array.isArray(value) ? [...value].length === 0 : value === undefined;
   if (isEmpty) scope.delete(name);
@@ -45,7 +45,7 @@ export function put(scope: YamlMap, name: string, value: unknown): void {
 /** One name stands alone, unless the user wrote a list. */
 function setList(scope: YamlMap, name: string, items: readonly unknown[]): void {
   if (scope.get(name) instanceof Map) throw misshapen(name, 'a name or a list of names');
-  put(scope, name, items.length === 1 && !Array.isArray(scope.get(name)) ? items[0] : items);
+  setOrDrop(scope, name, items.length === 1 && !Array.isArray(scope.get(name)) ? items[0] : items);
 }
 
 const isExactly = (entry: unknown, key: string): boolean =>
@@ -61,7 +61,7 @@ export function covering(names: readonly string[]): (entry: unknown) => boolean 
   return (entry) => names.some(compileGlob(String(entry)).matches);
 }
 
-export const setOf = (key: string): string => parseKey(key).name.label;
+export const setNamedBy = (key: string): string => parseKey(key).name.label;
 
 /** The entries under `keys` that give a role, or another field. */
 export function entriesWith(scope: YamlMap, field = 'role'): [string, YamlMap][] {
@@ -78,8 +78,8 @@ export function choiceFor(scope: YamlMap, key: string): YamlMap {
 
 function drop(scope: YamlMap, entry: string, choice: YamlMap, field = 'role'): void {
   choice.delete(field);
-  put(mapIn(scope, 'keys'), entry, choice);
-  put(scope, 'keys', scope.get('keys'));
+  setOrDrop(mapIn(scope, 'keys'), entry, choice);
+  setOrDrop(scope, 'keys', scope.get('keys'));
 }
 
 /** Takes the key's own name out of every place that gives a role, but for one list. */
@@ -89,7 +89,7 @@ function forget(scope: YamlMap, key: string, role: Role | null): void {
     if (listRole === role || rest.length === listIn(scope, name).length) continue;
     // An empty OOD list means none, whereas no list would bring back every guess.
     if (name === 'ood' && role !== null) scope.set(name, rest);
-    else put(scope, name, rest);
+    else setOrDrop(scope, name, rest);
   }
   for (const [entry, choice] of entriesWith(scope)) if (isExactly(entry, key)) drop(scope, entry, choice);
 }
@@ -98,7 +98,7 @@ function forget(scope: YamlMap, key: string, role: Role | null): void {
 export function mayDecide(scope: YamlMap, key: string): boolean {
   if (scope.has('ood') || scope.has('in-domain')) return true;
   const entries = [...listIn(scope, 'ignore'), ...entriesWith(scope).map(([entry]) => entry)];
-  return entries.some(covering([key, setOf(key)]));
+  return entries.some(covering([key, setNamedBy(key)]));
 }
 
 export function setRole(scope: YamlMap, key: string, role: Role, relatives: readonly string[] = []): void {
@@ -162,10 +162,10 @@ export function setInDomain(
   for (const key of keys) forget(scope, key, 'in-domain');
   setList(scope, 'in-domain', keys.map(escapeGlob));
 
-  const keptSets = new Set(keys.map(setOf));
+  const keptSets = new Set(keys.map(setNamedBy));
   for (const entry of keys.length > 0 ? former : []) {
     const name = compileGlob(entry).literal ?? entry;
-    if (keys.includes(name) || keptSets.has(setOf(name))) continue;
+    if (keys.includes(name) || keptSets.has(setNamedBy(name))) continue;
     // Without a list, a score goes back to its guess, which is OOD once another set is in-domain.
     if (scope.has('ood')) setList(scope, 'ood', [...new Set([...listIn(scope, 'ood'), entry])]);
     else if (parseKey(name).metric === null) mapIn(mapIn(scope, 'keys'), entry).set('role', 'ood');

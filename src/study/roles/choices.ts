@@ -6,7 +6,7 @@ import type { SetFamily } from '../../reading/keys/families';
 import { parseKey } from '../../reading/keys/parseKey';
 import { givenSetName } from '../../reading/keys/setNames';
 import { fieldsIn, matchTemplate } from '../../reading/template';
-import { namesOf, type StudyChoices } from '../file/content';
+import { asList, type StudyChoices } from '../file/content';
 import { selectKeys } from '../glob';
 import { isTested } from '../study';
 
@@ -19,7 +19,7 @@ const SOURCE_NAMES = { file: 'ood-lens.yaml', flag: 'a flag' };
 
 /** The set and metric of each key: from the log's hints, then the user's patterns, aliases and entries. */
 export function describeKeys(drafts: readonly KeyDraft[], hints: RunHints, layers: readonly Layer[]): void {
-  const patterns = layers.toReversed().flatMap((layer) => namesOf(layer.patterns));
+  const patterns = layers.toReversed().flatMap((layer) => asList(layer.patterns));
   const aliases = new Map(layers.flatMap((layer) => Object.entries(layer.aliases ?? {})));
   for (const draft of drafts) {
     const { key } = draft;
@@ -64,7 +64,7 @@ function describe(draft: KeyDraft, { set, metric, direction }: Omit<KeyHint, 'ro
 export function markHparams(drafts: readonly KeyDraft[], layers: readonly Layer[]): void {
   for (const { source, hparams, analysis } of layers) {
     const reason = `A hyperparameter, as ${SOURCE_NAMES[source]} says.`;
-    const names = [...namesOf(hparams), ...namesOf(analysis?.['group-by'])];
+    const names = [...asList(hparams), ...asList(analysis?.['group-by'])];
     for (const draft of names.flatMap((name) => selectKeys(name, drafts).items)) {
       draft.nonScore = { kind: 'hparam', reason, isChosen: true };
       draft.decide('ignored', reason, source);
@@ -98,9 +98,9 @@ type Selection = ReturnType<typeof selectKeys<KeyDraft>> & { role: Role | 'guess
 /** The roles that a layer gives, in the order in which each overrides the last. */
 function selectionsOf(layer: Layer, drafts: readonly KeyDraft[]): Selection[] {
   const entries = [
-    ...namesOf(layer.ood).map((name) => [name, 'ood'] as const),
-    ...namesOf(layer['in-domain']).map((name) => [name, 'in-domain'] as const),
-    ...namesOf(layer.ignore).map((name) => [name, 'ignored'] as const),
+    ...asList(layer.ood).map((name) => [name, 'ood'] as const),
+    ...asList(layer['in-domain']).map((name) => [name, 'in-domain'] as const),
+    ...asList(layer.ignore).map((name) => [name, 'ignored'] as const),
     ...Object.entries(layer.keys ?? {}).map(([name, { role }]) => [name, role] as const),
   ];
   return byExactness(entries.flatMap(([name, role]) => (role ? { role, ...selectKeys(name, drafts) } : [])));
@@ -118,7 +118,7 @@ export function applyChoices(drafts: readonly KeyDraft[], layers: readonly Layer
     const { source } = layer;
     // A list replaces that of an earlier layer. One file may cover unlike runs, so its lists hold only where they match.
     for (const role of (['in-domain', 'ood'] as const).filter((list) => layer[list] !== undefined)) {
-      const names = namesOf(layer[role]);
+      const names = asList(layer[role]);
       if (source === 'file' && names[0] && !names.some((name) => selectKeys(name, drafts).items[0])) continue;
       lists[role] = source;
       for (const [draft, choice] of chosen) if (choice.role === role) release(draft);

@@ -12,7 +12,7 @@ import { UNNAMED_METRIC } from '../../reading/keys/metrics';
 import { isRecognised } from '../../reading/keys/setNames';
 import { spreadFinder, type SpreadKey } from '../../reading/keys/spreads';
 import type { ValueFacts } from '../../reading/keys/values';
-import { namesOf } from '../file/content';
+import { asList } from '../file/content';
 import { compileGlob } from '../glob';
 import type { Comparison, ControlledFor, KeyInfo } from '../study';
 import { applyChoices, applyOodList, describeKeys, markHparams, statedFamilies, type Layer } from './choices';
@@ -68,7 +68,7 @@ export function resolveRoles(
   const metrics = layers.flatMap(({ metric, source }) => (metric === undefined ? [] : { metric, source }));
   const chosen = chooseKeys(drafts, guesses.candidates, metrics.at(-1));
   const hasInDomain = chosen.inDomain.length > 0;
-  const open = layers.flatMap((layer) => namesOf(layer.open)).map(compileGlob);
+  const open = layers.flatMap((layer) => asList(layer.open)).map(compileGlob);
   const sets = foldFamilies(chosen.ood, {
     families,
     scores,

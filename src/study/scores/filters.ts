@@ -4,7 +4,7 @@ import { firstFrom, packSeries, seriesOf } from '../../logs/seriesTable';
 import { memo } from '../../memo';
 import { listOf } from '../../text/phrases';
 import { countCheckpoints, isRow } from '../facts/steps';
-import { namesOf } from '../file/content';
+import { asList } from '../file/content';
 import type { CheckedFile } from '../file/readStudyFile';
 import { escapeGlob } from '../glob';
 import { groupOf, withGroups } from '../groups';
@@ -93,8 +93,8 @@ export function filterByFiles(
   for (const { file, problemAt } of files) {
     const stated = file.content.filters ?? {};
     const filters = {
-      where: flags.where?.length ? [] : namesOf(stated.where),
-      runs: flags.runs?.length ? [] : namesOf(stated.runs),
+      where: flags.where?.length ? [] : asList(stated.where),
+      runs: flags.runs?.length ? [] : asList(stated.runs),
       fromStep: flags.fromStep === undefined ? stated['from-step'] : undefined,
       toStep: flags.toStep === undefined ? stated['to-step'] : undefined,
     };

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { UNWATCHED } from '../../../src/analyses/analysis';
 import { correlate } from '../../support/correlate';
 import { pairFigure } from '../../../src/analyses/correlate/figures';
-import { tableJson } from '../../../src/analyses/correlate/records';
+import { pairsJson } from '../../../src/analyses/correlate/records';
 import { allTables, chosenTable } from '../../../src/analyses/shared/pairs/tables';
 import { StudyBuilder } from '../../../src/study/studyBuilder';
 import { makeRun, makeStudy, NOW } from '../../support/runs';
@@ -10,7 +10,7 @@ import { simulate, simulatedRun, simulatedTable, studyOf } from '../simulated';
 
 const SPLIT = { blur: 0.9, fog: 0.9, sketch: -0.9 };
 const analyseRun = (study): any =>
-  tableJson(chosenTable({ study, params: { run: study.runs[0].run.id }, task: UNWATCHED })!);
+  pairsJson(chosenTable({ study, params: { run: study.runs[0].run.id }, task: UNWATCHED })!);
 const groupsOf = (runs, options?) => correlate(studyOf(runs, options), UNWATCHED).groups;
 const groupOf = (columns, options?) => groupsOf([makeRun('run', columns)], options)[0];
 
@@ -204,6 +204,6 @@ it('goes on from the pair at which a table of models was interrupted', () => {
     },
   };
   for (let pair = 1; pair < 6; pair++) expect(() => allTables(study, impatient)).toThrow('stale');
-  const jsonOf = (tables) => tables.map((table) => tableJson(table));
+  const jsonOf = (tables) => tables.map((table) => pairsJson(table));
   expect(jsonOf(allTables(study, impatient))).toEqual(jsonOf(allTables(studyOf(runs), UNWATCHED)));
 });
