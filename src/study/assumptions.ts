@@ -70,16 +70,23 @@ export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'i
   }
   const doubt = layoutInQuestion(all);
   if (doubt) {
-    const text = {
-      nested: `Which part of ${doubt.keys[0]} names the test set?`,
-      unlike: `Which of ${listOf(doubt.keys)} are scores on test sets? They may be sections of a report.`,
-      sparse: 'Which sets were the models all tested on? Over half of the cells are empty.',
+    const [text, flag] = {
+      nested: [`Which part of ${doubt.keys[0]} names the test set?`, '--key TEMPLATE'],
+      unlike: [
+        `Which of ${listOf(doubt.keys)} are test sets? They may be sections of a report.`,
+        '--ood GLOB',
+      ],
+      sparse: ['Which sets were the models all tested on? Over half of the cells are empty.', '--ood GLOB'],
+      repeated: [
+        'Are the rows that repeat a model its seeds? No column tells them apart.',
+        '--column row=seed',
+      ],
     }[doubt.sign];
     say(
       'question',
       text,
-      doubt.sign === 'nested' ? '--key TEMPLATE' : '--ood GLOB',
-      roleChoices('ood', doubt.keys).slice(0, 1),
+      flag,
+      doubt.sign === 'repeated' ? [seedsChoice(all)] : roleChoices('ood', doubt.keys).slice(0, 1),
     );
   }
   const tooMany = comparisons.find(({ tooManySets }) => tooManySets)?.tooManySets;
@@ -155,6 +162,14 @@ const metricChoice = (metric: string): Choice => ({
   label: `Compare on ${metric}`,
   edit: { kind: 'metric', metric },
 });
+
+function seedsChoice(runs: readonly StudyRun[]): Choice {
+  const statement = { place: 'column', column: 'row', text: 'seed' } as const;
+  return {
+    label: 'They are seeds',
+    edit: { kind: 'read', files: globFor(runs.map(({ run }) => run.files[0])), statement },
+  };
+}
 
 function roleChoices(role: 'ood' | 'ignored', keys: string[]): Choice[] {
   return [...(keys.length > 1 ? [keys] : []), ...keys.map((key) => [key])].map((some) => ({

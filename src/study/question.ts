@@ -2,7 +2,7 @@
 
 import { bucketsOf } from '../buckets';
 import { lastValue } from '../logs/seriesTable';
-import { areUnknown, fieldInDoubt, holdsFields } from '../reading/names/fields';
+import { areUnknown, fieldInDoubt, holdsFields, isRepeat } from '../reading/names/fields';
 import { setInNames } from '../reading/names/grid';
 import { isStated } from '../reading/reading';
 import { factsOf } from './facts/runFacts';
@@ -62,11 +62,11 @@ function areUnlike({ keys, comparison: { ood, inDomain } }: StudyRun): boolean {
 
 /**
  * A sign that a guessed table was put together wrongly, though no one field is in doubt: its models mostly lack each
- * other's sets, its sets' names are whole paths, or they are unknown names with unlike scores.
+ * other's sets, most rows repeat another's names, or its sets' names are whole paths, or unknown and with unlike scores.
  */
 export function layoutInQuestion(
   runs: readonly StudyRun[],
-): { sign: 'sparse' | 'nested' | 'unlike'; keys: string[] } | undefined {
+): { sign: 'sparse' | 'nested' | 'unlike' | 'repeated'; keys: string[] } | undefined {
   const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
   const keys = [...new Set(comparisons.flatMap(({ ood }) => ood.map(({ key }) => key)))];
   if (keys.length === 0 || areSetsChosen(comparisons)) return undefined;
@@ -79,6 +79,8 @@ export function layoutInQuestion(
   const isPlaced = readings.some((reading) => reading?.some(({ meaning }) => meaning === 'set'));
   if (!isPlaced && runs[0].run.format.startsWith('json') && areUnlike(runs[0]))
     return { sign: 'unlike', keys };
+  if (runs.every(isRow) && 2 * runs.filter(({ run }) => isRepeat(run.id)).length > runs.length)
+    return { sign: 'repeated', keys };
   if (keys.length < FEWEST_SETS) return undefined;
   if (!isPlaced && runs.every(isRow) && holdsFields(sets)) return { sign: 'nested', keys };
   const sample = runs.filter((_, at) => at % Math.ceil(runs.length / RUNS_LOOKED_AT) === 0);

@@ -2,7 +2,7 @@
 
 import { basename } from 'node:path';
 import { bucketsOf } from '../buckets';
-import { areReplicates, areSiblings, holdSpreads } from '../reading/guess/places';
+import { areReplicates, areSiblings, holdSpreads, isAside } from '../reading/guess/places';
 import { differAsModels } from '../reading/guess/siblings';
 import { modelOf } from '../reading/names/model';
 import { factsOf } from './facts/runFacts';
@@ -73,6 +73,7 @@ function fits(shape: Shape, other: Shape): boolean {
   const [rows, logs] = isRow(first) ? [shape, other] : [other, shape];
   const areRows = isRow(rows.first) && isRow(logs.first);
   if (first.studyFile !== other.first.studyFile || repeats(shape, other)) return false;
+  if (shape.isTable && other.isTable && isAside(own.files[0]) !== isAside(theirs.files[0])) return false;
   if (isRow(rows.first) && !areRows && !areBaselines(rows, logs)) return false;
   // Means with their spreads sum up the runs that may stand beside them.
   if (areRows && holdSpreads(own.series.keys) !== holdSpreads(theirs.series.keys)) return false;

@@ -486,3 +486,50 @@ it('averages unnamed rows that are said to be examples', async () => {
     await shown(files, '--path', '{model}-{set}/*.csv', '--column', 'row=example', '--column', 'r=score'),
   ).toEqual(['a2c: maze=2', 'ppo: maze=5']);
 });
+
+it("joins a table of one method's seeds to its baselines, on the target's score and under the method's name", async () => {
+  const rows = (...own) =>
+    json(
+      own.flatMap((row) => ['photo', 'sketch'].map((target_domain) => ({ ...row, target_domain }))),
+      null,
+      1,
+    );
+  const files = {
+    'pacs/baseline_results.json': rows(
+      { method: 'zeroshot', target_acc: 0.5 },
+      { method: 'probe', target_acc: 0.6 },
+    ),
+    'pacs/tuned_results.json': rows(
+      ...[0, 1].map((seed) => ({ method: 'coop', seed, best_val_acc: 0.97, target_acc: 0.7 + seed / 10 })),
+    ),
+  };
+  expect(await shown(files)).toEqual([
+    'coop: photo=0.75 sketch=0.75',
+    'probe: photo=0.6 sketch=0.6',
+    'zeroshot: photo=0.5 sketch=0.5',
+  ]);
+});
+
+it('takes no set for in-domain because a table also has its test split', async () => {
+  const table = lines(
+    'model,harbor_acc,harbor/test_acc,meadow_acc',
+    'cnn,0.81,0.79,0.51',
+    'vit,0.85,0.83,0.56',
+  );
+  const [{ sets }] = (await cliJson('compare', folderWith({ 'results.csv': table }))).tables;
+  expect(sets.filter(({ role }) => role === 'in-domain')).toEqual([]);
+});
+
+it("folds the subtasks that an older lm-eval shows only by their aliases' indent", async () => {
+  const task = (alias: string, acc: number) => ({ 'acc,none': acc, 'acc_stderr,none': 0.01, alias });
+  const results = {
+    exams: task('exams', 0.5),
+    exams_law: task(' - exams_law', 0.4),
+    exams_art: task(' - exams_art', 0.6),
+    trivia: task('trivia', 0.7),
+    reading: task('reading', 0.3),
+  };
+  expect(await shown({ 'latxa/results.json': json({ results }, null, 1) })).toEqual([
+    'latxa: exams=0.5 reading=0.3 trivia=0.7',
+  ]);
+});

@@ -121,6 +121,28 @@ it('asks whether the unlike sections of a report are sets', async () => {
   expect((await cli('compare', folder, '--ood', 'probe')).stdout).not.toContain(NO_VERDICT);
 });
 
+it('asks whether rows that nothing tells apart are seeds', async () => {
+  const rows = ['cnn', 'vit'].flatMap((model, m) =>
+    [0, 1, 2].map((seed) => `${model},0.9${seed},0.${5 + m}${seed}`),
+  );
+  const folder = folderWith({ 'results.csv': ['model,val_acc,ood_acc', ...rows, ''].join('\n') });
+  expect((await cli('compare', folder)).stdout).toMatch(/--column row=seed[^]*no verdict/);
+  expect((await cli('compare', folder, '--column', 'row=seed')).stdout).toMatch(
+    /Of 2 models, vit[^]*61.0 ± 1.0/,
+  );
+});
+
+it("asks whether one model's folders, named for domains, are its test sets", async () => {
+  const log = (acc: string) => `epoch,val_acc,test_acc\n1,0.81,0.41\n2,0.95,${acc}\n`;
+  const folder = folderWith({
+    'photo-0/log.csv': log('0.96'),
+    'sketch-0/log.csv': log('0.66'),
+    'cartoon-0/log.csv': log('0.73'),
+  });
+  expect((await cli('compare', folder)).stdout).toMatch(/--path '\{set\}-0\/log.csv'[^]*no verdict/);
+  expect((await cli('compare', folder, '--path', '{set}-0/log.csv')).stdout).toContain('66.0 on sketch');
+});
+
 describe('many experiments that are as likely as each other', () => {
   const tables = (count: number) =>
     folderWith(

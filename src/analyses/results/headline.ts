@@ -193,9 +193,9 @@ function withoutDirection(table: ResultsTable): string {
 
 /** What has to be known before there can be a verdict, if anything. */
 export function awaitedBy({ columns, scores, isUnchosen }: ResultsTable): string | undefined {
-  if (columns.every(({ role }) => role === 'unknown')) return 'which columns are scores';
+  if (columns.some(({ role }) => role === 'unknown')) return 'which columns are scores';
   if (fieldInQuestion(scores.runs)) return 'whether its rows are models or test sets';
-  if (layoutInQuestion(scores.runs)) return 'that its columns are the test sets';
+  if (layoutInQuestion(scores.runs)) return 'what its rows and columns are';
   return isUnchosen ? 'that this is the experiment that you mean' : undefined;
 }
 

@@ -89,6 +89,7 @@ function settingsOf(document: JsonObject, args: [string, Scalar][], branch: stri
 function scoresOf(document: JsonObject, step = 0): Pick<RunPart, 'series' | 'hints'> {
   const scores: [string, number][] = [];
   const [keys, sets] = [new Map<string, KeyHint>(), new Map<string, SetFacts>()];
+  const above: string[] = [];
   for (const [task, results] of Object.entries(objectOf(document.results))) {
     const [own, directions, samples] = [
       document.results,
@@ -97,6 +98,10 @@ function scoresOf(document: JsonObject, step = 0): Pick<RunPart, 'series' | 'hin
     ].map((byTask) => objectOf(objectOf(byTask)[task]));
     const size = samples.effective ?? own.sample_len;
     if (typeof size === 'number' && size > 0) sets.set(task, { ...sets.get(task), size });
+    // Before `group_subtasks`, the harness showed a task's group only by indenting its alias.
+    const depth = /^( +)- /.exec(String(own.alias))?.[1].length ?? 0;
+    above[depth] = task;
+    if (depth > 0 && !document.group_subtasks) sets.set(task, { ...sets.get(task), group: above[depth - 1] });
     for (const member of [objectOf(document.group_subtasks)[task]].flat())
       if (typeof member === 'string' && member !== task)
         sets.set(member, { ...sets.get(member), group: task });

@@ -34,6 +34,9 @@ export function areReplicates(file: string, other: string): boolean {
 export const areSiblings = (file: string, other: string): boolean =>
   fileName(file) === fileName(other) && parentOf(parentOf(file)) === parentOf(parentOf(other));
 
+/** `test_time.csv` may have the same rows and columns as the scores beside it. */
+export const isAside = (file: string): boolean => standingOf([], fileName(file)) === 'aside';
+
 export const isVendored = (id: string): boolean =>
   id
     .split('/')

@@ -12,6 +12,7 @@ const UNKNOWN = {
   reason: 'Neither its name nor its values show that it is a score.',
 } as const;
 const ROUND = { kind: 'hparam', reason: 'It holds a few round values, as a setting does.' } as const;
+const A_SUITE = 8;
 const DOUBTFUL = 'not known to be scores';
 
 const scaleOf = ({ values }: KeyDraft): number | null => values.scale;
@@ -36,14 +37,15 @@ export function weighColumns(drafts: readonly KeyDraft[], all: readonly KeyDraft
       );
     else if (metric !== null) continue;
     else if (draft.isSummary) ruleOut([draft], 'An average, not a test set.');
-    else if (marker && (/^id$/i.test(key) ? !isOfSets : / id$/i.test(key) && !values.scale))
+    else if (marker && (/^id$/i.test(key) ? !isOfSets : /[ /]id$/i.test(key) && !values.scale))
       ruleOut([draft], 'An identifier, not a score.');
     else if (values.isRound && !isSurelySet(draft) && !isBenchmark(words)) draft.nonScore = ROUND;
   }
 
   const hasSettings = all.some(({ key, nonScore }) => nonScore?.kind === 'hparam' && !REPEAT_WORD.test(key));
   // `clean_error,fog,snow` names its metric once.
-  const namesMetricOnce = isTable && !hasSettings && countSets(named) === 1 && named.some(namesSet);
+  const namesMetricOnce =
+    isTable && !hasSettings && countSets(named) === 1 && (named.some(namesSet) || bare.length >= A_SUITE);
   const open = bare.filter(({ nonScore }) => !nonScore);
   for (const [hasSplit, columns] of bucketsOf(open, isHeldOut)) {
     const sure = columns.filter((draft) => draft.isStated || namesSet(draft));

@@ -199,7 +199,10 @@ function giveSplits(scores: readonly KeyDraft[], isTable: boolean): void {
     if (draft.isPart && isTable && !isOfTraining(draft))
       draft.rename(home ?? { ...draft, label: 'eval', split: 'eval', words: [] });
     else if (draft.isPart) draft.rename({ ...draft, label: 'train', split: 'train', marker: null });
-    else if (twins.has(twinOf(draft)) || (isPlain(draft) && isOfTraining(draft)))
+    else if (
+      (twins.has(twinOf(draft)) && (!isTable || isPlain(draft))) ||
+      (isPlain(draft) && isOfTraining(draft))
+    )
       draft.rename({ ...draft, label: draft.set || 'train', split: 'train' });
     else if (isPlain(draft)) draft.rename(home ?? { ...draft, label: 'eval', split: 'eval' });
   }

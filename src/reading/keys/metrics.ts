@@ -2,7 +2,7 @@ import type { Direction } from '../../logs/run';
 import { plainWordsOf, type Word } from '../../text/words';
 import * as lexicon from '../lexicon/metrics';
 import { COMMON_CLASS } from '../lexicon/otherKeys';
-import { BENCHMARK_WORD, splitNamed } from '../lexicon/sets';
+import { BENCHMARK_WORD, markerOf, splitNamed } from '../lexicon/sets';
 
 /** The metric of a key that names only a set. It is compared with any other. */
 export const UNNAMED_METRIC = 'score';
@@ -65,11 +65,12 @@ export function sureDirection(name: string): Direction | undefined {
 /** The kind without lm-eval's filter: `exact_match,strict-match` is an exact match. */
 export const unfilteredKind = (metric: string): string => metricTraits(metric.split(',')[0]).kind;
 
-/** A test score is preferred to a validation score, and that to one with no split, which Keras gives to training. */
+/** A test or target score is preferred to a validation score, and that to one with no split, which Keras gives to training. */
 const SPLIT_COSTS = { test: -0.2, val: -0.1, eval: -0.1, train: 100 };
 
 function costOf(word: string): number {
   const split = splitNamed(word);
+  if (markerOf([word]) === 'ood') return SPLIT_COSTS.test;
   return split ? SPLIT_COSTS[split] : COMMON_CLASS.test(word) ? 100 : 0.1;
 }
 

@@ -80,7 +80,7 @@ export const ABOUT_SHIFT = anyOf(`
   ood robust(ness)? cross(domain|datasets?|lingual|corpus) transfer generali[sz]ation shifts? corruptions?`);
 export const ASIDE = anyOf(`
   ablations? appendix supplementary debug tmp temp old(er)? deprecated legacy archived? std backups? smoke dummy demo failed preprint
-  calibration sensitivity efficiency latency timing speed scalability search tuning`);
+  calibration sensitivity efficiency latency timings? (run)?times? speed scalability search tuning`);
 export const VENDORED = anyOf(
   'vendor(ed)? (third|3rd)party extern(al)? deps submodules sitepackages tests testdata fixtures?',
 );

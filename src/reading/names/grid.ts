@@ -1,7 +1,7 @@
 /** Files that each hold one score, and whose names may be every model on every set: `cnn-histone`, `rnn-splice`. */
 
 import { bucketsOf } from '../../buckets';
-import { mayBeSets } from '../guess/siblings';
+import { kindOfNames, mayBeSets } from '../guess/siblings';
 import { GENERIC_WORD } from '../lexicon/columns';
 import type { Decision } from '../reading';
 import { decisionsOf, fieldsIn, matchTemplate } from '../template';
@@ -73,10 +73,15 @@ export function setInNames(all: readonly Scored[]): Decision | undefined {
       const partOf = (at: number, field: string): string => cuts.get(paths[at][level])?.get(field) ?? '';
       const sets = bucketsOf(files.keys(), (at) => partOf(at, 'set'));
       const models = bucketsOf(files.keys(), (at) => paths[at].with(level, partOf(at, 'model')).join('/'));
+      const areKnown = sets.size > 2 && kindOfNames([...sets.keys()]) === 'set';
       const isGrid = models.size > 1 && !sets.has('') && 3 * files.length > sets.size * models.size;
-      const explained = isGrid
-        ? explainedBy([...sets.values()].map((some) => some.map((at) => files[at])))
-        : 0;
+      // One model's runs leave no variance within a set to measure.
+      const explained =
+        areKnown && models.size === 1
+          ? 1
+          : isGrid
+            ? explainedBy([...sets.values()].map((some) => some.map((at) => files[at])))
+            : 0;
       if (!(explained > (best?.explained ?? LEAST_EXPLAINED))) continue;
       const parts = levels.map((own, at) =>
         at === level ? template : own.length > 1 ? modelIn(own) : own[0],

@@ -82,8 +82,12 @@ function describes(folder: string, below: string, isRow: boolean): boolean {
 function draftOf(runs: Runs): Draft {
   const [{ run, hparams }] = runs;
   const method = valueOf(hparams, 'isMethod');
-  const { names, row } = sharedNames(runs, method !== undefined);
+  const { names, row: spelt } = sharedNames(runs, method !== undefined);
   const path = (names.get(ID) ?? '').replace(/(?<=mlruns)\/\d+/, '');
+  // The rows of a table of one method spell only their seeds.
+  const isOfOneMethod =
+    run.stepName === null && runNameOf(runs[0]).spelt.length > 0 && !path.includes(method ?? '');
+  const row = spelt || (isOfOneMethod && method) || '';
   const parts = path.split(/(?<!\bw)\//).filter(Boolean);
   if (row) parts.push(runNameOf(runs[0]).own && parts.length > 0 ? `${parts.pop()},${row}` : row);
 
