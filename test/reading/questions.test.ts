@@ -138,6 +138,7 @@ it("asks whether one model's folders, named for domains, are its test sets", asy
     'photo-0/log.csv': log('0.96'),
     'sketch-0/log.csv': log('0.66'),
     'cartoon-0/log.csv': log('0.73'),
+    'clipart-0/log.csv': log('0.79'),
   });
   expect((await cli('compare', folder)).stdout).toMatch(/--path '\{set\}-0\/log.csv'[^]*no verdict/);
   expect((await cli('compare', folder, '--path', '{set}-0/log.csv')).stdout).toContain('66.0 on sketch');

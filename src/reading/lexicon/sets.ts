@@ -89,7 +89,7 @@ export const CUT_DOWN = /^on .*classes$|\bsubsampled\b|\w subset \w|^imagenet ?r
 export const ORIGINS: readonly { origin: RegExp; others: RegExp }[] = [
   {
     origin:
-      /^(rot(ation|ated)?|angle|sev(erity)?|noise|sigma|eps(ilon)?|shift|dataloader( idx)?|loader|dl) ?0[0 ]*$/,
+      /^(rot(ation|ated)?|angle|sev(erity)?|noise|sigma|eps(ilon)?|shift|dataloader( idx)?|loader|dl)( level)? ?0[0 ]*$/,
     others: /\d$/,
   },
   { origin: /\ben'?$/, others: /\b[a-z]{2}'?$/ },

@@ -73,7 +73,7 @@ export function setInNames(all: readonly Scored[]): Decision | undefined {
       const partOf = (at: number, field: string): string => cuts.get(paths[at][level])?.get(field) ?? '';
       const sets = bucketsOf(files.keys(), (at) => partOf(at, 'set'));
       const models = bucketsOf(files.keys(), (at) => paths[at].with(level, partOf(at, 'model')).join('/'));
-      const areKnown = sets.size > 2 && kindOfNames([...sets.keys()]) === 'set';
+      const areKnown = kindOfNames([...sets.keys()]) === 'set';
       const isGrid = models.size > 1 && !sets.has('') && 3 * files.length > sets.size * models.size;
       // One model's runs leave no variance within a set to measure.
       const explained =
