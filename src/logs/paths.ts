@@ -35,7 +35,7 @@ export function commonFolder(paths: readonly string[]): string {
 }
 
 const PRINTED = /\.(log|out)$|^std(out|err)$|(log|out|train|eval|result|metric|hist|progress|_test).*\.txt$/i;
-const RESULTS_FOLDER = /\/(results?|scores|metrics)\/[^/]+$/i;
+const RESULTS_FOLDER = /\/(results?|scores|metrics|logs?|outputs?)\/[^/]+$/i;
 
 export function fileName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);

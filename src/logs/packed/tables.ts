@@ -2,6 +2,9 @@
 
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import type { FileMetaData, parquetReadObjects } from 'hyparquet';
+import { placed } from '../../reading/apply/place';
+import { scoresAmong } from '../../reading/guess/outline';
+import { metricInPath } from '../../reading/guess/paths';
 import { quoted } from '../../text/phrases';
 import { skipped, unreadable } from '../format';
 import type { ByteSource, LogContent, LogFile, PackedFormat, RunPart } from '../format';
@@ -86,11 +89,14 @@ async function readWorkbook(file: LogFile, bytes: Uint8Array): Promise<LogConten
   const all = await (await import('read-excel-file/universal')).default(bytes);
   const filled = all.filter(({ data }) => data.flat().some((cell) => /\d/.test(`${cell}`)));
   const sheets = filled.map(({ sheet, data }) => {
-    // Among several, a sheet's name does what a file's would: it may name a run or a test set.
+    // Among several, a sheet's name does what a file's would: it may name a run, a test set or a metric.
     const path = filled.length > 1 ? file.path.replace(/[^/]*$/, () => `${sheet}.csv`) : file.path;
     const reader = new LineReader(new TableSyntax(path), { ...file, path });
     reader.read(asCsv(data));
-    return { sheet, ...reader.content() };
+    const content = reader.content();
+    const slots = filled.length > 1 ? metricInPath(path, content)?.slots : undefined;
+    const scores = scoresAmong(content.parts.flatMap(({ series }) => series.keys));
+    return { sheet, ...content, ...(slots && { parts: placed(path, content, slots, scores, false) }) };
   });
   if (sheets.every((sheet) => sheet.skipped))
     return skipped('xlsx', sheets[0]?.skipped ?? 'It holds no numbers.');
