@@ -96,7 +96,7 @@ function layerRules([layer, allowed]) {
 }
 
 export default tseslint.config(
-  { ignores: ['dist/', '.cache/', 'test/fixtures/'] },
+  { ignores: ['dist/', '.cache/', 'test/fixtures/logs/'] },
   js.configs.recommended,
   tseslint.configs.strict,
   { languageOptions: { globals: globals.node } },

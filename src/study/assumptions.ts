@@ -6,7 +6,6 @@ import { asFlag, type Meaning } from '../reading/reading';
 import { firstMatch, restated } from '../reading/template';
 import { count, listOf } from '../text/phrases';
 import { factsOf } from './facts/runFacts';
-import { isRow } from './facts/steps';
 import { editFor, fieldsOf, globFor, type Field } from './fields';
 import { fieldInQuestion, layoutInQuestion } from './question';
 import { MOST_SETS } from './roles/resolveRoles';
@@ -139,9 +138,7 @@ export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'i
   const leftOut = comparisons.flatMap((each) =>
     each.ood.length > 0 || each.kind === 'loss'
       ? each.leftOut
-      : each.leftOut.filter(
-          ({ leftOutAs }) => leftOutAs === OTHER_METRICS || (leftOutAs === OTHER_SPLIT && runs.every(isRow)),
-        ),
+      : each.leftOut.filter(({ leftOutAs }) => leftOutAs === OTHER_METRICS || leftOutAs === OTHER_SPLIT),
   );
   for (const [what, some] of bucketsOf(leftOut, ({ leftOutAs }) => leftOutAs)) {
     const keys = keysIn(some);

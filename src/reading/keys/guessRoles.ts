@@ -47,7 +47,7 @@ export function guessRoles(
         own,
         'ignored',
         'Another split of the in-domain data.',
-        isHinted ? 'more in-domain data' : sets.every(isPlain) && OTHER_SPLIT,
+        isHinted ? 'more in-domain data' : clues.isTable && sets.every(isPlain) && OTHER_SPLIT,
       );
     else if (set.isOod) guess(own, 'ood', 'Its name marks it as OOD.');
     else if (!clues.isListed && trained.has(identityOf(set)))

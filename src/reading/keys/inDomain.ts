@@ -39,6 +39,8 @@ export interface Clues {
   catalogue: Catalogue;
   /** The user listed the in-domain keys. */
   isListed: boolean;
+  /** The scores are final ones, and no training's. */
+  isTable: boolean;
   /** What they asked to control for. */
   control?: string;
 }

@@ -59,7 +59,7 @@ export function resolveRoles(
   const lists = applyChoices(drafts, layers);
   const isListed = lists['in-domain'] !== undefined;
   const asked = layers.findLast((layer) => layer.control ?? (isListed && layer['in-domain']))?.control;
-  const guesses = guessRoles(drafts, { trainedOn, catalogue, isListed, control: asked });
+  const guesses = guessRoles(drafts, { isTable, trainedOn, catalogue, isListed, control: asked });
   applyOodList(drafts, lists);
   const used = drafts.filter(({ role }) => role !== 'ignored' && role !== 'measure');
   findDirections(used, layers.findLast(({ direction }) => direction)?.direction);
