@@ -2,7 +2,7 @@ import type { SyntaxNode, Tree } from '@lezer/common';
 
 const CHANGING_METHOD = /^(set_\w+|update|append|extend|insert|pop|remove|clear|setdefault)$/;
 
-export function piecesOf(node: SyntaxNode | null): SyntaxNode[] {
+export function subnodesOf(node: SyntaxNode | null): SyntaxNode[] {
   const parts: SyntaxNode[] = [];
   for (let part = node?.firstChild; part; part = part.nextSibling)
     if (part.name !== 'Comment') parts.push(part);
@@ -12,7 +12,7 @@ export function piecesOf(node: SyntaxNode | null): SyntaxNode[] {
 /** The parts between the commas of a list, a dictionary or a call. */
 export function elementsOf(node: SyntaxNode | null): SyntaxNode[][] {
   const elements: SyntaxNode[][] = [[]];
-  for (const part of piecesOf(node).slice(1, -1))
+  for (const part of subnodesOf(node).slice(1, -1))
     if (part.name === ',') elements.push([]);
     else elements[elements.length - 1].push(part);
   return elements.filter((parts) => parts.length > 0);
@@ -101,11 +101,11 @@ export class PythonNames {
       for (const [alias, target] of importsIn(this.source(node).replace(/(#.*|[\s\\])+/g, ' ')))
         if (alias === '*') this.starred.push(target.slice(0, -1));
         else this.imports.set(alias, target);
-    } else if (name === 'AssignStatement' || name === 'UpdateStatement') this.assign(piecesOf(node));
+    } else if (name === 'AssignStatement' || name === 'UpdateStatement') this.assign(subnodesOf(node));
     else if (name === 'ParamList') node.getChildren('VariableName').forEach((each) => this.bind(each));
     else if (name === 'ForStatement')
       node.getChildren('VariableName', null, 'in').forEach((each) => this.bind(each));
-    else if (name === 'ReturnStatement') this.returned.push(...piecesOf(node).slice(1, 2));
+    else if (name === 'ReturnStatement') this.returned.push(...subnodesOf(node).slice(1, 2));
     else if (name.endsWith('Definition'))
       this.definitions.set(node.from, this.source(node.getChild('VariableName') ?? node));
     else if (name === 'ScopeStatement')

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
 import { allNodes, at, textOf, type ConfigNode, type Span } from './node';
-import { elementsOf, piecesOf, PythonNames } from './pythonNames';
+import { elementsOf, subnodesOf, PythonNames } from './pythonNames';
 
 const TRAINER = /Trainer$/;
 /** The calls whose arguments are read, each with the names of its first positional ones. */
@@ -29,7 +29,7 @@ const LONGEST_VALUE = 4096;
 
 const spanOf = ({ from, to }: SyntaxNode): Span => ({ start: from, end: to });
 
-const isBroken = (node: SyntaxNode): boolean => node.type.isError || piecesOf(node).some(isBroken);
+const isBroken = (node: SyntaxNode): boolean => node.type.isError || subnodesOf(node).some(isBroken);
 const argumentsOf = (call: SyntaxNode): SyntaxNode[] =>
   elementsOf(call.getChild('ArgList')).flatMap((parts) => parts.slice(-1));
 
@@ -81,11 +81,11 @@ export function pythonTrainings(text: string): ConfigNode[] {
 
   /** What is known of a text that is put together by an f-string, an operator, `format` or a path's `join`. */
   function templateOf(node: SyntaxNode): string | undefined {
-    const [left, operator, right, more] = piecesOf(node);
+    const [left, operator, right, more] = subnodesOf(node);
     // Doubled braces are a template of the script's own, such as a checkpoint's name.
     if (node.name === 'FormatString' && FORMAT_STRING.test(source(node)) && !source(node).includes('{{')) {
       const filled = node.getChildren('FormatReplacement').reduceRight((whole, field) => {
-        const parts = piecesOf(field).slice(1, -1);
+        const parts = subnodesOf(field).slice(1, -1);
         const value = parts.length === 1 ? piece(parts[0]) : unknown(field);
         return whole.slice(0, field.from - node.from) + value + whole.slice(field.to - node.from);
       }, source(node));
@@ -107,7 +107,7 @@ export function pythonTrainings(text: string): ConfigNode[] {
 
   /** The key of `a["key"]`, or the attribute of `a.key`. */
   function memberOf(node: SyntaxNode): string {
-    const [index] = piecesOf(node.getChild('Subscript')).slice(1);
+    const [index] = subnodesOf(node.getChild('Subscript')).slice(1);
     return index ? (textOf(convert(index)) ?? '') : source(node.lastChild ?? node);
   }
 
