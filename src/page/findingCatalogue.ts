@@ -21,7 +21,7 @@ export const FINDING_TITLES = {
   'one-kind-of-shift': 'Only one kind of shift',
   'no-in-domain': 'No in-domain set',
   'partial-input-explains-gain': 'Partial input explains the gain',
-  'at-chance': 'A set is at chance',
+  'at-chance': 'No better than a guess',
   'imbalance-flatters': 'Class imbalance flatters accuracy',
   'ood-unrelated': 'Two sets are unrelated',
   'measure-iid-only': 'A measure works only in-domain',

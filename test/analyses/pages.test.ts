@@ -59,6 +59,6 @@ it('names the models that beat a guess on a set at which most do not', async () 
     logsOf({ tiny: model(() => 0.5), small: model(() => 0.505), huge: model(rising(0.7)) }),
   );
   expect(answerOf(CORRELATE, study)).toContain(
-    'winogrande scores no better than a guess in most of the 3 groups (not in huge)',
+    'winogrande scores no better than a guess for most of the 3 models (huge does better)',
   );
 });

@@ -263,7 +263,7 @@ it('explains an interval that excludes zero and has no mark', async () => {
   const models = { erm: [80, 50, 40, 70], new: [80, 53, 40, 67.1] };
   const table = await mainTable(seedsAround('val_acc,fog_acc,snow_acc,rain_acc', models));
   expect(table.summary).toContain("+3.0 ± 2.3 on fog, which may be chance among the table's 6 comparisons.");
-  expect(table.caption).toContain('exclude zero by chance');
+  expect(table.caption).toContain('A Δ can exceed its ± and still have no mark');
 });
 
 it.each([

@@ -97,5 +97,5 @@ it('plans no more runs for a pair that is open because it flips between models',
     [0, 1, 2].map((seed) => [`${model}-seed${seed}`, simulate(model + seed, { a: 0.9, b })]),
   );
   const { stdout } = await cli('plan', logs(Object.fromEntries(seeds)), ...rolesOf({ a: 0, b: 0 }));
-  expect(stdout).toContain('unknown because the link depends on the model');
+  expect(stdout).toContain("That depends on the model, which more runs won't change");
 });

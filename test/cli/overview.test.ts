@@ -52,7 +52,7 @@ it('says why two answers are about different runs, and counts the sets alike', a
 it('says why the peak of a set that has fallen is not the checkpoint to keep', async () => {
   const [overview, select] = [await cli(TRAINING), await cli('select', TRAINING)];
   expect(overview.stdout).toMatch(
-    /For \w+ alone, the best checkpoint is near .* The best checkpoint over all sets may be another\./,
+    /For \w+ alone, keep a checkpoint from near .* The best checkpoint over all sets may be another\./,
   );
   expect(select.stdout).toMatch(/If only \w+ matters, go by its peak instead: .* in mlp-128-seed\d\./);
 });

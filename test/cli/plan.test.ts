@@ -31,7 +31,9 @@ it('recommends the cheapest design, which answers more than the runs so far', as
   const [{ forecast, now, options, advice }] = (await cliJson('plan', seeds(1, 20))).groups;
   expect(options[0]).toMatchObject({ ...forecast, cost: Math.min(...options.map(({ cost }) => cost)) });
   expect(forecast.answered).toBeGreaterThan(now.answered);
-  expect(advice).toMatch(/unknown \(such as .*\); the cheapest way to settle most of them is \d+ /);
+  expect(advice).toMatch(
+    /unknown: for example, .* of the time\. The cheapest way to settle most of them is \d+ /,
+  );
 });
 
 it('works from stated assumptions with no path, no logs or too short a run', async () => {

@@ -138,7 +138,7 @@ describe('report', () => {
       brief('h2')
         .map((_, title) => brief(title).text())
         .get(),
-    ).toEqual(['Summary', 'Which model should I keep, and which measures hold under shift?', 'Methods']);
+    ).toEqual(['Summary', 'Can a measure pick the best model, and does it hold under shift?', 'Methods']);
     expect([brief, full].map(($) => $('th').text().includes('CMI'))).toEqual([false, true]);
     expect(await cli('report', SWEEP, '--only', 'measure', '--out', 'r.html')).toMatchObject({ code: 2 });
   });

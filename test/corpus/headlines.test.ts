@@ -5,5 +5,7 @@ import { sharedPath } from '../support/shared';
 // Pythia's first checkpoints are untrained, and its easy sets leave chance together.
 it('a headline says why it passes over the largest value of its heatmap', async () => {
   const { stdout } = await cli('correlate', sharedPath('corpus', 'lm-eval/EleutherAI+pythia'));
-  expect(stdout).toMatch(/\+0\.9\d between lambada_openai and sciq, rests on untrained or outlying points/);
+  expect(stdout).toMatch(
+    /\+0\.9\d between lambada_openai and sciq is \+0\.3\d without the untrained or outlying checkpoints/,
+  );
 });

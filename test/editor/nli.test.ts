@@ -32,7 +32,7 @@ function logged(trainedOn, key) {
 
 test('gives the partial correlation of each pair by model, with no set-up', async () => {
   await goTo(panel, 'Correlations', 'Across models');
-  await soon(() => answerOf(panel)).toMatch(/between the 3 groups/);
+  await soon(() => answerOf(panel)).toMatch(/between the 3 models/);
   await settled(panel);
   await editor.screenshot('nli-models');
   await panel.getByRole('button', { name: 'med and mnli' }).click();

@@ -39,7 +39,7 @@ function drawing({ result: { curves, stepName, yTitle }, logX, logY, small }: Pr
     return [
       line(points, 'mean', { borderWidth: isInDomain && !compares ? 2.5 : 1.5 }),
       ...(hasBand ? [line(points, 'low', band), line(points, 'high', { ...band, fill: '-1' })] : []),
-      ...(peak ? [line([peak], 'mean', { ...PEAK, borderColor: theme.text })] : []),
+      ...(peak ? [line([peak], 'mean', { ...PEAK, borderColor: theme.text, order: -1 })] : []),
       ...alone.map((part) => line(part, 'mean', { borderWidth: 0.75 })),
     ];
   });

@@ -49,6 +49,7 @@ function Combobox(
   const activeId = active && `${id}-${listed.indexOf(active)}`;
   const current = labelOf(value, options);
   const letters = options.reduce((most, option) => Math.max(most, option.label.length + 6), label.length);
+  const width = Math.max(Math.min(44, letters), current.length + 6);
 
   useLayoutEffect(() => {
     if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: 'nearest' });
@@ -77,7 +78,7 @@ function Combobox(
     event.stopPropagation();
   };
   return (
-    <div class="field" title={props.hint} style={{ '--width': `${Math.min(44, letters)}ch` }}>
+    <div class="field" title={props.hint} style={{ '--width': `${width}ch` }}>
       <label for={id}>{label}</label>
       <input
         id={id}

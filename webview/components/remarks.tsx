@@ -129,7 +129,7 @@ export function Findings({
     <ul class="findings" aria-label="Findings">
       {codes.slice(0, most).map((code) => {
         const alike = findings.filter((finding) => finding.code === code);
-        const [{ severity }] = alike;
+        const [{ severity, about }] = alike;
         const tally = Object.entries(SEVERITY_NAMES).flatMap(([level, name]) => {
           const { length } = alike.filter((each) => each.severity === level);
           return length > 0 ? count(length, name.toLowerCase()) : [];
@@ -138,7 +138,7 @@ export function Findings({
           <span title={code}>
             <span class={`severity ${severity}`} role="img" aria-label={SEVERITY_NAMES[severity]} />
             {FINDING_TITLES[code]}
-            {alike.length > 1 && ` (${listOf(tally)})`}
+            {alike.length > 1 ? ` (${listOf(tally)})` : about && `: ${about}`}
           </span>
         );
         return (

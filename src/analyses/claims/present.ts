@@ -121,9 +121,8 @@ function setTable({ sets, inDomainAxis: axis, ruleText, better }: ClaimResult): 
   const caption = sentences(
     isAdjusted && `Matched on ${axis?.title}${range ? `, from ${range}` : ''}.`,
     ruleText !== 'as logged' && `Scores are ${ruleText}.`,
-    `A positive difference favours ${better?.name}. A set backs the claim at p < 0.05, and the claim needs the claimed set and most of the others. One set can contradict it, so to oppose it takes q < 0.05, which is p after Holm's correction.`,
-    sets.some(({ steepest }) => steepest !== undefined) &&
-      'Intervals are widened by all that the in-domain lead could explain.',
+    `A positive difference favours ${better?.name}. The claim needs a lead (p < 0.05) on the claimed set and on most others. A clear loss on any set (q < 0.05) contradicts it; q is p corrected for the number of sets, by Holm's method.`,
+    sets.some(({ steepest }) => steepest !== undefined) && 'Intervals allow for the difference in-domain.',
   );
   return table(caption, weightiestFirst(sets), columns, { choose: ({ key }) => ({ plotted: key }) });
 }

@@ -35,7 +35,7 @@ function figures({ label, unit }: ClaimSet, lead: Figures): string {
 function inContext(sets: readonly ClaimSet[], better: string, inDomain: Judgement['inDomain']): string {
   const [set] = sets;
   if (!set.plain) return '';
-  if (!inDomain) return 'With no in-domain set in common, this judges "better", and not "more robust".';
+  if (!inDomain) return 'To judge "more robust" takes an in-domain set that both share.';
   const [plain, apart] = [amount(set.plain, set.unit), amount(inDomain, inDomain.unit)];
   if (set.curve) return `The plain difference on ${set.label} is ${plain}.`;
   if (set.matched) {
@@ -44,9 +44,9 @@ function inContext(sets: readonly ClaimSet[], better: string, inDomain: Judgemen
       ({ outcome, plain: lead, p }) => outcome === 'unclear' && (lead?.p ?? 1) < ALPHA && (p ?? 1) >= ALPHA,
     );
     return sentences(
-      `Their in-domain scores are alike (a lead of ${apart}), and each interval is widened by what that gap could explain.`,
+      `In-domain, ${better} is ${apart.replace(/^[+−]/, '')} ${Number(inDomain.difference) < 0 ? 'behind' : 'ahead'}, and the intervals allow for that.`,
       blurred.length > 0 &&
-        `That leaves ${listOf(blurred.map(({ label }) => label))} unclear, though the plain scores differ there.`,
+        `It could explain the difference that the results table shows on ${listOf(blurred.map(({ label }) => label))}, which is therefore unclear here.`,
     );
   }
   const lead = `In-domain, the lead of ${better} is ${apart}`;
@@ -146,6 +146,7 @@ export function describeClaim(
   const [standing, nextStep] = standingOf(judgement, sets, than, inDomain ? 'more robust' : 'better overall');
   const where = curve ? 'at equal in-domain scores, ' : matched ? 'allowing for in-domain scores, ' : '';
   const sentence = `${better} is ${standing}.`;
-  const summary = sentences(`${VERDICT_WORDS[verdict]}: ${where}${sentence}`, context);
+  const only = verdict === 'supported' && !inDomain ? ' as "better" only' : '';
+  const summary = sentences(`${VERDICT_WORDS[verdict]}${only}: ${where}${sentence}`, context);
   return { verdict, summary, gist: where.replace(/^a/, 'A') + sentence, nextStep };
 }

@@ -123,12 +123,15 @@ export function comparisonOf(study: Study, asked: string | undefined, task: Task
   ].filter((note) => note !== false);
   // Sizes of long runs are followed unasked. A table's are not, as anything may change with them.
   const sized = by === 'size' || pool.across === 'checkpoints' ? levelsOf(study, groups, 'size', task) : [];
-  const summary = sentences(dependence(pool, levelNoun(by)), first.flip && `${flipClause(pool, first)}.`);
+  const summary = sentences(
+    dependence(pool, levelNoun(by, pool.memberNoun)),
+    first.flip && `${flipClause(pool, first)}.`,
+  );
   return { by, choices, pool, summary, notes, bySize: sized.length > 1 ? meanBySize(sized) : [] };
 }
 
-export function levelNoun(by: string): string {
-  return by === 'group' ? 'groups' : by === 'size' ? 'sizes' : `values of ${by}`;
+export function levelNoun(by: string, groupNoun = 'model'): string {
+  return by === 'group' ? `${groupNoun}s` : by === 'size' ? 'sizes' : `values of ${by}`;
 }
 
 /** Only the pairs that every size has are averaged, so that a change of sets can't pass for a trend. */

@@ -124,13 +124,15 @@ export function mainFigure(table: PairTable, mostRows: number, chosen?: Pair): F
   const basis = `${count(table.n, pointNoun(table))}${table.across === 'checkpoints' && fits.length > 1 ? ` of ${count(fits.length, 'run')}` : ''}`;
   const caption = sentences(
     `Partial correlations between OOD sets, controlled for ${controlName(table)},`,
-    isPool ? `${pooled} (${basis} in ${count(members.length, 'group')}).` : `for ${table.name} (${basis}).`,
+    isPool
+      ? `${pooled} (${basis} in ${count(members.length, table.memberNoun)}).`
+      : `for ${table.name} (${basis}).`,
     keys.length === 2
       ? 'Bars are 95% intervals.'
       : `Like sets are neighbours. A solid cell has a clear sign (q < 0.05) or lies within ±0.3, and a hatched one can't be told from zero. A cross marks sets that pull apart, and a tick sets of which one can stand in for the other: a lead on one holds on the other over ${percent(table.pilot.bar)} of the time.`,
     isBeside &&
       drawn.length < members.length &&
-      `${drawn.length} of the ${members.length} groups are drawn, with the two that differ most.`,
+      `${drawn.length} of the ${members.length} ${table.memberNoun}s are drawn, with the two that differ most.`,
     shown.length < keys.length && `${shown.length} of the ${keys.length} sets are drawn.`,
     table.pairs.some(({ evidence }) => fragilityOf(evidence) === 'cleaned') &&
       'Some values rest on untrained or outlying points, which the marks leave out.',
@@ -149,8 +151,8 @@ export function pairFigure(table: PairTable, pair: Pair): Figure {
   if (!table.isPool) return residualFigure(table, pair);
   const { length } = table.members;
   const caption = sentences(
-    `The partial correlation of ${pairName(table, pair)} in each group and pooled, with 95% intervals.`,
-    length > MOST_INTERVALS && `${MOST_INTERVALS} of the ${length} groups are drawn.`,
+    `The partial correlation of ${pairName(table, pair)} in each ${table.memberNoun} and pooled, with 95% intervals.`,
+    length > MOST_INTERVALS && `${MOST_INTERVALS} of the ${length} ${table.memberNoun}s are drawn.`,
   );
   const charts = [pairIntervals(table, pair, MOST_INTERVALS)];
   return { kind: 'figure', name: 'pair-by-model', caption, charts };

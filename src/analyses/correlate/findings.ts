@@ -10,7 +10,7 @@ import type { Pair, PairTable } from '../shared/pairs/pairTable';
 import { isConflictClear, poolsOf } from '../shared/pairs/tables';
 import { controlName, labelsIn, pairName, percentRange, pointNoun } from '../shared/pairs/wording';
 import { fragility, obstacleOf } from './notes';
-import { guessesOf, guessingFigures } from './sets';
+import { guessesOf } from './sets';
 import { coverAdvice, flipClause, foremost, informativePairs } from './summary';
 
 /** One short sentence without its full stop, and the next step. */
@@ -151,7 +151,8 @@ function ofTable(table: PairTable): Observation[] {
   const guesses = guessesOf(table);
   if (guesses.size > 0) {
     const names = [...guesses].map(
-      ([key, guessing]) => `${table.labelOf(key)} (${guessingFigures(guessing)})`,
+      ([key, { score, kind, level }]) =>
+        `${table.labelOf(key)} (${percent(score, 1)} right, ${kind} ${percent(level, 1)})`,
     );
     const statement = `${listOf(names.sort(), 1)} ${names.length === 1 ? 'stays' : 'stay'} at the level of guessing`;
     const remedy =
@@ -177,7 +178,7 @@ export function pairFindings(study: Study, all: readonly PairTable[]): Finding[]
     return [...bucketsOf(seen, ({ code }) => code)].map(([code, like]) => {
       const finding = fold(like, all.length > 1);
       if (code !== CONFLICT.code || isConflictClear(tables) || isConflictClear(pools)) return finding;
-      const groups = count(tables.filter(({ pairs }) => pairs.length > 0).length, 'group');
+      const groups = count(tables.filter(({ pairs }) => pairs.length > 0).length, tables[0].memberNoun);
       const message = `${finding.message.slice(0, -1)}, but among ${groups} chance alone could do this.`;
       return { ...finding, severity: 'info', message, nextStep: 'See whether another seed shows it too.' };
     });
@@ -186,14 +187,15 @@ export function pairFindings(study: Study, all: readonly PairTable[]): Finding[]
 
 function fold(seen: Observation[], isNamed: boolean): Finding {
   seen.sort((a, b) => Number(b.isWarning ?? false) - Number(a.isWarning ?? false) || b.weight - a.weight);
-  const [{ table, code, isWarning, view, selection }] = seen;
+  const [{ table, code, isWarning, keys, view, selection }] = seen;
   const [statement, nextStep] = seen[0].words();
-  const others = seen.length > 1 ? ` (and ${count(seen.length - 1, 'other group')})` : '';
+  const others = seen.length > 1 ? ` (and ${count(seen.length - 1, `other ${table.memberNoun}`)})` : '';
   const runs = seen.flatMap((each) => each.table.runs);
   const groups = seen.flatMap((each) => each.table.groups).map(({ name }) => name);
   return {
     code,
     severity: isWarning ? 'warning' : 'info',
+    about: code === 'at-chance' ? table.named(keys, 2) : selection?.a && table.named(keys.slice(0, 2)),
     message: `${isNamed ? `${table.name}${others}: ` : ''}${statement}.`,
     nextStep,
     ...backedBy(runs, view, { groups, keys: seen.flatMap(({ keys }) => keys), selection }),

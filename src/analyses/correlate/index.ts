@@ -64,7 +64,10 @@ function present(request: PageRequest<Params>): Block[] {
   const top = controlRow(tables.runsControl(study, shown));
   if (!shown?.pairs.length) return [...top, ...obstacleBlocks(shown), ...otherBlocks(others, mostRows)];
 
-  const noun = shown === comparedOf(request) ? comparison.levelNoun(params.compareBy ?? '') : undefined;
+  const noun =
+    shown === comparedOf(request)
+      ? comparison.levelNoun(params.compareBy ?? '', shown?.memberNoun)
+      : undefined;
   const { a = '', b = '' } = pair ?? params;
   const groups = withDetails && !isChosen(params) ? tables.allTables(study, task) : [];
   const rest = groups.filter((group) => group !== shown && group.pairs.length > 0).slice(0, mostRows);
@@ -75,7 +78,7 @@ function present(request: PageRequest<Params>): Block[] {
     ...detailBlocks(shown, mostRows),
     ...details('Differences', noun ? [comparison.differencesTable(shown, mostRows)] : []),
     ...otherBlocks(others, mostRows),
-    ...details('Pairs of each group', theirPairs),
+    ...details('Pairs of each model', theirPairs),
   ];
 }
 
@@ -116,7 +119,7 @@ function cardOf(request: Request<Params>): Card | Lack {
   const seen = table.runs.length + (isPool ? 0 : table.leftOut.size);
   const isAll = seen >= sum(parts.map(({ runs }) => runs.length));
   const share = isAll ? '' : `${first.length < parts.length ? 'a sample: ' : ''}${members.length} of `;
-  const pooled = `${share}${count(parts.length, 'group')}: ${namesOf(members, 2)}`;
+  const pooled = `${share}${count(parts.length, table.memberNoun)}: ${namesOf(members, 2)}`;
   const { run, group } = request.params;
   const selection: Record<string, string> = run ? { run } : group ? { group } : { of: name };
   const isSample =

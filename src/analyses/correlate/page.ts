@@ -70,7 +70,7 @@ export function detailBlocks(table: PairTable, mostRows: number): Block[] {
   return [
     ...remarks([...pairNotes(table), ...gaps], MOST_REMARKS),
     ...details('All pairs', pairsBlocks(table, mostRows)),
-    ...details('By group', groupsTable(members, mostRows)),
+    ...details(`By ${table.memberNoun}`, groupsTable(members, mostRows)),
     ...details('Settings', controlRow(settingControls(table))),
   ];
 }
@@ -120,13 +120,13 @@ function groupsTable(tables: readonly PairTable[], most: number): Table[] {
     Number(pairs.some(({ verdict }) => verdict === 'conflict'));
   const rows = tables.length > most ? tables.toSorted((a, b) => hasConflict(b) - hasConflict(a)) : tables;
   const columns: TableColumn<PairTable>[] = [
-    ['Group', 'text', ({ name, provisional }) => (provisional ? `${name} (provisional)` : name)],
+    ['Runs of', 'text', ({ name, provisional }) => (provisional ? `${name} (provisional)` : name)],
     ['Runs', 'number', ({ runs }) => String(runs.length)],
     ['n', 'number', ({ n }) => String(n)],
     ['Mean', 'number', ({ pairs }) => signed(mean(pairs.map(({ partial }) => partial)))],
     ['Answer', 'text', briefHeadline],
   ];
-  const caption = "Each group's mean partial correlation, and its plainest pairs.";
+  const caption = 'The mean partial correlation of each, and its plainest pairs.';
   return rows.length > 0
     ? [tableOf(caption, rows, columns, { most, choose: ({ name }) => ({ of: name }) })]
     : [];
@@ -139,7 +139,7 @@ export function otherBlocks(others: readonly PairTable[], mostRows: number): Blo
   const stuck = others.filter(({ pairs }) => pairs.length === 0);
   const why = [...bucketsOf(stuck, summaryOf)].map(([summary, like]) => `${namesOf(like, 2)}: ${summary}`);
   const notes = remarks(why, mostRows === Infinity ? Infinity : MOST_REMARKS);
-  return [{ kind: 'heading', text: 'Other groups' }, ...groupsTable(answered, mostRows), ...notes];
+  return [{ kind: 'heading', text: 'Other models' }, ...groupsTable(answered, mostRows), ...notes];
 }
 
 function settingControls({ runs: [{ run, settings }], pilot }: PairTable): Control[] {

@@ -2,7 +2,7 @@
 import type { Block } from '../../page/blocks';
 import { controlRow, details, remarks, table as tableOf, type TableColumn } from '../../page/build';
 import type { Control } from '../../page/controls';
-import { DEFAULT_BAR } from '../../stats/carryOver';
+import { DEFAULT_BAR, SEED_SPREAD } from '../../stats/carryOver';
 import {
   checkpointsToSettle,
   costOf,
@@ -26,7 +26,7 @@ import { samplingVariance } from '../shared/pairs/fit';
 import { carrySample, type Pair, type PairTable } from '../shared/pairs/pairTable';
 import { allTables, chosenTable, poolsOf, runsControl, type TableChoice } from '../shared/pairs/tables';
 import { percentRange } from '../shared/pairs/wording';
-import { coverAdvice } from './summary';
+import { coverAdvice, informativePairs } from './summary';
 
 type Params = Design & TableChoice & { bar: number };
 
@@ -34,10 +34,10 @@ type Params = Design & TableChoice & { bar: number };
 export type Needs = Record<'seeds' | 'checkpoints' | 'examples', number | null> & { advice: string };
 
 /** "2 more seeds", "80 checkpoints a run" or "40 more models". */
-function moreThan(pilot: Pilot, { seeds, checkpoints }: Design): string {
+function moreThan({ pilot, isPool }: PairTable, { seeds, checkpoints }: Design): string {
   if (!pilot.serial) return count(checkpoints - pilot.checkpoints, 'more model');
   const more = [
-    seeds > pilot.seeds && count(seeds - pilot.seeds, 'more seed'),
+    seeds > pilot.seeds && count(seeds - pilot.seeds, isPool ? 'more run' : 'more seed'),
     checkpoints > pilot.checkpoints && `${count(checkpoints, 'checkpoint')} a run`,
   ];
   return more.filter(Boolean).join(' and ');
@@ -56,12 +56,10 @@ export function needsOf(table: PairTable, { a, b, carryOver, evidence }: Pair): 
   const shares = [a, b].map((key) => samplingShare(table, key));
   const examples = examplesToSettle(evidence.carry, pilot, shares);
   const ways = [
-    seeds && moreThan(pilot, { ...pilot, seeds }),
-    checkpoints && moreThan(pilot, { ...pilot, checkpoints }),
+    seeds && moreThan(table, { ...pilot, seeds }),
+    checkpoints && moreThan(table, { ...pilot, checkpoints }),
   ];
-  const more = pilot.serial
-    ? `So near the bar of ${percent(pilot.bar)}, more runs`
-    : 'More models like these';
+  const more = pilot.serial ? `So near ${percent(pilot.bar)}, more runs` : 'More models like these';
   const advice = ways.some(Boolean)
     ? `About ${ways.filter(Boolean).join(' or ')} should settle it.`
     : `${more} are unlikely to settle it${examples ? `; at best, ${examples} times the test examples might` : ''}.`;
@@ -106,8 +104,7 @@ export function planFor(table: PairTable | undefined, asked: Partial<Params>): P
   const seeds = (pilot.serial && asked.seeds) || pilot.seeds;
   const design = { seeds, checkpoints: asked.checkpoints ?? pilot.checkpoints };
   const wanted = isAsked ? forecast(all, pilot, design) : (options[0] ?? now);
-  const [status, outlook] = [statusOf(table, options[0]), wanted !== now && forecastText(wanted, pilot)];
-  const advice = isAsked ? sentences(outlook, status) : sentences(status, outlook);
+  const advice = sentences(isAsked && forecastText(wanted, pilot), statusOf(table, options[0]));
   return { name, forecast: wanted, now, options, provisional, advice };
 }
 
@@ -120,16 +117,16 @@ function assumedPlan(name: string | undefined, asked: Partial<Design>, bar = DEF
   const design = { seeds: asked.seeds ?? seeds, checkpoints: asked.checkpoints ?? checkpoints };
   const wanted = forecast(pairs, pilot, design);
   const lack = name === undefined ? 'With no runs to go by' : 'As no pair can be tested on these runs yet';
-  const advice = `${lack}, this is a forecast for typical runs: ${forecastText(wanted, pilot)} It assumes nearly independent checkpoints, and true carry-over chances around 60% (most from 40% to 80%).`;
+  const advice = `${lack}, this assumes typical runs: ${forecastText(wanted, pilot)}`;
   return { name: name ?? 'assumed', forecast: wanted, now: null, options, provisional: false, advice };
 }
 
-function forecastText({ seeds, checkpoints, answeredRange, width }: Forecast, { serial }: Pilot): string {
+function forecastText({ seeds, checkpoints, answered }: Forecast, { serial }: Pilot): string {
   const design = serial
     ? `${count(seeds, 'seed')} of ${count(checkpoints, 'checkpoint')}`
     : count(checkpoints, 'model');
   if (checkpoints < MIN_POINTS) return `${design} would answer nothing: an interval needs ${MIN_POINTS}.`;
-  return `${design} should answer ${percentRange(answeredRange)} of the pairs, and give each carry-over chance to within about ${Math.round(50 * width)} percentage points.`;
+  return `${design} would answer a pair of sets about ${percent(answered)} of the time.`;
 }
 
 function statusOf(table: PairTable, cheapest?: Design): string {
@@ -144,51 +141,49 @@ function statusOf(table: PairTable, cheapest?: Design): string {
         : `one set can stand in for the other in ${able === pairs.length ? `all ${all}` : `${able} of the ${all}, and not in the rest`}`;
     return `Nothing more is needed to settle this: ${answer}.`;
   }
-  const [{ a, b }] = open;
-  const which = isOne
-    ? ''
-    : ` (${open.length > 1 ? 'such as ' : ''}${table.labelOf(a)} with ${table.labelOf(b)})`;
-  const status = `${isOne ? 'The pair' : `${open.length} of ${all}`} ${open.length === 1 ? 'is' : 'are'} unknown${which}`;
-  if (!cheapest && open.every(({ differs }) => differs))
-    return `${status} because the link depends on the model, which more runs won't change: go by each group's own answer.`;
+  const { a, b, carryOver, evidence } =
+    informativePairs(table).find((pair) => open.includes(pair)) ?? open[0];
+  const status = `${isOne ? 'The pair' : `${open.length} of ${all}`} ${open.length === 1 ? 'is' : 'are'} unknown: ${open.length > 1 ? 'for example, ' : ''}a lead on ${table.labelOf(a)} may hold on ${table.labelOf(b)} anywhere from ${percentRange(carryOver.ci)} of the time.`;
+  if (cheapest)
+    return `${status} The cheapest way to settle ${open.length === 1 ? 'it' : 'most of them'} is ${moreThan(table, cheapest)}.`;
+  if (open.every(({ differs }) => differs))
+    return `${status} That depends on the model, which more runs won't change: go by each model's own answer.`;
+  if (!pilot.serial && evidence.carry.seedVariance > 2 * SEED_SPREAD ** 2)
+    return `${status} These models are of too few families, so more like them won't settle that: add other architectures.`;
   const factors = open
     .slice(0, MOST_CHECKED_FOR_EXAMPLES)
     .flatMap((pair) => needsOf(table, pair)?.examples ?? []);
   return sentences(
-    cheapest
-      ? `${status}; the cheapest way to settle ${open.length === 1 ? 'it' : 'most of them'} is ${moreThan(pilot, cheapest)}.`
-      : `${status}, and ${pilot.serial ? `too near a carry-over of ${percent(pilot.bar)} for more runs to help` : 'more models like these are unlikely to settle that'}.`,
+    `${status} That is too near ${percent(pilot.bar)} for more ${pilot.serial ? 'runs' : 'models'} to help.`,
     factors.length > 0 &&
       `At best, ${Math.max(...factors)} times the test examples could settle ${count(factors.length, 'pair')}.`,
   );
 }
 
-function designsTable({ now, forecast: wanted, options }: Plan, serial: boolean): Block {
+function designsTable({ now, forecast: wanted, options }: Plan, serial: boolean, runs: string): Block {
   type Row = Forecast & { what: string; cost?: number };
-  const rows: Row[] = options.map((option, at) => ({
-    ...option,
-    what: at === 0 && now ? 'Cheapest' : 'Option',
-  }));
+  const isSame = (a: Design, b: Design): boolean => a.seeds === b.seeds && a.checkpoints === b.checkpoints;
+  const [advised, what] = now ? [options[0], 'Cheapest'] : [USUAL_DESIGN, 'Advised'];
+  const rows: Row[] = options.map((row) => ({ ...row, what: isSame(row, advised) ? what : 'Other' }));
   if (now) rows.unshift({ ...now, what: 'So far' });
-  if (!rows.some(({ seeds, checkpoints }) => seeds === wanted.seeds && checkpoints === wanted.checkpoints))
-    rows.push({ ...wanted, what: 'Asked' });
-  const seeds: TableColumn<Row> = ['Seeds', 'number', (row) => String(row.seeds)];
-  const answered = 'The expected share with a yes or a no, and its range nine times in ten';
-  const shareOf = ({ answered: share, answeredRange: [low, high] }: Row): string =>
-    low < high ? `${percent(share)} (${percentRange([low, high])})` : percent(share);
-  return tableOf<Row>('What each design should give.', rows, [
+  if (!rows.some((row) => isSame(row, wanted))) rows.push({ ...wanted, what: 'Asked' });
+  const seeds: TableColumn<Row> = [runs, 'number', (row) => String(row.seeds)];
+  const caption = `What each design should give, on average. The cost counts evaluation too, ${RUN_COST} checkpoints as one run.`;
+  return tableOf<Row>(caption, rows, [
     ['Design', 'text', ({ what }) => what],
     ...(serial ? [seeds] : []),
     [serial ? 'Checkpoints' : 'Models', 'number', ({ checkpoints }) => String(checkpoints)],
-    ['Pairs answered', 'number', shareOf, answered],
-    ['Margin of the chance', 'number', ({ width }) => `±${percent(width / 2)}`, 'The median over the pairs'],
+    ['Pairs answered', 'number', ({ answered }) => percent(answered), 'With a yes or a no'],
+    ['Carry-over known to', 'number', ({ width }) => `±${percent(width / 2)}`, 'The median over the pairs'],
     ['Extra cost (training runs)', 'number', ({ cost }) => fixed(cost && cost / RUN_COST, 1)],
   ]);
 }
 
 const UNTIL_SETTLED = 'Until a pair is answered, keep scoring both of its sets.';
+const EACH_ALONE = 'One alone has less data, but need not cover how they differ: it may need more, or less.';
+const FIRST_RUNS = `Aim for ${USUAL_DESIGN.seeds} seeds, each scored at ${USUAL_DESIGN.checkpoints} checkpoints.`;
 const ASSUMPTIONS = [
-  `Costs are in training runs, taking one to cost ${RUN_COST} evaluations of all the sets.`,
+  'Typical runs have nearly independent checkpoints, and carry-over chances around 60% (most from 40% to 80%).',
   'More checkpoints are spread over a run of the same length. If they were not saved, they cost a new run.',
   'A design settles a pair when it has two chances in three of giving a yes or a no.',
 ];
@@ -221,33 +216,25 @@ export const PLAN: Analysis<Params, PairTable | undefined> = {
       const [value, placeholder] = [params[param] ?? '', plan.forecast[param]].map(String);
       return [{ kind: 'text', label, param, value, placeholder }];
     };
-    const checkpoints = field(serial ? 'Checkpoints a run' : 'Models', 'checkpoints');
+    const checkpoints = field(serial ? 'Checkpoints a run' : 'Models, counting each seed', 'checkpoints');
     const byGroup: TableColumn<PairTable>[] = [
-      ['Group', 'text', ({ name }) => name],
+      ['Runs of', 'text', ({ name }) => name],
       ['Plan', 'text', (member) => planFor(member, params).advice],
     ];
     const choose = ({ name }: PairTable) => ({ of: name });
-    const text = sentences(plan.advice, members.length > 0 && `This pools ${members.length} groups.`);
+    const alone = tableOf(EACH_ALONE, members, byGroup, { most: mostRows, choose });
+    const [runs, noun] = table?.isPool ? ['Runs in all', table.memberNoun] : ['Seeds'];
+    const text = sentences(plan.advice, noun && `This pools ${members.length} ${noun}s.`);
     const bar = percent(table?.pilot.bar ?? params.bar ?? DEFAULT_BAR);
-    const terms = `The carry-over chance is how often a lead on one set holds on another. A pair is answered once that is clearly above ${bar}, so that one set can stand in for the other, or clearly below. Whether they move together at all may stay unclear.`;
-    const nextStep = table && plan.now?.answered === 1 ? coverAdvice(table) : UNTIL_SETTLED;
+    const terms = `The carry-over chance is how often a lead on one set holds on another. A pair is answered once that is clearly above ${bar}, so that one set can stand in for the other, or clearly below. Whether they move together at all is another question.`;
+    const nextStep =
+      table && plan.now?.answered === 1 ? coverAdvice(table) : plan.now ? UNTIL_SETTLED : FIRST_RUNS;
     return [
       { kind: 'answer', text: qualified(text, plan.provisional), nextStep },
       { kind: 'paragraph', text: terms },
-      ...controlRow(
-        runsControl(study, table),
-        serial ? field(members.length > 0 ? 'Runs in all' : 'Seeds', 'seeds') : [],
-        checkpoints,
-      ),
-      ...(plan.forecast === plan.now ? [] : [designsTable(plan, serial)]),
-      ...(members.length > 0
-        ? [
-            tableOf('One group alone has less data, so more may be open for it.', members, byGroup, {
-              most: mostRows,
-              choose,
-            }),
-          ]
-        : []),
+      ...controlRow(runsControl(study, table), serial ? field(runs, 'seeds') : [], checkpoints),
+      ...(plan.forecast === plan.now ? [] : [designsTable(plan, serial, runs)]),
+      ...details(`Each ${noun} alone`, noun ? [alone] : []),
       ...details('Assumptions', plan.options.length > 0 ? remarks(ASSUMPTIONS) : []),
     ];
   },

@@ -11,7 +11,6 @@ import { chanceOf, leewayAround, majorityOf } from '../../study/facts/untrained'
 import { asAccuracy, rowsWith } from '../../study/scores/columns';
 import { ModelTable, type ScoreTable } from '../../study/scores/scoreTable';
 import type { KeyInfo } from '../../study/study';
-import { percent } from '../../text/numbers';
 import { toPercent } from '../shared/axes';
 import { namesOf } from '../../text/phrases';
 import { samplingVariance, type Fit } from '../shared/pairs/fit';
@@ -22,11 +21,6 @@ export interface Guessing {
   score: number;
   level: number;
   kind: 'chance' | 'majority class';
-}
-
-/** "58.1% right, majority class 62.2%". */
-export function guessingFigures({ score, level, kind }: Guessing): string {
-  return `${percent(score, 1)} right, ${kind} ${percent(level, 1)}`;
 }
 
 /** The fits that have enough usable scores on a set to judge it by. */
@@ -51,15 +45,13 @@ export const guessesOf = memo((table: PairTable): ReadonlyMap<string, Guessing> 
   return guesses;
 });
 
-/** " in most of the 11 groups (not in a and b)", where some members of a pool do better than a guess on these sets. */
-export function whereGuessed({ members }: PairTable, keys: readonly string[]): string {
+/** " for most of the 11 models (a and b do better)", where some members of a pool do better than a guess on these sets. */
+export function whereGuessed({ members, memberNoun }: PairTable, keys: readonly string[]): string {
   const beats = (member: PairTable) => (key: string) => member.sets.has(key) && !guessesOf(member).has(key);
   if (!members.some((member) => keys.some(beats(member)))) return '';
-  const able = namesOf(
-    members.filter((member) => keys.every(beats(member))),
-    2,
-  );
-  return ` in most of the ${members.length} groups${able && ` (not in ${able})`}`;
+  const able = members.filter((member) => keys.every(beats(member)));
+  const better = able.length > 0 ? ` (${namesOf(able, 2)} ${able.length > 1 ? 'do' : 'does'} better)` : '';
+  return ` for most of the ${members.length} ${memberNoun}s${better}`;
 }
 
 /** Goes by a run's last quarter, or a table's best. A score far below chance is no guess, but a shortcut. */

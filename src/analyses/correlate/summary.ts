@@ -5,7 +5,7 @@ import { extent, mean, median } from '../../stats/vectors';
 import { fixed, interval, percent, signed } from '../../text/numbers';
 import { count, listOf, sentences } from '../../text/phrases';
 import type { Pair, PairTable } from '../shared/pairs/pairTable';
-import { controlName, leadHolds, opening, pairName, percentRange } from '../shared/pairs/wording';
+import { controlName, leadHolds, opening, pairName } from '../shared/pairs/wording';
 import { evenSample } from '../thinning';
 import { guessesOf, layoutOf, whereGuessed } from './sets';
 
@@ -33,6 +33,9 @@ export const newsOf = memo((table: PairTable) => {
   const differing = table.compared.filter(({ differs }) => differs);
   const flips = differing.filter(({ flip }) => flip);
   const nearest = foremost(pairs, (pair) => strength(pair) - (pair.ci[1] - pair.ci[0]) / 2);
+  // The reader looks for the darkest cell, and must learn why it is passed over.
+  const darkest = foremost(pairs, ({ partial }) => Math.abs(partial));
+  const cited = Math.abs(darkest.partial) > Math.abs(nearest.partial) + 0.1 ? darkest : nearest;
   const named = [flips, together, apart, differing].flatMap((kind) => kind.slice(0, 1));
 
   // The sets that move with the strongest pair and with each other.
@@ -42,8 +45,8 @@ export const newsOf = memo((table: PairTable) => {
     if (closest.every((key) => table.pair(key, next)?.verdict === 'agree')) closest.push(next);
   }
   return {
-    ...{ pairs, flips, together, apart, differing, nearest },
-    named: named.length > 0 ? named : [nearest],
+    ...{ pairs, flips, together, apart, differing, nearest, cited },
+    named: named.length > 0 ? named : [cited],
     closest: layoutOf(table).order.filter((key) => closest.includes(key)),
   };
 });
@@ -96,7 +99,7 @@ function links(table: PairTable): string {
 }
 
 function noLink(table: PairTable, isBrief: boolean): string {
-  const { pairs, nearest } = newsOf(table);
+  const { pairs, nearest, cited } = newsOf(table);
   const value = signed(nearest.partial);
   const figures = isBrief ? value : `partial correlation ${value}, 95% interval ${interval(nearest.ci)}`;
   const areUnrelated = pairs.every(({ verdict }) => verdict === 'unrelated');
@@ -105,12 +108,12 @@ function noLink(table: PairTable, isBrief: boolean): string {
   const none = areUnrelated ? 'the sets are unrelated' : 'no pair clearly moves together or pulls apart';
   const closest = `${pairName(table, nearest)} come closest (${figures})`;
   const start = isBrief ? none[0].toUpperCase() + none.slice(1) : none;
-  // The reader looks for the darkest cell, and must learn why it is passed over.
-  const darkest = foremost(pairs, ({ partial }) => Math.abs(partial));
-  if (Math.abs(darkest.partial) <= Math.abs(nearest.partial) + 0.1) return `${start}; ${closest}`;
+  if (cited === nearest) return `${start}; ${closest}`;
   const doubt =
-    fragilityOf(darkest.evidence) === 'cleaned' ? 'rests on untrained or outlying points' : 'could be noise';
-  return `${start}: even the strongest link, ${signed(darkest.partial)} between ${pairName(table, darkest)}, ${doubt}`;
+    fragilityOf(cited.evidence) === 'cleaned'
+      ? `is ${signed(cited.evidence.cleaned)} without the untrained or outlying ${table.across}`
+      : 'could be noise';
+  return `${start}: even the ${signed(cited.partial)} between ${pairName(table, cited)} ${doubt}`;
 }
 
 /** A mean over more pairs than this is no better. */
@@ -120,11 +123,7 @@ const MOST_AVERAGED = 200;
 function agreementAsLogged(table: PairTable): string {
   const { pairs } = newsOf(table);
   const share = mean(evenSample(pairs, MOST_AVERAGED).flatMap(({ a, b }) => table.asLogged(a, b) ?? []));
-  const sets = new Set(pairs.flatMap(({ a, b }) => [a, b]));
-  const names =
-    pairs.length === 1
-      ? pairName(table, pairs[0])
-      : `pairs of the ${sets.size}${pairs.length < table.pairs.length ? ' informative' : ''} sets`;
+  const names = pairs.length === 1 ? pairName(table, pairs[0]) : 'two sets typically';
   return `As logged, ${names} agree ${percent(share)} of the time on which of two ${table.across} is better`;
 }
 
@@ -132,15 +131,15 @@ function agreementAsLogged(table: PairTable): string {
 export function guessedSets(table: PairTable, among = table.keys): string | false {
   const keys = among.filter((key) => guessesOf(table).has(key));
   const [verb, whose] = keys.length > 1 ? ['score', 'their'] : ['scores', 'its'];
-  const skipped = informativePairs(table).length > 0 ? `, so the answer leaves out ${whose} pairs` : '';
   return (
     keys.length > 0 &&
-    `${table.named(keys)} ${verb} no better than a guess${whereGuessed(table, keys)}${skipped}.`
+    `${table.named(keys)} ${verb} no better than a guess${whereGuessed(table, keys)}, so read little into ${whose} links, however strong.`
   );
 }
 
 export function headline(table: PairTable): string {
-  const asLogged = table.control !== 'in-domain' && `${agreementAsLogged(table)}.`;
+  const asLogged =
+    table.control !== 'in-domain' && `${agreementAsLogged(table)}, counting any gain that lifts every set.`;
   return sentences(asLogged, `${opening(table)}, ${links(table)}.`, guessedSets(table));
 }
 
@@ -159,7 +158,7 @@ export function briefHeadline(table: PairTable): string {
 const DETECTABLE = 2.8;
 
 /** Whether the links depend on the model, if the table is a pool. `noun` names its members. */
-export function dependence(table: PairTable, noun = 'groups'): string | false {
+export function dependence(table: PairTable, noun = `${table.memberNoun}s`): string | false {
   const { compared } = table;
   if (compared.length === 0) return false;
   const { differing, flips } = newsOf(table);
@@ -182,8 +181,7 @@ export function dependence(table: PairTable, noun = 'groups'): string | false {
 
 /** The figure's meaning in plain words, and which sets can stand in. */
 export function meaning(table: PairTable): string {
-  const { pairs, named } = newsOf(table);
-  const [first, second] = named;
+  const [first, second] = newsOf(table).named;
   const often = ({ carryOver }: Pair): string => `${percent(carryOver.chance)} of the time`;
   const holds = first.flip
     ? listOf(extremesOf(table, first).map(({ name, own }) => `${often(own)} for ${name}`))
@@ -192,10 +190,7 @@ export function meaning(table: PairTable): string {
     second?.verdict === 'conflict'
       ? `; for ${pairName(table, second)} it is ${percent(second.carryOver.chance)}`
       : '';
-  const range = percentRange(extent(pairs.map(({ carryOver }) => carryOver.chance)));
-  const which = pairs.length < table.pairs.length ? 'Pairs of sets that beat a guess' : 'The pairs';
-  const scale = pairs.length > 2 && !first.flip && !other ? `${which} range from ${range}, and a` : 'A';
-  return `Of two ${table.across} that tie on ${controlName(table)}, the one ${leadHolds(table, first)} ${holds}${other}. ${scale} coin gets 50%. ${standInSentence(table)}`;
+  return `Of two ${table.across} that tie on ${controlName(table)}, the one ${leadHolds(table, first)} ${holds}${other}. A coin gets 50%. ${standInSentence(table)}`;
 }
 
 function standInSentence(table: PairTable): string {
@@ -207,9 +202,7 @@ function standInSentence(table: PairTable): string {
   });
   if (spoken.length > 0) return `At a bar of ${bar}, ${listOf(spoken, 2)}.`;
   const beyond = table.control === 'level' ? ' between such ties' : '';
-  return table.open.length === 0
-    ? `No set can stand in for another${beyond}: that would take ${bar}.`
-    : `No set is shown to stand in for another${beyond}: that would take ${bar}, and ${count(table.open.length, 'pair is', 'pairs are')} still open.`;
+  return `No set ${table.open.length === 0 ? 'can' : 'is shown to'} stand in for another${beyond}: that would take ${bar}.`;
 }
 
 /** Every score that is there belongs in a report. A stand-in only saves the cost of later runs. */

@@ -2,13 +2,13 @@
 import { bucketsOf } from '../../buckets';
 import type { Block } from '../../page/blocks';
 import { controlRow, remarks, table as tableOf, type TableColumn } from '../../page/build';
-import { digitsFor, fixed } from '../../text/numbers';
+import { digitsFor, fixed, percent } from '../../text/numbers';
 import { count, qualified, sentences } from '../../text/phrases';
 import type { Analysis } from '../analysis';
 import type { PairTable } from '../shared/pairs/pairTable';
 import { chosenTable, runsControl, type TableChoice } from '../shared/pairs/tables';
 import { obstacleBlocks } from './page';
-import { guessingFigures, layoutOf, signalOf, signalOn, whereGuessed, type Signal } from './sets';
+import { layoutOf, signalOf, signalOn, whereGuessed, type Signal } from './sets';
 import { foremost } from './summary';
 
 interface SetWorth {
@@ -115,7 +115,8 @@ function worthBlocks(table: PairTable, most: number): Block[] {
   type Row = (typeof sets)[number];
   const why = (set: Row): string => {
     const { worth, signal, repeats } = set;
-    if (signal?.guessing) return `no: ${guessingFigures(signal.guessing)}`;
+    if (signal?.guessing)
+      return `no: not above ${signal.guessing.kind} (${percent(signal.guessing.level, 1)})`;
     if (worth === 'repeats') return `no: repeats ${table.labelOf(repeats ?? '')}`;
     if (worth === 'informative') return hasSharedJitter(set) ? 'yes: other sets share its jitter' : 'yes';
     return worth === 'noisy' ? 'no: too noisy' : "can't tell";
@@ -123,12 +124,7 @@ function worthBlocks(table: PairTable, most: number): Block[] {
   const columns: TableColumn<Row>[] = [
     ['Set', 'text', ({ label }) => label],
     ['Worth running', 'text', why],
-    [
-      'Signal / noise',
-      'number',
-      ({ signal }) => fixed(signal?.ratio, 1),
-      'The signal over the largest noise',
-    ],
+    ['Signal / noise', 'number', ({ signal }) => fixed(signal?.ratio, 1), 'Over the largest noise'],
   ];
   const largest = Math.max(...sets.flatMap(({ signal }) => [signal?.signal ?? 0, signal?.jitter ?? 0]));
   const digits = digitsFor({ ci: [0, largest / 10] });
@@ -136,11 +132,10 @@ function worthBlocks(table: PairTable, most: number): Block[] {
     if (sets.some(({ signal }) => typeof signal?.[field] === 'number'))
       columns.push([title, 'number', ({ signal }) => fixed(signal?.[field], digits), hint]);
   const clearer = ({ bestMetric: best }: Row): string =>
-    best ? `${best.metric} (${fixed(best.ratio, 1)})` : '';
-  if (sets.some(clearer))
-    columns.push(['Clearer metric', 'text', clearer, 'Another logged metric, with its signal over noise']);
-  const caption = `How far each set's score moves for ${table.name}, beside its noise. All are standard deviations, in points for rates.`;
-  const pooled = 'Figures are means over the groups. A set counts as at chance if it is so in most of them.';
+    best ? `${best.metric}: signal / noise ${fixed(best.ratio, 1)}` : '';
+  if (sets.some(clearer)) columns.push(['Clearer metric', 'text', clearer]);
+  const caption = `How far each set's score moves for ${table.name}, beside its noise. Both are standard deviations, in percentage points where the score is a percentage.`;
+  const pooled = `Figures are means over the ${table.memberNoun}s.`;
   const skips = idleSets(table, sets) && sets.some(({ worth }) => worth === 'informative');
   const nextStep = `Report every set that you have scored${skips ? '. To save time, score those marked "no" only at the end of a run' : ', and keep running them'}.`;
   return [

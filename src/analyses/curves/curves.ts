@@ -211,16 +211,15 @@ export function trainingCurves(study: Study, request: CurveRequest): Curves | nu
   );
   const empty = curves.filter(({ points, alone }) => points.length + alone.length === 0);
   const stepNames = [...new Set(shown.map(({ lead }) => factsOf(lead).stepName))];
-  const undrawn = keys.filter((info) => first.lead.comparison.ood.includes(info) && !drawn.includes(info));
+  const { ood } = first.lead.comparison;
+  const undrawn = keys.some((info) => ood.includes(info))
+    ? labelsOf(ood).filter((_, at) => !drawn.includes(ood[at]))
+    : [];
   const notes = [
     chosen?.isChosen && first !== chosen && `${nameOf(chosen)} has no curve, so another run is shown.`,
     beside.length < others.length && 'A run to compare with was renamed, removed or filtered out.',
     curves.some(({ peak }) => peak) && '▼ marks the peak before a fall.',
-    undrawn.length > 0 &&
-      `Not drawn: ${listOf(
-        undrawn.map((info) => labels.get(info) ?? ''),
-        2,
-      )}.`,
+    undrawn.length > 0 && `Not drawn: ${listOf(undrawn, 2)}.`,
     curves.some(({ alone }) => alone.length > 0) &&
       `The mean covers the steps that all runs reached. Beyond them, thin lines are single runs (${MOST_DRAWN_ALONE} at most).`,
     empty.length > 0 && `Not logged: ${listOf(empty.map(({ label }) => label))}.`,

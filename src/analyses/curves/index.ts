@@ -50,7 +50,7 @@ function healthOf(run: StudyRun, seeds: readonly StudyRun[]): Health {
   const place = saved?.replace(run.run.folder, '').replace(/^[\\/]/, '');
   const kept = saved
     ? `keep ${place}, the last checkpoint saved before the fall`
-    : `the best checkpoint is near ${stepText(run, worst.peakStep)}. No file that early was found here: if you have none, save one there in your next run`;
+    : `keep a checkpoint from near ${stepText(run, worst.peakStep)}, if you saved one`;
   return {
     summary,
     nextStep: `For ${setLabel(run, worst.column)} alone, ${kept}. The best checkpoint over all sets may be another.`,
@@ -94,6 +94,7 @@ function fallFindings(group: Group): Finding | [] {
   return {
     code: 'set-falling',
     severity: grave ? 'warning' : 'info',
+    about: setLabel(run, factsOf(run).falls.sets[0].column),
     message: `In ${nameOf({ group, runs: [run] })}, ${summary}`,
     nextStep,
     ...backedBy([run, ...fallen], 'curves', { groups: [group.name], keys, selection: { run: run.run.id } }),

@@ -55,6 +55,7 @@ function againstBaselines(drops: Drops): Finding[] {
       code,
       // Every run starts out no better than its baselines.
       severity: isTraining(lead) ? 'info' : 'warning',
+      about: listOf([...new Set(cells.map(({ name }) => name))], 2),
       message: `${subject}: ${statement} (${guesses.filter(Boolean).join(', ')}).${more}`,
       nextStep,
       ...backedBy(

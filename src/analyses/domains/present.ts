@@ -156,7 +156,11 @@ function matrixFigure(models: readonly Matrix[], drops: Drops): Block[] {
       'The best guess is the majority class, or chance where that is not known.',
     hasGuessing && 'Hatched scores are within sampling error of guessing.',
   );
-  return [{ kind: 'figure', name: 'domains', caption, charts }];
+  const known = cells.filter(({ baselines }) => baselines.majority);
+  const majorities = new Map(known.map(({ name, baselines }) => [name, baselines.majority]));
+  const differs = known.some(({ name, baselines }) => baselines.majority !== majorities.get(name));
+  const note = differs && 'The best guess differs between models, so they were scored on different examples.';
+  return [{ kind: 'figure', name: 'domains', caption, charts }, ...remarks([note])];
 }
 
 function dropsFigure(models: readonly Matrix[], drops: Drops): Block[] {

@@ -101,10 +101,10 @@ export const MEASURES: Analysis<MeasureParams, () => MeasuresAnswer> = {
   id: 'measures',
   tab: 'What to keep',
   title: 'Measures',
-  question: 'Which model should I keep, and which measures hold under shift?',
+  question: 'Can a measure pick the best model, and does it hold under shift?',
   command: {
     name: 'measures',
-    description: 'name the model to keep, and the generalization measures that reverse under shift',
+    description: 'see whether a generalization measure can pick a model, and which reverse under shift',
     flags: FLAGS,
   },
   compute: (request) => lazy(() => answerTo(request)),

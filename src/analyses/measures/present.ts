@@ -39,11 +39,10 @@ const A_MEASURE =
   'A measure is a number that is computed from a trained model, such as its confidence or sharpness, and may predict how it generalizes.';
 
 function nextStepOf({ choice, models }: Ranking): string {
-  if (choice?.recommendation)
-    return 'For the sets that you have scored, go by the results table, where another model may be first.';
+  if (choice?.recommendation) return 'You have OOD scores, so choose the model by the results table.';
   return models.measures.length > 1 && models.targets.length < 2
     ? 'Score the sweep under a shift.'
-    : 'Choose a model by the results table. To rank more measures, add the measure probe.';
+    : 'Choose a model by the results table. To get measures such as sharpness, add the logging script.';
 }
 
 const isGrowing = ({ runs }: Models): boolean => runs.some(({ growing }) => growing);
@@ -66,8 +65,8 @@ function profileChart(
     rows: profiles.map(({ measure }) => measure.info.label),
     columns: places.map((at) => (targets[at].info.inDomain ? 'in-domain' : targets[at].setLabel)),
     scale: {
-      quantity: 'Rank correlation of each measure (rows) on each set (columns)',
-      low,
+      quantity: 'Either colour is good: a measure holds if its row is dark and of one colour',
+      low: `more of it: ${low}`,
       high,
       uncertain: 'unclear',
       no: reversing.length > 0 ? 'reverses its in-domain order' : undefined,
@@ -197,7 +196,7 @@ function choiceBlocks({ summary, notes, rules, shifts, recommendation: pick }: M
   perShift.forEach((shift, at) => columns.push([shift, 'number', (rule) => fixed(rule.shifts[at].regret)]));
   const settings = listOf(pick?.hparams.map(({ name, value }) => `${name} = ${value}`) ?? [], 12);
   const standing = table(
-    `The model to keep, ${pick?.run}${settings && ` (${settings})`}, on each set.`,
+    `The pick, ${pick?.run}${settings && ` (${settings})`}, on each set.`,
     pick?.standing ?? [],
     [
       ['Set', 'text', ({ target }) => target],
@@ -209,7 +208,7 @@ function choiceBlocks({ summary, notes, rules, shifts, recommendation: pick }: M
   const main = rules.filter((rule) => !singles.includes(rule));
   singles.sort((a, b) => a.regret - b.regret);
   return [
-    { kind: 'heading', text: 'Which model to keep' },
+    { kind: 'heading', text: 'Picking a model without OOD scores' },
     ...(pick ? [standing] : []),
     { kind: 'paragraph', text: summary, actions: pick ? [{ label: 'Open its log', file: pick.file }] : [] },
     table(caption, main, columns),
@@ -236,7 +235,7 @@ function rankingBlocks(
   { models, decision, target, scoresOn }: Ranking,
   { params, withDetails }: Asked,
 ): Block[] {
-  const isFolded = !!decision && params.score === undefined;
+  const isFolded = (!!decision || models.measures.length < 2) && params.score === undefined;
   const inFull = !isFolded || withDetails || params.everyScore === 'true';
   const names = inFull ? scoresAskedBy(params).filter((name) => name !== 'controlled') : ['psi'];
   const all = scoresOn(target, names).map((score, row) => ({
@@ -255,7 +254,6 @@ function rankingBlocks(
     [
       ['Rank', 'number', ({ rank }) => String(rank)],
       ['Measure', 'text', ({ info }) => info.label],
-      ['Family', 'text', ({ family }) => family],
       ['τ', 'number', ({ tau }) => signed(tau), 'Kendall’s τ: +1 is the same order, −1 the opposite.'],
       ['95% interval', 'number', ({ ci }) => interval(ci)],
       ...further,
@@ -276,7 +274,7 @@ function rankingBlocks(
     ...(rows.length > 0 ? [ranking] : []),
     ...remarks(byText.map(([text, some]) => `${listOf(some.map(({ label }) => label))}: ${text}`)),
   ];
-  return isFolded ? details('The ranking by τ, Ψ, CMI and sign error', blocks) : blocks;
+  return isFolded ? details('The full ranking', blocks) : blocks;
 }
 
 function regimeBlocks(regime: Ranking | NoRanking): Block[] {

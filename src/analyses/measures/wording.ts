@@ -27,12 +27,9 @@ function reversalText({ leading, profiles }: Ranking): string | undefined {
   const holding = profiles.filter(({ scores }) =>
     scores.slice(1).every(({ stability }) => stability === 'holds'),
   );
-  const keeping =
-    holding.length > 0
-      ? count(holding.length, 'clearly keeps its', 'clearly keep their')
-      : 'none clearly keeps its';
+  const labels = listOf(holding.map(({ measure }) => measure.info.label)) || 'none';
   const where = leading.length > 2 ? `each of the ${leading.length - 1} shifts` : leading.at(1)?.setLabel;
-  return `No measure clearly reverses under shift, and ${keeping} in-domain order on ${where}.`;
+  return `No measure clearly reverses under shift, and ${labels} clearly ${holding.length > 1 ? 'keep their' : 'keeps its'} in-domain order on ${where}.`;
 }
 
 /** The best of many measures looks good by chance, so its p-value is multiplied by their number. */
@@ -40,14 +37,16 @@ function trackingText({ models, leading: [lead], profiles }: Ranking): string {
   const best = profiles.find(({ scores }) => scores[0].rank === 1);
   if (!best) return `No measure can be ranked against ${targetName(lead)}.`;
   const [{ label }, [score], { length }] = [best.measure.info, best.scores, profiles];
-  const over = `${targetName(lead)} over ${count(models.runs.length, models.runs.length > models.grid.seeds.length ? 'run' : 'model')}`;
+  const over = `${targetName(lead)} over ${count(score.n, models.runs.length > models.grid.seeds.length ? 'run' : 'model')}${score.n < models.runs.length ? ` of the ${models.runs.length}` : ''}`;
   if ((score.p ?? 1) * length < ALPHA)
     return `${length > 1 ? `Of ${length} measures, ${label} best` : label} tracks ${over} (${tauText(score)}).`;
   const figures =
     (score.p ?? 1) < ALPHA
       ? `τ = ${signed(score.tau)}, as the best of so many can be by luck`
       : tauText(score);
-  return `No measure clearly tracks ${over}: ${length > 1 ? `the closest of ${length}` : 'the only one'} is ${label} (${figures}).`;
+  return length > 1
+    ? `No measure clearly tracks ${over}: the closest of ${length} is ${label} (${figures}).`
+    : `${label} is the only measure here. Its rank correlation with ${over} (${figures}) ${score.p === null ? 'rests on too few distinct models to trust' : 'may be chance'}.`;
 }
 
 function addedValueText({ controls, shifts, measures, heldOut }: MeasureDecision): string {
@@ -73,7 +72,7 @@ export function summaryOf(ranking: Ranking | NoRanking): string {
   const pick = choice?.recommendation;
   return sentences(
     pick &&
-      `For a shift that you have not scored, the model to keep is ${pick.run}, ${pick.basis}${pick.beatsBaseline ? ', which does better under shift than picking by validation' : ': no measure is shown to pick a better one'}.`,
+      `${pick.beatsBaseline ? 'A measure picks' : 'No measure is shown to pick'} a better model than validation does. Only if you could score no OOD set would you keep ${pick.run}, ${pick.basis}.`,
     !decision && trackingText(ranking),
     reversalText(ranking),
     decision?.measures.some(({ reverses }) => !reverses) && addedValueText(decision),

@@ -209,8 +209,10 @@ export function headlineOf(table: ResultsTable): string {
   const sets = columns.filter(({ key, samples }) => key && samples[row.index]);
   return sentences(
     `${row.name} scores ${listOf(sets.map((set) => `${meanText(set, row)} on ${set.name}`)) || 'nothing here'}.`,
-    'There is no second model to compare it with.',
-    row.runs.some(({ checkpoints }) => checkpoints > 1) &&
+    `There is no second ${table.isDomainBed ? 'algorithm' : 'model'} to compare it with.`,
+    table.isDomainBed && 'Its hyperparameter settings count as one model here.',
+    !table.isDomainBed &&
+      row.runs.some(({ checkpoints }) => checkpoints > 1) &&
       `To compare it with one of its own checkpoints, type ${row.name}@ and that step as the baseline.`,
   );
 }
@@ -233,5 +235,5 @@ export function nextStepOf(table: ResultsTable): string {
   // One clear difference from a baseline is a result, but a ranking's winner must beat every other model.
   return (baseline ? unclear === deciding.length : unclear > 0 && !hasSwept)
     ? 'Before you name a winner, compare the leading models on more seeds or test examples.'
-    : 'Report the whole table, with its intervals.';
+    : 'Report the whole table.';
 }

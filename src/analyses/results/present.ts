@@ -12,7 +12,7 @@ import { headlineOf, nextStepOf } from './headline';
 import { type Column, type ResultsTable, type Row, withRole } from './result';
 import { captionOf, gainOn, gainWithMargin, MARKS, notesOf, scoreOn } from './wording';
 
-/** In characters. Past this width the OOD mean would be off the screen, so it goes before the OOD sets. */
+/** In characters. Past this width columns are off the screen, so the OOD mean and the sets cited go first. */
 const A_SCREEN = 130;
 const A_CELL = 12;
 /** With more columns than this and few models, the sets run down the page. */
@@ -54,13 +54,14 @@ function cellOf(
 
 /** The paper's table. `most` bounds its rows, and `mostAcross` its columns. */
 export function tableOf(table: ResultsTable, most: number, mostAcross: number): Table {
-  const { rows } = table;
-  const last = withRole(table.columns, 'ood', 'unknown');
+  const { rows, flip } = table;
+  const cited = [flip?.won, flip?.behind[0]].flatMap((test) => test?.column ?? []);
+  const last = [...cited, ...withRole(table.columns, 'ood', 'unknown')];
   const [, longest] = extent(rows.slice(0, most).map(({ name }) => name.length));
   const width = longest + sum(table.columns.map(({ name }) => Math.max(A_CELL, name.length)));
   const columns =
     width > A_SCREEN
-      ? [...withRole(table.columns, 'in-domain', 'ood-mean', 'ood-worst'), ...last]
+      ? [...new Set([...withRole(table.columns, 'in-domain', 'ood-mean', 'ood-worst'), ...last])]
       : table.columns;
   const isTurned = columns.length > MOST_SETS_ACROSS && rows.length <= MOST_MODELS_ACROSS;
   const [models, sets] = isTurned

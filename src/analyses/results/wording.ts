@@ -86,7 +86,10 @@ export function captionOf(table: ResultsTable): string {
         : `${MARKS.behind} is clearly worse than the best on that set, at a false discovery rate of 5% over all pairs of models. Where that is not clear, Δ gives the difference from the best, ± its 95% interval.`),
     isMarked &&
       differences.some(({ p, outcome }) => outcome === 'unclear' && (p ?? 1) < ALPHA) &&
-      'Among many intervals some exclude zero by chance, so that alone makes no difference clear.',
+      'A Δ can exceed its ± and still have no mark: among so many comparisons, some do by chance.',
+    fewest === 2 &&
+      tests.some(({ error }) => error && error.df <= 2) &&
+      'With only 2 seeds, an interval is several times the sd.',
     ...[...bySource].map(coverageOf),
   );
 }

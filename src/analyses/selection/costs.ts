@@ -1,22 +1,10 @@
 // What the recommended rule loses on a new shift, beside the other rules.
 import type { IntervalPlot } from '../../page/charts';
 import { factsOf } from '../../study/facts/runFacts';
-import { count, sentences } from '../../text/phrases';
+import { count } from '../../text/phrases';
 import { amountOf, type Candidates } from '../shared/candidates';
 import type { Arm, Picks } from './keep';
-import { areInPoints, BEST_IN_DOMAIN, generalRules, heldOutOf, LAST, type SelectionRule } from './rules';
-
-/** Why the rule stands, in a model where `usual` would have lost less. */
-function defenceOf({ arms, rule }: Picks, usual: SelectionRule): string | false {
-  const runs = arms.flatMap((arm) => arm.runs).filter(({ run }) => !factsOf(run).origin.baseline);
-  const [own, rival] = [rule, usual].map((each) => heldOutOf(runs, each));
-  if (!own || !rival) return false;
-  if (own.sets < 2) return 'One set is too few to change the rule by.';
-  return (
-    own.regret <= rival.regret &&
-    `One model's figures are noisy, so the rule is the one that loses least over all ${count(runs.length, 'run')}.`
-  );
-}
+import { areInPoints, BEST_IN_DOMAIN, generalRules, heldOutOf, LAST } from './rules';
 
 /** What the recommended rule should cost under shift, beside the rule that most people would have used. */
 export function costText({ runs }: Arm, picks: Picks): string {
@@ -31,10 +19,18 @@ export function costText({ runs }: Arm, picks: Picks): string {
     rival && usual !== rule
       ? `, against ${cost(rival.regret)} for the ${usual.label.toLowerCase()} checkpoint`
       : '';
-  return sentences(
-    `${where} ${cost(own.regret)} below the checkpoint that is best in hindsight${against}.`,
-    rival && rival.regret < own.regret && cost(rival.regret) !== cost(own.regret) && defenceOf(picks, usual),
-  );
+  const text = `${where} ${cost(own.regret)} below the checkpoint that is best in hindsight${against}.`;
+  if (!rival || rival.regret >= own.regret || cost(rival.regret) === cost(own.regret)) return text;
+
+  // The usual rule would have lost less in this model, so the reader must learn why this one stands.
+  const all = picks.arms.flatMap((arm) => arm.runs).filter(({ run }) => !factsOf(run).origin.baseline);
+  const [ours, theirs] = [rule, usual].map((each) => heldOutOf(all, each));
+  if (ours?.sets === 1) return `${text} One set is too few to change the rule by.`;
+  if (!ours || !theirs || ours.regret > theirs.regret) return text;
+  const over = `over all ${count(all.length, 'run')}`;
+  return cost(ours.regret) === cost(theirs.regret)
+    ? `The ${usual.label.toLowerCase()} checkpoint is as good a choice: ${over}, both score about ${cost(ours.regret)} below the best in hindsight on an untested shift.`
+    : `${text} But one model's figures are noisy: ${over}, it is ${cost(ours.regret)} against ${cost(theirs.regret)}.`;
 }
 
 /** The rules that go by one set are many and alike, so the chart leaves them to the table. */

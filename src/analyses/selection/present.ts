@@ -24,6 +24,7 @@ export const NO_CHOICE =
 
 const PICKED_ON_OOD = 'Your OOD sets chose this checkpoint, so its scores on them are too good.';
 const NAME_THE_RULE = 'In your report, say by which rule you picked.';
+const BY_TRAINING_DOMAINS = 'Report the training-domain figures, and name that rule.';
 const MOST_SETS = 12;
 
 const isGrowing = (runs: readonly StudyRun[]): boolean => runs.some(({ growing }) => growing);
@@ -128,7 +129,11 @@ export function selectionCard(selections: readonly Picks[], params: SelectionPar
   for (const selection of selections) {
     const swept = selection.domainBed.find((each) => isChosen(each, params)) ?? selection.domainBed.at(0);
     if (swept)
-      return { summary: domainBedText(swept), nextStep: NAME_THE_RULE, provisional: isGrowing(swept.runs) };
+      return {
+        summary: domainBedText(swept),
+        nextStep: BY_TRAINING_DOMAINS,
+        provisional: isGrowing(swept.runs),
+      };
     const arm = leadingArm(selection, params);
     if (!arm || arm.runs[0].run.comparison.ood.length === 0) continue;
     const { group, runs, keep } = arm;
@@ -287,20 +292,20 @@ function domainBedBlocks(swept: RuleScores, most: number): Block[] {
   ];
   if (picks.some(({ path }) => path))
     columns.push(['Checkpoint', 'text', ({ path }) => (path ? shortPath(runs[0], path) : '')]);
-  const caption = `The score on each held-out domain for ${name}, by selection rule (in percent, mean ± standard error over trial seeds).`;
+  const caption = `The score on each held-out domain for ${name}, by selection rule (in percent, mean ± standard error over trial seeds, as DomainBed prints it; the results table gives the larger sd). The oracle peeks at the test domain, but only at each run's last step, so it can score lower.`;
   const lacks = rules.map(({ label, cells }) => {
     const empty = cells.find((cell) => cell.mean === null);
     return empty && `${label} has empty cells. ${empty.reason}`;
   });
   return [
-    { kind: 'answer', text: qualified(domainBedText(swept), isGrowing(runs)), nextStep: NAME_THE_RULE },
+    { kind: 'answer', text: qualified(domainBedText(swept), isGrowing(runs)), nextStep: BY_TRAINING_DOMAINS },
     table(caption, rules, [
       ['Rule', 'text', ({ label }) => label],
       ...scoreColumns(swept),
       ['Average', 'number', (rule) => scoreText(averageOf(rule), toPoints)],
     ]),
-    table('The run and step picked in each trial.', picks, columns, { most }),
     ...remarks(lacks),
+    ...details('Each pick', [table('The run and step picked in each trial.', picks, columns, { most })]),
   ];
 }
 

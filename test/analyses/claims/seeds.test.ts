@@ -58,6 +58,6 @@ test('with no in-domain set it judges "better", and says so', async () => {
   expect(await cliJson('claim', folder, '--better', 'poe', '--than', 'erm', '--on', 'hans')).toMatchObject({
     verdict: 'supported',
     inDomain: null,
-    summary: expect.stringContaining('judges "better"'),
+    summary: expect.stringMatching(/^Supported as "better" only: /),
   });
 });

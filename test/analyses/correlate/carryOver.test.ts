@@ -45,7 +45,7 @@ describe('the answer', () => {
     ].map(({ summary }) => summary);
     expect(summaries[1]).toMatch(/^With nothing controlled for \(val is constant\)/);
     expect(summaries[3]).toMatch(
-      /^As logged, pairs of the 4 sets agree 9\d% of the time on which of two checkpoints is better. At the same mean score on the other sets/,
+      /^As logged, two sets typically agree 9\d% of the time on which of two checkpoints is better, .*\. At the same mean score on the other sets/,
     );
     expect([summaries[0], summaries[2], summaries[4]]).toEqual(
       [/^At the same val score/, /stage of training, /, /stage of training \(no in-domain set\)/].map(

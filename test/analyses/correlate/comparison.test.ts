@@ -85,7 +85,7 @@ it('splits a table of models by a column, but only when asked', () => {
 });
 
 it('says why there is no comparison', () => {
-  expect(compare(families.slice(0, 1)).summary).toMatch(/^A comparison needs two groups/);
+  expect(compare(families.slice(0, 1)).summary).toMatch(/^A comparison needs two models/);
   expect(compare(families, 'depth').summary).toMatch(/two values of depth.*group, family and lr/);
   expect(compare([])).toMatchObject({ levels: [], pairs: [], choices: [] });
 });

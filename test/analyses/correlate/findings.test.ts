@@ -156,7 +156,7 @@ describe('folding', () => {
   it('makes one finding of 50 groups, and keeps them all as evidence', () => {
     const runs = Array.from({ length: 50 }, (_, i) => simulatedRun(`run${i}`, { a: 0 }, { checkpoints: 10 }));
     const findings = findingsOf(runs);
-    expect(findings).toMatchObject([{ message: expect.stringContaining('49 other groups') }]);
+    expect(findings).toMatchObject([{ message: expect.stringContaining('49 other models') }]);
     expect(findings[0].evidence.groups).toHaveLength(50);
   });
 
@@ -164,7 +164,7 @@ describe('folding', () => {
     const runs = Array.from({ length: 150 }, (_, i) => simulatedRun(`run${i}`, { a: 0, b: 0 }));
     expect(findingsOf(runs).find(({ code }) => code === 'ood-conflict')).toMatchObject({
       severity: 'info',
-      message: expect.stringContaining('among 150 groups chance alone'),
+      message: expect.stringContaining('among 150 models chance alone'),
     });
   });
 });

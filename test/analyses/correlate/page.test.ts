@@ -54,7 +54,7 @@ it('says that models are alike only where a difference would have shown', () => 
       pageOf(studyOf(['x', 'y'].map((id) => simulatedRun(id, { a: 0.5, b: 0.5 }, { checkpoints })))),
     );
   expect(alike(15)).toContain("can't tell whether the links depend on the model");
-  expect(alike(1000)).toContain('No pair differs between the 2 groups');
+  expect(alike(1000)).toContain('No pair differs between the 2 models');
 });
 
 it('states only the steps of the method that ran', () => {
@@ -81,8 +81,8 @@ it('gives the overview a sample of many groups, and the page all of them', () =>
     Array.from({ length: 250 }, (_, at) => simulatedRun(`run${at}`, { a: 0.5, b: 0.5 }, { checkpoints: 10 })),
   );
   const { about, selection } = ask(CORRELATE, 'card', study);
-  expect(about).toMatch(/^a sample: \d\d of 250 groups/);
-  expect(JSON.stringify(pageOf(study, selection))).toContain('the 250 groups');
+  expect(about).toMatch(/^a sample: \d\d of 250 models/);
+  expect(JSON.stringify(pageOf(study, selection))).toContain('the 250 models');
 });
 
 it('gives the overview a sample of a very large table, and all of it once it is chosen', () => {

@@ -74,7 +74,7 @@ it('does not combine two copies of one signal', () => {
   expect(rules.find(({ kind }) => kind === 'combination')!.shifts[0].uses).toHaveLength(1);
 });
 
-it('opens with the model to keep, and neither praises nor picks by a measure that reverses', () => {
+it('names the pick for want of OOD scores, and neither praises nor picks by a measure that reverses', () => {
   // The margin is the better guide to four shifts, but it runs against the in-domain score.
   const runs = sweep(({ a, b }) => ({ val_acc: 0.85 - 0.02 * a + 0.02 * b }));
   const { decision, selection, findings } = jsonOf(MEASURES, makeStudy(runs));
@@ -86,7 +86,7 @@ it('opens with the model to keep, and neither praises nor picks by a measure tha
   expect(selection.recommendation.rule).toBe('in-domain validation');
   const answer = answerOf(MEASURES, makeStudy(runs));
   expect(answer).toMatch(
-    /^For a shift .* the model to keep is m\d+, the best on val.* 1 of 2 measures ranks .* opposite way on .*: margin\./,
+    /^No measure .* Only if you could score no OOD set would you keep m\d+, the best on val.* 1 of 2 measures ranks .* opposite way on .*: margin\./,
   );
   expect(answer.match(/margin/g)).toHaveLength(1);
 });

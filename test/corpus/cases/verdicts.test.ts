@@ -54,7 +54,7 @@ describe('the cases of compare/', () => {
 
   it('one-general-level: the sets order the models alike 97% of the time, which is no cause for a warning', async () => {
     const { groups, findings } = await correlate('one-general-level');
-    expect(groups[0].summary).toMatch(/^As logged, pairs of the 6 sets agree 97% of the time/);
+    expect(groups[0].summary).toMatch(/^As logged, two sets typically agree 97% of the time/);
     expect(findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
   });
 

@@ -120,6 +120,11 @@ export class PairTable {
     return this.isPool ? this.members : [this];
   }
 
+  /** What a pool of such tables is made of: one model's seeds, or a group of finished models. */
+  get memberNoun(): string {
+    return this.across === 'models' ? 'group' : 'model';
+  }
+
   /** "blur, fog and 3 more". */
   named(keys: readonly string[], most?: number): string {
     return listOf(keys.map(this.labelOf), most);
@@ -270,7 +275,7 @@ export const pooledTable = memo(
     const { copies } = distinctRuns(runs);
     const members = tables.filter((table) => !table.runs.every((run) => copies.has(run)));
     const fits = members.flatMap((member) => member.fits);
-    const pooled = `${name} and ${count(tables.length - 1, 'more group')}`;
+    const pooled = `${name} and ${count(tables.length - 1, `more ${tables[0].memberNoun}`)}`;
     return new PairTable(pooled, across, runs, fits, members, copies);
   },
   (tables) => ({ owner: tables[0], name: String(tables.length), inputs: tables }),
