@@ -9,3 +9,14 @@ it('a headline says why it passes over the largest value of its heatmap', async 
     /\+0\.9\d between lambada_openai and sciq is \+0\.3\d without the untrained or outlying checkpoints/,
   );
 });
+
+it('a rule that only ties with the last checkpoint is not said to beat it', async () => {
+  const { stdout } = await cli('select', sharedPath('corpus', 'csv-generic/allenai+OLMo-ladder'));
+  expect(stdout).toContain('The last checkpoint is as good a choice: over all 11 runs');
+});
+
+it('a wide table leads with the sets that its headline cites', async () => {
+  const { stdout } = await cli('compare', sharedPath('corpus', 'lm-eval/EleutherAI+pythia'));
+  expect(stdout).toMatch(/Judged on wsc alone .* most on lambada_openai/);
+  expect(stdout).toMatch(/OOD worst +wsc +lambada_openai/);
+});
