@@ -8,7 +8,7 @@ export type { Destination };
 export interface Finding {
   code: FindingCode;
   severity: 'error' | 'warning' | 'info';
-  /** The sets that it names first, to follow its title. */
+  /** What it names first, to follow its title. */
   about?: string;
   /** One plain sentence, with the numbers in it. */
   message: string;

@@ -127,7 +127,7 @@ it.each([
   const { text } = page.find(({ kind }) => kind === 'answer');
   const map = page.find(({ kind }) => kind === 'figure').charts.at(-1);
   expect([map.columns[0], ...map.rows].filter((name) => text.includes(name)).length).toBeGreaterThan(1);
-  const quoted = /(?:\((?:partial correlations? )?|strongest link, )([+−][01]\.\d\d)/.exec(text)![1];
+  const quoted = /(?:\((?:partial correlations? )?|even the )([+−][01]\.\d\d)/.exec(text)![1];
   const drawn = page.find(({ kind }) => kind === 'figure').charts.flatMap(({ cells }) => cells.flat());
   expect(drawn.map((cell) => cell?.text)).toContain(quoted);
 });

@@ -190,12 +190,13 @@ function fold(seen: Observation[], isNamed: boolean): Finding {
   const [{ table, code, isWarning, keys, view, selection }] = seen;
   const [statement, nextStep] = seen[0].words();
   const others = seen.length > 1 ? ` (and ${count(seen.length - 1, `other ${table.memberNoun}`)})` : '';
+  const pair = selection?.a && table.named(keys.slice(0, 2));
   const runs = seen.flatMap((each) => each.table.runs);
   const groups = seen.flatMap((each) => each.table.groups).map(({ name }) => name);
   return {
     code,
     severity: isWarning ? 'warning' : 'info',
-    about: code === 'at-chance' ? table.named(keys, 2) : selection?.a && table.named(keys.slice(0, 2)),
+    about: code === 'at-chance' ? `${table.name} on ${table.named(keys, 2)}` : pair,
     message: `${isNamed ? `${table.name}${others}: ` : ''}${statement}.`,
     nextStep,
     ...backedBy(runs, view, { groups, keys: seen.flatMap(({ keys }) => keys), selection }),

@@ -4,7 +4,7 @@ import { factsOf } from '../../study/facts/runFacts';
 import { chanceOf } from '../../study/facts/untrained';
 import { partition } from '../../study/partition';
 import type { Study } from '../../study/study';
-import { count, listOf } from '../../text/phrases';
+import { count, listOf, namesOf } from '../../text/phrases';
 import type { Task } from '../analysis';
 import { backedBy, type Finding } from '../finding';
 import { dropsIn, experimentsWithShifts, type Drops } from './drops';
@@ -49,13 +49,14 @@ function againstBaselines(drops: Drops): Finding[] {
       chance !== null && `chance ${text(chance)}`,
       majority !== null && `majority class ${text(majority)}`,
     ];
+    const own = cells.filter(({ row }) => row === lead.row);
     const subject = drops.crossDomain ? `${lead.model}, trained on ${lead.row.trainedOn}` : lead.model;
     const more = cells.length > 1 ? ` The same holds for ${count(cells.length - 1, 'other score')}.` : '';
     return {
       code,
       // Every run starts out no better than its baselines.
       severity: isTraining(lead) ? 'info' : 'warning',
-      about: listOf([...new Set(cells.map(({ name }) => name))], 2),
+      about: `${lead.row.name} on ${namesOf(own, 2)}`,
       message: `${subject}: ${statement} (${guesses.filter(Boolean).join(', ')}).${more}`,
       nextStep,
       ...backedBy(
