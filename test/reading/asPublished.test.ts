@@ -533,3 +533,28 @@ it("folds the subtasks that an older lm-eval shows only by their aliases' indent
     'latxa: exams=0.5 reading=0.3 trivia=0.7',
   ]);
 });
+
+it('keeps rows apart by a whole-number column that names a split, and never by a measured one', async () => {
+  const rows = cross(['3', '5'], ['clean', 'typo']).map(
+    ({ a, b, score }) => `svm,${a},${b},${score},0.${a}333333333`,
+  );
+  expect(await shown({ 'results.csv': lines('model,eval_len,noise_type,accuracy,speed', ...rows) })).toEqual([
+    'svm,eval_len=3: clean=0.51 typo=0.52',
+    'svm,eval_len=5: clean=0.61 typo=0.62',
+  ]);
+});
+
+it('compares on the column that the user calls a score', async () => {
+  const rows = cross(['spacy', 'flair'], ['news', 'tweets']).map(
+    ({ a, b, score }) => `${a},${b},0.99,${score}`,
+  );
+  const files = { 'results.csv': lines('model,dataset,token_acc,ents_f', ...rows) };
+  expect(await shown(files, '--column', 'ents_f=score')).toContain('spacy: news=0.51 tweets=0.52');
+});
+
+it('names no winner where only one model has every score', async () => {
+  const folder = folderWith({
+    'results.csv': lines('model,fog_acc,snow_acc,blur_acc', 'cnn,0.51,0.52,0.53', 'vit,0.71,,'),
+  });
+  expect((await cli('compare', folder)).stdout).toContain('share too few of the 3 sets to be ranked');
+});

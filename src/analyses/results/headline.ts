@@ -130,7 +130,7 @@ function ranking(table: ResultsTable): string {
   const hasMost = (row: Row): boolean =>
     sets.filter(({ samples }) => samples[row.index]).length > sets.length / 2;
   const scored = models.filter((row) => (by ? by.samples[row.index] : hasMost(row)));
-  if (!by && scored.length < 2) {
+  if (scored.length < (by && models.length < 2 ? 1 : 2)) {
     const few = `The ${count(table.rows.length, 'model')} share too few of the ${sets.length} sets to be ranked.`;
     return sentences(few, describeFlip(table));
   }

@@ -33,16 +33,23 @@ export function marksSummary(
 }
 
 /** Settings have all kinds of names: any numeric column may be one, if others name scores and it does not. */
-function possibleSettings({ names }: SheetProfile, layout: Layout): number[] {
+function possibleSettings(table: SheetProfile, layout: Layout): number[] {
+  const { names } = table;
+  const isWhole = (at: number): boolean => table.valuesOf(at).every(Number.isInteger);
   const scores = layout.meaning('score');
   const isNamed = (at: number): boolean =>
     isStated(layout.columns[at]) ||
-    [namesMetric, namesSplit, namesBenchmark].some((test) => test(names[at])) ||
+    [namesMetric, namesBenchmark].some((test) => test(names[at])) ||
+    (namesSplit(names[at]) && !isWhole(at)) ||
     words.ANY_SCORE.test(names[at]);
   if (!scores.some(isNamed)) return [];
+  const first = Math.min(...scores.filter(isNamed));
+  const isMeasured = (at: number): boolean =>
+    at > first && table.valuesOf(at).some((cell) => /\.\d{6}/.test(String(cell)));
   return scores.filter(
     (at) =>
       !isNamed(at) &&
+      !isMeasured(at) &&
       !namesSpread(names[at]) &&
       ![words.CLOCK, words.OF_THE_ATTEMPT].some((word) => word.test(names[at])),
   );

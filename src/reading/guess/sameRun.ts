@@ -32,7 +32,7 @@ export const plainKey = (key: string): string =>
 export const closingKey = (key: string): string =>
   key.replace(/^(eval|test)\//, '$1_').replace(/^train\/(?=test_|predict_)/, '');
 
-export const countsEpochs = ({ stepName }: Pick<Run, 'stepName'>): boolean => /epoch/i.test(stepName ?? '');
+export { countsEpochs } from '../names/checkpoints';
 
 /** Settings that make another model, whatever it was scored on. */
 export const OF_TRAINING =

@@ -6,7 +6,7 @@ import { parseKey } from './parseKey';
 
 export const metricOf = ({ metric }: KeyDraft): string => metric ?? UNNAMED_METRIC;
 const byPreference = (all: readonly KeyDraft[]): KeyDraft[] =>
-  all.toSorted((a, b) => a.traits.rank - b.traits.rank);
+  all.toSorted((a, b) => Number(b.isStated) - Number(a.isStated) || a.traits.rank - b.traits.rank);
 const setsOf = (drafts: readonly KeyDraft[]): KeyDraft[][] => [...bucketsOf(drafts, setOf).values()];
 
 /** The keys to compare, and the kind of metric that they were chosen by. `others` has a key of each other kind. */

@@ -113,7 +113,7 @@ function folderFamilies(sets: readonly KeyDraft[], hasPlainSplit: boolean): Map<
 
 /** "night" for `night/3`, which a column of levels makes. */
 const stemOfLevel = ({ set, isDescribed }: KeyDraft): string | undefined =>
-  isDescribed ? /^(.+)\/[\d.]+$/.exec(set)?.[1] : undefined;
+  isDescribed ? /^(.+)\/-?[\d.]+$/.exec(set)?.[1] : undefined;
 
 /** "fog" for `fog_3` and for `severity_3/fog`. A bare number is a severity only beside the name of a corruption. */
 function withoutSeverity({ label, known }: KeyDraft): string | undefined {

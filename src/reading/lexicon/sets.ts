@@ -34,7 +34,7 @@ export const MARKERS: Readonly<Record<Marker, string>> = {
 const MARKERS_ALONE: Readonly<Record<Marker, string>> = {
   baseline: 'zeroshot majority majorityclass random',
   ood: 'target tgt out gen generalization generalisation',
-  'in-domain': 'clean\\d? source src seen original orig natural nat standard matched in internal',
+  'in-domain': 'clean\\d* source src seen original orig natural nat standard matched in internal',
 };
 
 export const CORRUPTION_WORD = anyOf(String.raw`

@@ -15,7 +15,8 @@ const NUMBERED = /^(.*?)(\d+)(\/[^\d/]*)?$/;
 const REPEATS = /(seed|run|trial|fold|version|job|size|samples?|shots?)[-_=]?$/i;
 const FEWEST_NUMBERED = 8;
 
-export const countsEpochs = ({ stepName }: Run): boolean => /epoch|round/i.test(stepName ?? '');
+export const countsEpochs = ({ stepName }: Pick<Run, 'stepName'>): boolean =>
+  /epoch|round/i.test(stepName ?? '');
 
 /** The settings that say which key picks the checkpoint to keep, each with that key if it is one of these. */
 export function pickingSettings(
