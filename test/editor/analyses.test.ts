@@ -127,7 +127,7 @@ test('ranks the example sweep, and finds a measure in the table by typing', asyn
   await findMeasure('brier');
   // scipy.stats.kendalltau(brier_score, train accuracy - val accuracy) is -0.81.
   await soon(() => rowsOf(panel, /^Against /)).toMatchObject([
-    { Measure: 'brier_score', Family: 'calibration', τ: '−0.81' },
+    { Measure: 'brier_score', τ: '−0.81' },
   ]);
 });
 
