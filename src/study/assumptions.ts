@@ -61,6 +61,8 @@ export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'i
       'Which experiment holds your main results? Several are as likely as this one.',
       '--experiment NAME',
     );
+  const read = readingAssumptions(all);
+  assumptions.push(...read.filter(isQuestion));
   const unread = keysIn(comparisons.flatMap((each) => each.unread));
   if (unread.length > 0) {
     const what = `${listOf(unread)} ${unread.length === 1 ? 'is' : 'are'}`;
@@ -90,7 +92,7 @@ export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'i
   }
   const tooMany = comparisons.find(({ tooManySets }) => tooManySets)?.tooManySets;
   if (tooMany) say('too-many-sets', tooManySetsMessage(tooMany), '--ood GLOB');
-  assumptions.push(...readingAssumptions(all), ...controls(compared));
+  assumptions.push(...read.filter((each) => !isQuestion(each)), ...controls(compared));
 
   const assumed = tested.filter(({ isAssumed }) => isAssumed);
   if (assumed.length > 0) {
@@ -144,8 +146,11 @@ export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'i
     const keys = keysIn(some);
     say('left-out', `Left out as ${what}: ${listOf(keys, 2)}.`, '--ood KEY', roleChoices('ood', keys));
   }
-  return assumptions;
+  // The first answer often settles the others.
+  return assumptions.filter((each) => !isQuestion(each) || each === assumptions[0]);
 }
+
+const isQuestion = ({ kind }: Assumption): boolean => kind === 'question';
 
 const keysIn = (infos: readonly KeyInfo[]): string[] => [...new Set(infos.map(({ key }) => key))];
 const nameOf = ({ set, key }: KeyInfo): string => set || key;

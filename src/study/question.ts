@@ -44,6 +44,8 @@ export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Fi
 }
 
 const FEWEST_SETS = 4;
+/** More are a suite, whose tasks may well have metrics of their own. */
+const MOST_SECTIONS = 8;
 const RUNS_LOOKED_AT = 200;
 
 /** `{"face_level": {...}, "timing": {...}}` are the sections of a report. Sets would be scored alike. */
@@ -54,6 +56,7 @@ function areUnlike({ keys, comparison: { ood, inDomain } }: StudyRun): boolean {
       .sort()
       .join();
   return (
+    ood.length <= MOST_SECTIONS &&
     ood.every(({ key }) => key.includes('/')) &&
     areUnknown(ood.map(({ set }) => set)) &&
     (new Set(ood.map(metricsOn)).size > 1 || inDomain.some(({ kind }) => kind !== ood[0].kind))

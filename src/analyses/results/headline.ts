@@ -193,10 +193,10 @@ function withoutDirection(table: ResultsTable): string {
 
 /** What has to be known before there can be a verdict, if anything. */
 export function awaitedBy({ columns, scores, isUnchosen }: ResultsTable): string | undefined {
-  if (columns.some(({ role }) => role === 'unknown')) return 'which columns are scores';
+  if (isUnchosen) return 'that this is the experiment that you mean';
   if (fieldInQuestion(scores.runs)) return 'whether its rows are models or test sets';
-  if (layoutInQuestion(scores.runs)) return 'what its rows and columns are';
-  return isUnchosen ? 'that this is the experiment that you mean' : undefined;
+  if (columns.some(({ role }) => role === 'unknown')) return 'which columns are scores';
+  return layoutInQuestion(scores.runs) && 'what its rows and columns are';
 }
 
 export function headlineOf(table: ResultsTable): string {
