@@ -332,6 +332,12 @@ describe('a column beside the models', () => {
 
   it('of run numbers holds seeds', async () => expect(await shown(numbered('run'))).toEqual(pooled));
 
+  it('does so as a spreadsheet saves it too', async () => {
+    const text = numbered('run')['results.csv'];
+    for (const saved of [text.replace(/,(\d),/g, ',$1.0,'), `${text}Total,,24,6.84\n`])
+      expect(await shown({ 'results.csv': saved })).toEqual(pooled);
+  });
+
   it('holds seeds when the user says so, whatever its name', async () => {
     for (const heading of ['run', 'name', 'attempt'])
       expect(await shown(numbered(heading), '--column', `${heading}=seed`)).toEqual(pooled);

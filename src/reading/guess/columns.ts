@@ -146,7 +146,7 @@ function numbersRepeats(table: SheetProfile, at: number, others: readonly number
   const { names } = table;
   return (
     /^run(_id)?$/.test(names[at]) &&
-    table.valuesOf(at).every((cell) => /^\d+$/.test(String(cell))) &&
+    table.valuesOf(at).every((cell) => Number.isInteger(Number(cell))) &&
     !others.some((other) => words.SEED_NAMES.includes(names[other])) &&
     others.some((other) => table.isText(other) && table.isCrossed(at, other))
   );

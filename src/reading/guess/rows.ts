@@ -25,7 +25,8 @@ export function marksSummary(
   if (!isSpread && (text.length > 20 || !words.SUMMARY.test(text.toLowerCase().replace(' ', '_'))))
     return false;
   const { name, numbers, texts } = table.sheet.columns[at];
-  if (numbers >= texts || (layout.sets.includes(at) && table.names.includes(''))) return true;
+  const isOfSets = layout.sets.includes(at) && (table.names.includes('') || /^(totals?|sum)$/i.test(text));
+  if (numbers >= texts || isOfSets) return true;
   const listsRows = layout.step === undefined;
   if (listsRows ? !layout.isLabel(at) : !layout.identity.includes(at)) return false;
   if (isSpread) return followsSummary;

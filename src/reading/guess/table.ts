@@ -85,9 +85,10 @@ export class SheetProfile {
     const model =
       other ?? [...this.meaning('model'), ...this.named(words.RUN_COLUMNS).filter(this.isText)].at(0);
     if (model === undefined) return false;
+    // A row of totals names no model.
+    const rows = this.rows().filter((row) => this.sheet.cell(row, model) !== undefined);
     const count = (...columns: number[]): number =>
-      new Set(this.rows().map((row) => columns.map((column) => this.sheet.cell(row, column)).join('\0')))
-        .size;
+      new Set(rows.map((row) => columns.map((column) => this.sheet.cell(row, column)).join('\0'))).size;
     return 3 * count(model, at) > 2 * count(model) * count(at) && count(model, at) > count(model);
   }
 
