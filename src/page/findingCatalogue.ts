@@ -14,7 +14,7 @@ export const FINDING_TITLES = {
   'label-mismatch': "A set's labels don't match",
   'selection-unresolved': "The picking rule can't be checked",
   'ood-conflict': 'Two sets pull against each other',
-  'no-carry-over': "A lead on one set doesn't carry over",
+  'no-carry-over': "One set can't stand in for another",
   'sign-flips-across-models': 'Sets relate differently by model',
   'measure-reverses': 'A measure reverses under shift',
   'single-ood': 'A run has only one OOD set',

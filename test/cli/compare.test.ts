@@ -453,3 +453,10 @@ it('keeps the unit of a standard error beside a score below zero', async () => {
     expect.closeTo(12.77, 1),
   ]);
 });
+
+// The example's logs state 100 examples a set for distilgpt2, and 200 for minilm.
+it('says when models were scored on different numbers of examples', async () => {
+  const note = 'scored on different numbers of examples of sick';
+  expect((await cli('compare', 'media/example/nli')).stdout).toContain(note);
+  expect((await cli('compare', 'media/example/nli', '--runs', '*minilm*')).stdout).not.toContain(note);
+});

@@ -12,7 +12,7 @@ it.each([
   // The logs give distilgpt2 100 examples of each set, and minilm 200.
   ['domains', 'nli', 'they were scored on different examples'],
   ['compare', 'nli', 'With only 2 seeds'],
-  ['measures', 'training', 'Only if you could score no OOD set would you keep'],
+  ['measures', 'training', 'With no OOD set to score, the one to keep would be'],
 ])('%s on %s says %s', async (command, name, words) => {
   expect((await cli(command, example(name))).stdout.replace(/\s+/g, ' ')).toMatch(words);
 });

@@ -163,7 +163,7 @@ function statusOf(table: PairTable, cheapest?: Design): string {
 function designsTable({ now, forecast: wanted, options }: Plan, serial: boolean, runs: string): Block {
   type Row = Forecast & { what: string; cost?: number };
   const isSame = (a: Design, b: Design): boolean => a.seeds === b.seeds && a.checkpoints === b.checkpoints;
-  const [advised, what] = now ? [options[0], 'Cheapest'] : [USUAL_DESIGN, 'Advised'];
+  const [advised, what] = now ? [options[0], 'Cheapest'] : [USUAL_DESIGN, 'Usual'];
   const rows: Row[] = options.map((row) => ({ ...row, what: isSame(row, advised) ? what : 'Other' }));
   if (now) rows.unshift({ ...now, what: 'So far' });
   if (!rows.some((row) => isSame(row, wanted))) rows.push({ ...wanted, what: 'Asked' });

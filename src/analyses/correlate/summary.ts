@@ -201,7 +201,7 @@ function standInSentence(table: PairTable): string {
     return spared.length > 0 ? `${table.labelOf(key)} can stand in for ${table.named(spared)}` : [];
   });
   if (spoken.length > 0) return `At a bar of ${bar}, ${listOf(spoken, 2)}.`;
-  const beyond = table.control === 'level' ? ' between such ties' : '';
+  const beyond = table.control === 'level' ? ' beyond the gains that lift every set' : '';
   return `No set ${table.open.length === 0 ? 'can' : 'is shown to'} stand in for another${beyond}: that would take ${bar}.`;
 }
 

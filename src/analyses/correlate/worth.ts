@@ -91,7 +91,7 @@ function answerOf(table: PairTable) {
     useful.length > 0 &&
       `${share} ${count(sets.length, 'set')} ${useful.length > 1 ? 'are' : 'is'} worth running${which}.`,
     shared.length > 0 &&
-      `The scores on ${named(shared)} jump about more than they rise or fall overall. Other sets jump with them, so the jumps are real changes in the model.`,
+      `The scores on ${named(shared)} jump between checkpoints by more than they rise or fall overall. Other sets jump with them, so the jumps are real changes in the model.`,
     idleSets(table, sets),
     unknown.length > 0 &&
       `The noise of ${named(unknown)} can't be measured: that takes checkpoints, seeds or a set's size.`,

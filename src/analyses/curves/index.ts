@@ -76,7 +76,9 @@ function withoutFallingSet(run: StudyRun): Health {
       nextStep: moreCheckpoints(run.growing),
     };
   const last = stepText(run, checkpointTable(run).steps.at(-1) ?? 0);
-  const nextStep = run.growing ? 'Nothing for now. A fall will show here.' : 'Choose the checkpoint to keep.';
+  const nextStep = run.growing
+    ? 'Nothing for now. A fall will show here.'
+    : '"What to keep" (ood-lens select) names the checkpoint to keep.';
   return { summary: `No set has clearly fallen from its peak, up to ${last}.`, nextStep };
 }
 

@@ -72,7 +72,7 @@ export function summaryOf(ranking: Ranking | NoRanking): string {
   const pick = choice?.recommendation;
   return sentences(
     pick &&
-      `${pick.beatsBaseline ? 'A measure picks' : 'No measure is shown to pick'} a better model than validation does. Only if you could score no OOD set would you keep ${pick.run}, ${pick.basis}.`,
+      `${pick.beatsBaseline ? 'A measure picks' : 'No measure is shown to pick'} a better model than validation does. With no OOD set to score, the one to keep would be ${pick.run}, ${pick.basis}.`,
     !decision && trackingText(ranking),
     reversalText(ranking),
     decision?.measures.some(({ reverses }) => !reverses) && addedValueText(decision),

@@ -147,6 +147,9 @@ export function notesOf(table: ResultsTable): string[] {
   const meanless = rows.filter(
     (row) => oodMean && !oodMean.samples[row.index] && sets.some(({ samples }) => samples[row.index]),
   );
+  const sizesOf = ({ name }: Column): Set<number> =>
+    new Set(rows.flatMap(({ runs }) => runs[0].sets.get(name)?.size ?? []));
+  const resized = sets.filter((column) => sizesOf(column).size > 1);
   const ofSeeds = [
     fewer.length > 0 &&
       `Some seeds of ${namesOf(fewer)} have no score on a set, which then has the mean of the others.`,
@@ -169,6 +172,7 @@ export function notesOf(table: ResultsTable): string[] {
     });
   return [
     ...(isDomainBed ? [] : ofSeeds),
+    resized.length > 0 && `The models were scored on different numbers of examples of ${namesOf(resized)}.`,
     resolutionNote(sets),
     ...unpaired,
     unlogged.length > 0 &&

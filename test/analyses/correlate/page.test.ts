@@ -122,7 +122,7 @@ it('calls no set too noisy that clearly moves with another', () => {
   const shared = val_acc.map(() => 0.5 + 0.05 * normal());
   const [a_acc, b_acc] = [0, 1].map(() => shared.map((score) => score + 0.04 * normal()));
   const { sets, summary } = ask(WORTH, 'json', studyOf([makeRun('run', { val_acc, a_acc, b_acc })]));
-  expect(summary).toMatch(/worth running.*scores on \w+ and \w+ jump about.*Other sets jump with them/);
+  expect(summary).toMatch(/worth running.*scores on \w+ and \w+ jump between.*Other sets jump with them/);
   expect(sets.map(({ worth, signal }) => [worth, signal.ratio < 1])).toEqual([
     ['informative', true],
     ['informative', true],

@@ -86,7 +86,7 @@ it('names the pick for want of OOD scores, and neither praises nor picks by a me
   expect(selection.recommendation.rule).toBe('in-domain validation');
   const answer = answerOf(MEASURES, makeStudy(runs));
   expect(answer).toMatch(
-    /^No measure .* Only if you could score no OOD set would you keep m\d+, the best on val.* 1 of 2 measures ranks .* opposite way on .*: margin\./,
+    /^No measure .* With no OOD set to score, the one to keep would be m\d+, the best on val.* 1 of 2 measures ranks .* opposite way on .*: margin\./,
   );
   expect(answer.match(/margin/g)).toHaveLength(1);
 });
