@@ -220,6 +220,7 @@ export function headlineOf(table: ResultsTable): string {
 /** Empty where the table has no verdict to act on. */
 export function nextStepOf(table: ResultsTable): string {
   const { rows, columns, differences, baseline, flip } = table;
+  if (table.isUnchosen) return 'Choose an experiment by its name, even if it is this one.';
   if (awaitedBy(table)) return '';
   if (flip) return 'Report every set, not one.';
   if (rows.some(({ isUnfinished }) => isUnfinished) || !isDirected(columns)) return '';
