@@ -62,6 +62,9 @@ function areBaselines(rows: Shape, logs: Shape): boolean {
   return rows.runs.length < A_SWEEP && logs.first.run.format !== 'console' && !sumsUp;
 }
 
+/** Scores in a text file beside the results may be a note of the best ones, or of a paper's. */
+const isPrintedRow = (run: StudyRun): boolean => isRow(run) && run.run.format === 'console';
+
 /** The columns that name the set of a row. In such files the sets are data, and no part of the shape. */
 const setColumns = ({ first }: Shape): string =>
   (first.run.reading ?? []).flatMap(({ meaning, column }) => (meaning === 'set' && column) || []).join();
@@ -74,6 +77,7 @@ function fits(shape: Shape, other: Shape): boolean {
   const areRows = isRow(rows.first) && isRow(logs.first);
   if (first.studyFile !== other.first.studyFile || repeats(shape, other)) return false;
   if (shape.isTable && other.isTable && isAside(own.files[0]) !== isAside(theirs.files[0])) return false;
+  if (areRows && isPrintedRow(first) !== isPrintedRow(other.first)) return false;
   if (isRow(rows.first) && !areRows && !areBaselines(rows, logs)) return false;
   // Means with their spreads sum up the runs that may stand beside them.
   if (areRows && holdSpreads(own.series.keys) !== holdSpreads(theirs.series.keys)) return false;
@@ -111,11 +115,11 @@ export function byShape(runs: readonly StudyRun[]): StudyRun[][] {
   if (files.length === 1 && tables.length === 1) return tables;
   const alike = bucketsOf(
     [...bucketsOf(others.flat(), ({ comparison }) => comparison).values()].flatMap((some) => [
-      ...bucketsOf(some, ({ studyFile }) => studyFile).values(),
+      ...bucketsOf(some, (run) => `${isPrintedRow(run)} ${run.studyFile?.path}`).values(),
     ]),
     ([first]) => {
       const { comparison, run, studyFile } = first;
-      const kind = isRow(first) && [holdSpreads(run.series.keys)];
+      const kind = isRow(first) && [holdSpreads(run.series.keys), isPrintedRow(first)];
       return JSON.stringify([
         studyFile?.path,
         kind,

@@ -126,9 +126,7 @@ test('ranks the example sweep, and finds a measure in the table by typing', asyn
   await open('measures', 'Rank Generalization Measures');
   await findMeasure('brier');
   // scipy.stats.kendalltau(brier_score, train accuracy - val accuracy) is -0.81.
-  await soon(() => rowsOf(panel, /^Against /)).toMatchObject([
-    { Measure: 'brier_score', τ: '−0.81' },
-  ]);
+  await soon(() => rowsOf(panel, /^Against /)).toMatchObject([{ Measure: 'brier_score', τ: '−0.81' }]);
 });
 
 test('the findings on the page of measures are about the sweep that it shows', async () => {

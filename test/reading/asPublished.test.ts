@@ -564,3 +564,50 @@ it('names no winner where only one model has every score', async () => {
   });
   expect((await cli('compare', folder)).stdout).toContain('share too few of the 3 sets to be ranked');
 });
+
+describe('what only looks like a known layout', () => {
+  const trainings = (names: string[]) =>
+    Object.fromEntries(
+      cross(['erm', 'dro'], names).map(({ a, b, score }) => [
+        `${a}/${b}/results.json`,
+        json({ val_acc: +score, test_acc: 0.4 }, null, 1),
+      ]),
+    );
+
+  it.each([
+    [['run_a', 'run_b', 'run_c']],
+    [['clean', 'gaussian_noise', 'blur']],
+    [['imagenet', 'places365', 'scratch']],
+    [['from_mnli', 'from_snli']],
+  ])('finds no test sets in trainings named %j', async (names) => {
+    const { tables } = await cliJson('compare', folderWith(trainings(names)));
+    expect(tables.flatMap(({ sets }) => sets.filter(({ role }) => role === 'ood'))).toEqual([]);
+  });
+
+  it('takes no note for a model', async () => {
+    const scores = (sketch: number) => json({ val_acc: 0.9, sketch_acc: sketch }, null, 1);
+    const note = 'Paper reports val acc: 0.91, sketch acc: 0.72\n';
+    expect(
+      await shown({
+        'results/erm.json': scores(0.5),
+        'results/dro.json': scores(0.6),
+        'results/notes.txt': note,
+      }),
+    ).toEqual(['dro: sketch=0.6 val=0.9', 'erm: sketch=0.5 val=0.9']);
+  });
+
+  it('pools no numbered runs that each have a note', async () => {
+    const rows = cross(['vit', 'cnn'], ['1,first try', '2,fixed a bug']).map(
+      ({ a, b, score }) => `${a},${b},0.9,${score}`,
+    );
+    expect(await shown({ 'results.csv': lines('model,run,notes,val_acc,ood_acc', ...rows) })).toHaveLength(4);
+  });
+
+  it.each(['loss_ablation.csv', 'mae/results.csv'])('takes no metric from %s', async (name) =>
+    expect(
+      await shown({
+        [name]: lines('method,photo,sketch,cartoon', 'erm,81.2,61.3,71.4', 'ours,85.1,66.2,75.3'),
+      }),
+    ).toContain('ours: cartoon=75.3 photo=85.1 sketch=66.2'),
+  );
+});

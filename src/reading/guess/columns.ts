@@ -141,12 +141,13 @@ function namesCheckpoints({ sheet }: SheetProfile, at: number, step: number): bo
 
 const COUNTED = new RegExp(String.raw`(?<=(${words.COUNT_WORD})\D?)\d+`, 'gi');
 
-/** `run` 1 to 10, again under each model. */
+/** `run` 1 to 10, again under each model. Runs that each have a note are attempts, and no repeats. */
 function numbersRepeats(table: SheetProfile, at: number, others: readonly number[]): boolean {
   const { names } = table;
   return (
     /^run(_id)?$/.test(names[at]) &&
     table.valuesOf(at).every((cell) => Number.isInteger(Number(cell))) &&
+    !names.some((name) => /^(notes?|comments?|description)$/.test(name)) &&
     !others.some((other) => words.SEED_NAMES.includes(names[other])) &&
     others.some((other) => table.isText(other) && table.isCrossed(at, other))
   );
@@ -168,7 +169,12 @@ function guessRuns(table: SheetProfile, isPlain: boolean): void {
       step !== undefined && name !== 'run' && (name === 'img_size' || namesCheckpoints(table, at, step));
     if (isSerial) table.decide(at, 'setting', 'each row has its own');
     else if (numbersRepeats(table, at, found))
-      table.decide(at, 'seed', 'each model has the same few numbers', { tellsRuns: true, isLogged: false });
+      table.decide(at, 'seed', 'each model has the same few numbers', {
+        by: 'assumption',
+        otherwise: 'setting',
+        tellsRuns: true,
+        isLogged: false,
+      });
     else if (!changes) table.decide(at, meaningOfRunColumn(name), BY_NAME, { tellsRuns: true });
   }
 }

@@ -33,6 +33,8 @@ export interface Outline {
   isOneEvaluation: boolean;
   mayBeCheckpoint: boolean;
   mayTrain: boolean;
+  /** It has a validation and a test score, so its model was trained wherever its path says. */
+  hasSplits: boolean;
   /** Its reader has already made its folder a set, as TensorBoard's does with `val/`. */
   isPlaced: boolean;
   /** Its rows were read as the scores on the one set that its name gives. */
@@ -138,6 +140,7 @@ export function outlineOf(file: string, { parts, format, reading }: LogContent):
     isOneEvaluation,
     mayBeCheckpoint,
     mayTrain: !isOneEvaluation && series.keys.some((key) => /loss|^lr$|learning.rate/i.test(key)),
+    hasSplits: hasBothSplits(metrics),
     isPlaced,
     rows: part.rows?.names.toSorted().join(),
     namesItsSet: format === 'results-table',

@@ -3,6 +3,8 @@
 import { isMadeAsShift, BENCHMARKS, squashed } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
 import { commonFolder } from '../../logs/paths';
+import { plainWordsOf } from '../../text/words';
+import { hasCorruptionWord } from '../keys/setNames';
 import * as words from '../lexicon/columns';
 import { namesBenchmark } from '../lexicon/sets';
 import { DOMAIN_NAME } from '../lexicon/siblings';
@@ -301,10 +303,18 @@ export function findSets(
   const repeated = all.flatMap(
     (own) => own.find(({ cut, outline }) => cut.middle === outline.setInKeys) ?? [],
   );
-  return new Map([
+  const found = new Map([
     ...(repeated.length > 1 ? repeated : []).map((each) => [each.outline, joined(each)] as const),
     ...setsByLayout(candidates),
     ...setsByVote(candidates),
     ...setsAmong(candidates.map((own) => own.filter(({ needsVote }) => !needsVote))),
   ]);
+  // Trainings are as often named for their augmentation or their pre-training, so only data sets count for them.
+  const frames = bucketsOf(all.flat(), ({ frame }) => frame);
+  const isData = ({ cut: { middle }, segment }: Candidate): boolean =>
+    middle === segment.text && isSetName(middle) && !hasCorruptionWord(plainWordsOf(middle));
+  for (const [outline, each] of [...found].filter(([{ hasSplits }]) => hasSplits))
+    if (frames.get(each.frame)?.every(isData)) found.set(outline, { ...each, isAssumed: true });
+    else found.delete(outline);
+  return found;
 }

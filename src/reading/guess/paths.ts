@@ -4,7 +4,7 @@ import { squashed } from '../../benchmarks/catalogue';
 import type { LogContent, RunPart } from '../../logs/format';
 import type { Scalar } from '../../logs/run';
 import { fileStem, runNameOfFile } from '../../logs/paths';
-import { wordsOf } from '../../text/words';
+import { plainWordsOf, wordsOf } from '../../text/words';
 import * as words from '../lexicon/columns';
 import { isBareMetric, namesMetric, WEAK_METRIC } from '../lexicon/metrics';
 import { namesBenchmark, namesSplit } from '../lexicon/sets';
@@ -41,8 +41,11 @@ export function metricInPath(file: string, { parts: [part], reading }: LogConten
   if (!reading || !part?.rows || part.series.keys.length < 2) return undefined;
   if (10 * part.series.keys.filter(isScore).length >= part.series.keys.length) return undefined;
   const [folder, stem] = segmentsOf(file, false).slice(-2);
-  const named = wordsOf(stem.text).filter(({ text }) => namesMetric(text) && !WEAK_METRIC.test(text));
-  const isFolder = named.length === 0 && namesMetric(folder.text) && isBareMetric(folder.text);
+  // A study may be about a loss, as in `loss_ablation.csv`, or about a masked autoencoder.
+  const isMetric = (text: string): boolean =>
+    namesMetric(text) && !plainWordsOf(text).some((word) => WEAK_METRIC.test(word) || word === 'loss');
+  const named = wordsOf(stem.text).filter(({ text }) => isMetric(text));
+  const isFolder = named.length === 0 && isMetric(folder.text) && isBareMetric(folder.text);
   const { start, end } = isFolder ? { start: 0, end: folder.text.length } : (named.at(0) ?? {});
   if (start === undefined || end === undefined || named.length > 1) return undefined;
   const from = (isFolder ? folder : stem).start;

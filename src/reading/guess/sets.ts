@@ -165,7 +165,8 @@ export function guessSets(table: SheetProfile): void {
   const second =
     likely &&
     table.open().find((at) => headsSets(names[at]) && table.isText(at) && table.isCrossed(at, likely[0]));
-  if (second !== undefined) table.decide(second, 'set', 'it divides each set');
+  if (second !== undefined)
+    table.decide(second, 'set', 'it divides each set', { by: 'assumption', otherwise: 'setting' });
   if (!scoresNameSets || found.length > 0) guessLevels(table);
   if (!scoresNameSets) doubtCrossed(table);
 }

@@ -72,7 +72,12 @@ function guessFromOwnName(draft: KeyDraft): void {
   const { nonScore, marker, split, words } = draft;
   if (nonScore) guess([draft], nonScore.kind === 'measure' ? 'measure' : 'ignored', nonScore.reason);
   else if (marker === 'baseline' && !(draft.isDescribed && isOnlyHinted(words)))
-    guess([draft], 'baseline', 'Its name marks it as a baseline.', isOnlyHinted(words) && 'baselines');
+    guess(
+      [draft],
+      'baseline',
+      'Its name marks it as a baseline.',
+      (draft.isDescribed || isOnlyHinted(words)) && 'baselines',
+    );
   else if (split === 'train') guess([draft], 'train', 'A score on the training data.');
   else if (isCutDown(words))
     guess(
