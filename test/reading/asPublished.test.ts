@@ -584,6 +584,34 @@ describe('what only looks like a known layout', () => {
     expect(tables.flatMap(({ sets }) => sets.filter(({ role }) => role === 'ood'))).toEqual([]);
   });
 
+  it('takes no long curve for seeds', async () => {
+    const curve = Array.from({ length: 30 }, (_, epoch) => 0.3 + epoch / 100 + (epoch % 2) / 20);
+    const { stdout } = await cli(
+      'compare',
+      folderWith({ 'cnn/results.json': json({ fog: curve, snow: curve }, null, 1) }),
+    );
+    expect(stdout).not.toContain('30 seeds');
+  });
+
+  it('joins the files of sets that each list their seeds', async () => {
+    const files = cross(['llama', 'qwen'], ['gsm8k', 'mmlu']).map(({ a, b, score }) => [
+      `results/${a}/${b}.json`,
+      json({ acc: [+score, +score + 0.02, +score + 0.01] }, null, 1),
+    ]);
+    expect(await shown(Object.fromEntries(files))).toEqual([
+      'llama: gsm8k=0.52 mmlu=0.53',
+      'qwen: gsm8k=0.62 mmlu=0.63',
+    ]);
+  });
+
+  it('takes no loss called policy for a model', async () => {
+    const log = lines(
+      'step,policy,val_reward',
+      ...[1, 2, 3, 4].map((step) => `${step},0.${9 - step}3,${step}.5`),
+    );
+    expect(await shown({ 'ppo/metrics.csv': log })).toEqual(['ppo: val=4.5']);
+  });
+
   it('takes no note for a model', async () => {
     const scores = (sketch: number) => json({ val_acc: 0.9, sketch_acc: sketch }, null, 1);
     const note = 'Paper reports val acc: 0.91, sketch acc: 0.72\n';

@@ -156,9 +156,13 @@ function numbersRepeats(table: SheetProfile, at: number, others: readonly number
 function guessRuns(table: SheetProfile, isPlain: boolean): void {
   const { names } = table;
   const [step] = table.meaning('step');
+  // A trainer may log its `policy` loss under that name alone.
+  const isMeasured = (at: number): boolean =>
+    table.variety(at) > 1 / 2 &&
+    table.valuesOf(at).some((cell) => typeof cell === 'number' && cell % 1 !== 0);
   const found = table
     .named(isPlain ? ['run'] : RUN_COLUMNS)
-    .filter((at) => names[at] === 'run' || table.isUsual(at));
+    .filter((at) => names[at] === 'run' || (table.isUsual(at) && !isMeasured(at)));
   const spansRows =
     table.meaning('set', 'metric', 'example').length > 0 && step === undefined && table.sheet.rowCount > 2;
   for (const at of found) {

@@ -2,6 +2,7 @@
 
 import { flatten, isObject, type JsonObject } from '../../logs/json/parseJson';
 import { LIMITS } from '../../logs/problemList';
+import { sum } from '../../stats/vectors';
 import { meanAndSpread, scoresBySet } from './records';
 import * as words from '../lexicon/columns';
 import { AXIS, BY_CLASS, CURVE, HOLDER, stepNamed } from '../lexicon/json';
@@ -98,6 +99,14 @@ export function rowsOfRecord(record: unknown): unknown[] {
 
 const MOST_SEEDS = 10;
 
+/** A long curve jitters, so it shows its trend only in the sums of its thirds. */
+function coarse(list: number[]): number[] {
+  const third = Math.floor(list.length / 3);
+  return list.length > MOST_SEEDS
+    ? [0, 1, 2].map((at) => sum(list.slice(at * third, (at + 1) * third)))
+    : list;
+}
+
 /** `isTable` holds where the document has nothing but such lists. */
 const areRepeats = (key: string, name: string, value: unknown, isTable: boolean): value is number[] =>
   isNumbers(value, isTable ? 1 : 2) &&
@@ -116,6 +125,7 @@ export function repeatsIn(
   const axes = new Set<number>();
   const mostSeeds = kindOfNames(Object.keys(object)) === 'set' ? MOST_SEEDS ** 2 : MOST_SEEDS;
   const isTable = Object.values(object).every((value) => isNumbers(value, 1) && value.length <= mostSeeds);
+  const namesSets = isTable && !Object.keys(object).some(namesMetric);
   const rowAt = (members: JsonObject, row: number, path: string): JsonObject =>
     Object.fromEntries(
       Object.entries(members).map(([name, value]) => {
@@ -131,23 +141,22 @@ export function repeatsIn(
   const length = lists.reduce((most, list) => Math.max(most, list.length), 0);
   const runOneWay = (sign: number): boolean =>
     3 *
-      lists.filter((list) => list.every((value, at) => at === 0 || sign * (value - list[at - 1]) > 0))
-        .length >
+      lists
+        .map(coarse)
+        .filter((list) => list.every((value, at) => at === 0 || sign * (value - list[at - 1]) > 0)).length >
     2 * lists.length;
   const why = 'each score is a short list';
   return length === 0 || axes.has(length) || (length > 3 && (runOneWay(1) || runOneWay(-1)))
     ? undefined
     : {
         rows: Array.from({ length }, (_, row) => ({
-          ...(isTable && run && { run }),
+          ...(namesSets && run && { run }),
           ...rowAt(object, row, ''),
           seed: row,
         })),
         stated: [
           { place: 'column', column: 'seed', text: 'seed', by: 'assumption', otherwise: 'step', why },
-          ...(isTable && !Object.keys(object).some(namesMetric)
-            ? [{ place: 'key', text: '{set}', by: 'evidence', why } as const]
-            : []),
+          ...(namesSets ? [{ place: 'key', text: '{set}', by: 'evidence', why } as const] : []),
         ],
       };
 }

@@ -50,7 +50,7 @@ export const RUN_NAMES = names(`
 export const METHOD_NAMES = names(`
   algorithm algo method methods method_name model_type estimator approach technique detector
   agent policy arch architecture backbone variant config group pretrained`);
-export const TRAINED_ON_NAMES = names('trained_on train_set train_domain source_domain train_dataset src');
+export const TRAINED_ON_NAMES = names('trained_on train_set train_domain source_domain train_dataset');
 export const SEED_NAMES = names(
   'seed random_seed trial_seed hparams_seed fold trial replicate rep repeat repetition run_idx',
 );
@@ -74,7 +74,7 @@ export const SET_NAMES = names(`
 /** These may as well name what was trained on. The first that varies counts. */
 export const LIKELY_SET_NAMES = names(`
   ood_set ood_dataset set_name eval_name test_name val_data eval_data test_data downstream_dataset dataset dataset_name benchmark
-  benchmark_id task task_name domain env environment distribution eval loader dataloader data subset mode target trg tgt test
+  benchmark_id task task_name domain env environment distribution eval loader dataloader data subset mode target test
   perturbation scenario language lang source`);
 /** These name the set by a number, if one step has several. */
 export const NUMBERED_SET_NAMES = names('env environment test_env domain dataloader_idx shift severity');
