@@ -2,7 +2,6 @@
 
 import { flatten, isObject, type JsonObject } from '../../logs/json/parseJson';
 import { LIMITS } from '../../logs/problemList';
-import { sum } from '../../stats/vectors';
 import { meanAndSpread, scoresBySet } from './records';
 import * as words from '../lexicon/columns';
 import { AXIS, BY_CLASS, CURVE, HOLDER, stepNamed } from '../lexicon/json';
@@ -103,7 +102,7 @@ const MOST_SEEDS = 10;
 function coarse(list: number[]): number[] {
   const third = Math.floor(list.length / 3);
   return list.length > MOST_SEEDS
-    ? [0, 1, 2].map((at) => sum(list.slice(at * third, (at + 1) * third)))
+    ? [0, 1, 2].map((at) => list.slice(at * third, (at + 1) * third).reduce((sum, value) => sum + value))
     : list;
 }
 
