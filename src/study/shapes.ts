@@ -79,12 +79,13 @@ function fits(shape: Shape, other: Shape): boolean {
   if (shape.isTable && other.isTable && isAside(own.files[0]) !== isAside(theirs.files[0])) return false;
   if (areRows && isPrintedRow(first) !== isPrintedRow(other.first)) return false;
   if (isRow(rows.first) && !areRows && !areBaselines(rows, logs)) return false;
-  // Means with their spreads sum up the runs that may stand beside them.
-  if (areRows && holdSpreads(own.series.keys) !== holdSpreads(theirs.series.keys)) return false;
+  // A table of means with their spreads sums up the runs that may stand beside it.
+  const hasTable = areRows && (shape.isTable || other.isTable);
+  if (hasTable && holdSpreads(own.series.keys) !== holdSpreads(theirs.series.keys)) return false;
 
   const shared = [...scored].filter((each) => other.scored.has(each)).length;
   if (setColumns(shape) && setColumns(shape) === setColumns(other)) return 2 * shared > scored.size;
-  if (areRows && (shape.isTable || other.isTable))
+  if (hasTable)
     return (
       testedKeys(first.comparison).every(({ key }) => other.keys.has(key)) &&
       2 * scored.size > other.scored.size

@@ -639,3 +639,13 @@ describe('what only looks like a known layout', () => {
     ).toContain('ours: cartoon=75.3 photo=85.1 sketch=66.2'),
   );
 });
+
+it('compares a model that has standard errors with one that has none', async () => {
+  const scores = (acc: number, more = {}) =>
+    json({ results: { piqa: { 'acc,none': acc, ...more } } }, null, 1);
+  const files = {
+    'base/results.json': scores(0.7, { 'acc_stderr,none': 0.01 }),
+    'tuned/results.json': scores(0.75),
+  };
+  expect(await shown(files)).toEqual(['base: piqa=0.7', 'tuned: piqa=0.75']);
+});
