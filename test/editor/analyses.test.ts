@@ -134,7 +134,9 @@ test('the findings on the page of measures are about the sweep that it shows', a
   await choose(panel, 'Experiment', 'recipes');
   await soon(reversals).toBeGreaterThan(0);
   await open('measures', 'Recommend a Model from a Sweep');
-  await soon(() => answerOf(panel)).toMatch(/^No measure .* would you keep .*adam.* 8 of 54 measures/);
+  await soon(() => answerOf(panel)).toMatch(
+    /^No measure .* the one to keep would be .*adam.* 8 of 54 measures/,
+  );
   await editor.screenshot('reversals');
   await choose(panel, 'Experiment', 'sweep');
   await soon(reversals).toBe(0);

@@ -60,7 +60,7 @@ const USES = {
     await expectView('claims', /the rest on blur/);
   },
   rankMeasures: () => expectView('measures', /160 runs of 32 configurations/),
-  recommendModel: () => expectView('measures', /would you keep /),
+  recommendModel: () => expectView('measures', /the one to keep would be /),
   showDomains: () => expectView('domains', /drop/i),
   showPredictions: () => expectView('predictions', /macro recall/i),
   async selectCheckpoint() {
