@@ -82,9 +82,8 @@ export function scoresAmong(keys: readonly string[]): Map<string, string> {
   const scores = keys.some(isScore) ? keys.filter(isScore) : keys;
   // Beside `accuracy`, `by_subject/anatomy/accuracy` is a part of the set and no metric.
   const wholes = scores.filter((key) => !(key.includes('/') && scores.includes(key.replace(/.*\//, ''))));
-  return new Map(
-    wholes.map((key) => [key, hasBothSplits(wholes) ? key : key.replace(words.TRAINERS_PREFIX, '')]),
-  );
+  const keepsSplit = hasBothSplits(wholes);
+  return new Map(wholes.map((key) => [key, keepsSplit ? key : key.replace(words.TRAINERS_PREFIX, '')]));
 }
 
 /** A table may add such columns as `top1_diff`. */

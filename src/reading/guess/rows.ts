@@ -58,14 +58,9 @@ function possibleSettings(table: SheetProfile, layout: Layout): number[] {
 
 /** A task's prompts are parts of it, unlike the settings under which every task is scored. */
 function dividesSets(table: SheetProfile, { sets }: Layout, at: number): boolean {
-  const cellsOf = (columns: readonly number[]): number =>
-    new Set(table.rows().map((row) => columns.map((column) => table.sheet.cell(row, column)).join('\0')))
-      .size;
-  return (
-    table.isText(at) &&
-    3 * cellsOf([...sets, at]) < cellsOf(sets) * cellsOf([at]) &&
-    cellsOf([at]) > cellsOf(sets)
-  );
+  if (!table.isText(at)) return false;
+  const [ofSets, own, both] = [sets, [at], [...sets, at]].map((columns) => table.combinations(columns));
+  return 3 * both < ofSets * own && own > ofSets;
 }
 
 /** A step that comes again is no resume if a setting, steady until now, has changed with it. */

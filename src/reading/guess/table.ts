@@ -87,9 +87,15 @@ export class SheetProfile {
     if (model === undefined) return false;
     // A row of totals names no model.
     const rows = this.rows().filter((row) => this.sheet.cell(row, model) !== undefined);
-    const count = (...columns: number[]): number =>
-      new Set(rows.map((row) => columns.map((column) => this.sheet.cell(row, column)).join('\0'))).size;
-    return 3 * count(model, at) > 2 * count(model) * count(at) && count(model, at) > count(model);
+    const [models, cells, pairs] = [[model], [at], [model, at]].map((columns) =>
+      this.combinations(columns, rows),
+    );
+    return 3 * pairs > 2 * models * cells && pairs > models;
+  }
+
+  /** How many different combinations of cells these columns have among the first rows. */
+  combinations(columns: readonly number[], rows = this.rows()): number {
+    return new Set(rows.map((row) => columns.map((column) => this.sheet.cell(row, column)).join('\0'))).size;
   }
 
   nameOf = (at: number): string => this.sheet.columns[at].name;

@@ -73,15 +73,11 @@ export function setInNames(all: readonly Scored[]): Decision | undefined {
       const partOf = (at: number, field: string): string => cuts.get(paths[at][level])?.get(field) ?? '';
       const sets = bucketsOf(files.keys(), (at) => partOf(at, 'set'));
       const models = bucketsOf(files.keys(), (at) => paths[at].with(level, partOf(at, 'model')).join('/'));
-      const areKnown = kindOfNames([...sets.keys()]) === 'set';
       const isGrid = models.size > 1 && !sets.has('') && 3 * files.length > sets.size * models.size;
-      // One model's runs leave no variance within a set to measure.
-      const explained =
-        areKnown && models.size === 1
-          ? 1
-          : isGrid
-            ? explainedBy([...sets.values()].map((some) => some.map((at) => files[at])))
-            : 0;
+      // One model's runs leave no variance within a set to measure, so known names stand in for it.
+      const explained = isGrid
+        ? explainedBy([...sets.values()].map((some) => some.map((at) => files[at])))
+        : Number(models.size === 1 && kindOfNames([...sets.keys()]) === 'set');
       if (!(explained > (best?.explained ?? LEAST_EXPLAINED))) continue;
       const parts = levels.map((own, at) =>
         at === level ? template : own.length > 1 ? modelIn(own) : own[0],
