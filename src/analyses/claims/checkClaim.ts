@@ -5,7 +5,7 @@ import { judgeClaim } from '../../stats/claimRule';
 import { factsOf } from '../../study/facts/runFacts';
 import { asFolder, folderOf } from '../../study/rules';
 import { copiedSets } from '../../study/scores/copies';
-import { checkpointTable, readingNotes } from '../../study/scores/scoreTable';
+import { readingNotes } from '../../study/scores/scoreTable';
 import { inDomainLabelOf, inDomainKeys, keysOf, labelsOf } from '../../study/setLabels';
 import type { SavedClaim, Study, KeyInfo } from '../../study/study';
 import { probability } from '../../text/numbers';
@@ -127,8 +127,7 @@ export function judge({ better, than, others }: Lineup, on: KeyInfo, task: Task)
 
 /** For each set, the key that stands for it and its copies: the claimed one, or else the shortest. */
 function originalsOf(infos: readonly KeyInfo[], table: RuleTable): string[] {
-  const [first] = table.runs;
-  const exact = copiedSets(first.checkpoints > table.rows ? checkpointTable(first) : table);
+  const exact = copiedSets(table);
   const originalOf = ({ key }: KeyInfo): string => {
     const original = exact.get(key) ?? key;
     return infos.find((info) => info.key === original)?.copyOf ?? original;

@@ -3,6 +3,7 @@ import { baselineKeyOf, testedSetsOf, trainingDomainOf, type TestedSet } from '.
 import type { BaselineKind } from '../../study/facts/origin';
 import { factsOf } from '../../study/facts/runFacts';
 import { signOf, type ScoreColumn } from '../../study/scores/columns';
+import { copiedSets } from '../../study/scores/copies';
 import { checkpointTable, keysOf, readingNotes } from '../../study/scores/scoreTable';
 import { UNNAMED_METRIC } from '../../study/setLabels';
 import type { Group, KeyInfo } from '../../study/study';
@@ -58,7 +59,8 @@ export function dropsOn(sets: readonly RowSet[]): number[] {
   return finite(sets.at(0)?.drops.map((_, seed) => mean(sets.map(({ drops }) => drops[seed]))) ?? []);
 }
 
-function whyNoDrop(set: TestedSet, own: readonly TestedSet[]): string | null {
+function whyNoDrop(set: TestedSet, own: readonly TestedSet[], original?: string): string | null {
+  if (original && !set.inDomain) return `It is an exact copy of ${original}.`;
   if (set.inDomain && own.length > 1) return 'It is one of several sets in the in-domain score.';
   const unlike = own.find(({ info }) => !areComparable(info, set.info));
   if (unlike) return `It is scored by ${set.info.metric}, and ${unlike.name} by ${unlike.info.metric}.`;
@@ -71,6 +73,7 @@ function setsOf(
   places: number[],
   trainedOn: string | null,
   unit: DomainRows['unit'],
+  copies: ReadonlyMap<string, string>,
 ): RowSet[] {
   const runs = places.map((place) => table.runs[place]);
   const valueIn = ({ values, fullScale }: ScoreColumn, row: number): number =>
@@ -92,7 +95,8 @@ function setsOf(
   return fullest.map((set) => {
     const scores = scoresOn(set);
     const drops = scores.map((score, seed) => signOf(set.info) * (atHome[seed] - score));
-    const reason = whyNoDrop(set, own) ?? (drops.some(Number.isFinite) ? null : unscored);
+    const reason =
+      whyNoDrop(set, own, copies.get(set.info.key)) ?? (drops.some(Number.isFinite) ? null : unscored);
     const ownBaseline = (kind: BaselineKind): number[] => {
       const key = baselineKeyOf(runs[0], set, kind);
       if (key) return places.map((place) => valueIn(table.column(key), place));
@@ -114,7 +118,7 @@ function setsOf(
 /** The scores of the results table. DomainBed's algorithms have other runs for each test domain, and so a row for each. */
 export function rowsOf(groups: readonly Group[], isDomainBed: boolean): DomainRows {
   const table = new RuleTable(groups.map((group) => ({ ...group, rule: isDomainBed ? 'best' : 'last' })));
-  const seeds = seedsOf(table);
+  const [seeds, copies] = [seedsOf(table), copiedSets(table)];
   const tested = [...new Set(table.runs.map(testedSetsOf))].flat();
   const rates = tested.filter(({ info }) => info.isRate);
   const scales = rates.map(({ info }) => table.column(info).fullScale);
@@ -126,7 +130,7 @@ export function rowsOf(groups: readonly Group[], isDomainBed: boolean): DomainRo
     const { baseline } = factsOf(runs[0]).origin;
     const trainedOn = baseline === 'zero-shot' ? null : trainingDomainOf(runs[0]);
     if (trainedOn === null && baseline !== 'zero-shot') return [];
-    const sets = setsOf(table, places, trainedOn, unit);
+    const sets = setsOf(table, places, trainedOn, unit, copies);
     const inDomain = mean(sets.flatMap((set) => (set.inDomain ? mean(finite(set.scores)) : [])));
     return { name, runs, trainedOn, baseline, isBroken, inDomain, sets };
   };

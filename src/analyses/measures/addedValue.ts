@@ -62,7 +62,8 @@ export function shiftsOf({
   measures,
 }: Models): Record<'alike' | 'shifts', Target[]> & { blind: Measure[] } {
   const usable = targets.filter(
-    ({ info, order, untiedPairs }) => info.higherIs && order.length >= FEWEST_MODELS && untiedPairs > 0,
+    ({ info, order, untiedPairs, isCopy }) =>
+      !isCopy && info.higherIs && order.length >= FEWEST_MODELS && untiedPairs > 0,
   );
   const hasScores = usable.some(({ info }) => info.kind === 'score' && !info.inDomain);
   const alike = ofKind(usable, hasScores ? 'score' : 'gap');

@@ -4,6 +4,7 @@ import { describeGap, isLoggedGap } from '../../study/sweepKeys';
 import { rankColumn, type Ranked } from '../../stats/measures/ranked';
 import { extent } from '../../stats/vectors';
 import { inUnitOf, signOf, type ScoreColumn } from '../../study/scores/columns';
+import { copiedSets } from '../../study/scores/copies';
 import type { ScoreTable } from '../../study/scores/scoreTable';
 import { inDomainLabelOf, labelsOf, UNNAMED_METRIC } from '../../study/setLabels';
 import type { KeyInfo } from '../../study/study';
@@ -24,6 +25,8 @@ export interface Target extends Ranked {
   };
   /** Its test set, for a reader. */
   setLabel: string;
+  /** Its set repeats another's scores exactly, so it is no second shift. */
+  isCopy?: boolean;
   /** The test sets whose labels it uses. */
   sets: string[];
   /** The logged scores that it is made of. A derived gap's second is the training score. */
@@ -126,9 +129,13 @@ export function targetsOf(
   const labels = labelsOf(shifts.map(({ info }) => info));
   const own = [table.inDomain ?? []].flat().filter(isScore);
   const [validation] = own.map((column) => scoreTarget(table, column, inDomainLabelOf(table.runs)));
+  const copies = copiedSets(table);
   const scores = [
     validation ?? [],
-    shifts.map((column, at) => scoreTarget(table, column, labels[at])),
+    shifts.map((column, at) => ({
+      ...scoreTarget(table, column, labels[at]),
+      isCopy: copies.has(column.info.key),
+    })),
   ].flat();
   if (asked.length === 0) {
     const gaps = scores.flatMap((score) => gapTarget(table, score));

@@ -30,8 +30,8 @@ export function tableJson(table: ResultsTable): object {
     at: rule,
     notes: notesOf(table),
     sets: sets.map((set) => {
-      const { name, key, role, metric, higherIsBetter } = set;
-      return { name, key, role, metric, higherIsBetter, resolution: resolutionOf(set) };
+      const { name, key, role, copyOf, metric, higherIsBetter } = set;
+      return { name, key, role, copyOf, metric, higherIsBetter, resolution: resolutionOf(set) };
     }),
     rows: rows.map((row) => {
       const cells = columns.map((column) => cellOf(column, row));

@@ -18,6 +18,8 @@ export interface Column {
   key: string;
   /** An unknown column is only shown as read. */
   role: 'in-domain' | 'ood' | 'unknown' | 'ood-mean' | 'ood-worst';
+  /** The key of the set whose scores it repeats exactly. A copy is shown, but is no second set. */
+  copyOf?: string;
   metric: string;
   /** Null where nothing shows it: the column then has no best model, and no cell is ahead or behind. */
   higherIsBetter: boolean | null;
@@ -88,7 +90,7 @@ export function largestFirst(a: Difference, b: Difference): number {
 }
 
 export function withRole(columns: readonly Column[], ...roles: Column['role'][]): Column[] {
-  return columns.filter(({ role }) => roles.includes(role));
+  return columns.filter(({ role, copyOf }) => roles.includes(role) && !copyOf);
 }
 
 /** The OOD sets, or with none the in-domain ones. */

@@ -2,6 +2,7 @@ import { summarise, sumOfVariances } from '../../stats/meanDifference';
 import { extent, mean, median, sum } from '../../stats/vectors';
 import { factsOf } from '../../study/facts/runFacts';
 import { signOf } from '../../study/scores/columns';
+import { copiedSets } from '../../study/scores/copies';
 import { keysOf, labelsOf } from '../../study/setLabels';
 import type { KeyInfo } from '../../study/study';
 import { pointsIn } from '../shared/axes';
@@ -54,12 +55,14 @@ export function scoresOf(table: RuleTable, isDomainBed: boolean): { rows: Row[];
   });
 
   const labels = labelsOf([...inDomain, ...others]);
+  const copies = copiedSets(table);
   const sets = logged.map(({ info, fullScale }, at) => {
     const isUnknown = info.role === 'ignored';
     return columnOf(samples[at], {
       name: labels[at],
       key: info.key,
       role: at < inDomain.length ? 'in-domain' : isUnknown ? 'unknown' : 'ood',
+      copyOf: copies.get(info.key),
       metric: info.metric,
       higherIsBetter: info.isUndirected || isUnknown ? null : signOf(info) > 0,
       toPoints: isUnknown ? null : pointsIn({ fullScale }),
@@ -74,7 +77,7 @@ export function scoresOf(table: RuleTable, isDomainBed: boolean): { rows: Row[];
   return { rows, columns };
 }
 
-type Heading = Pick<Column, 'name' | 'key' | 'role' | 'metric' | 'higherIsBetter' | 'toPoints'>;
+type Heading = Pick<Column, 'name' | 'key' | 'role' | 'copyOf' | 'metric' | 'higherIsBetter' | 'toPoints'>;
 
 function columnOf(samples: Column['samples'], heading: Heading): Column {
   const all = samples.filter((sample) => sample !== undefined);

@@ -2,6 +2,7 @@ import { bucketsOf } from '../../buckets';
 import { ALPHA } from '../../stats/distributions';
 import { extent, median } from '../../stats/vectors';
 import { isOfKey } from '../../study/examples';
+import { copiedSets } from '../../study/scores/copies';
 import { readingNotes } from '../../study/scores/scoreTable';
 import { finalStep } from '../../study/scores/scoredSeries';
 import { fixed, signed, significant } from '../../text/numbers';
@@ -136,6 +137,21 @@ function lengthNote({ rows, scores, rule }: ResultsTable): string | undefined {
   return `${long.name} trained to ${stepText(long.run, long.step)}, and ${short.name} to ${short.step}. Give a step as the checkpoint to compare them at one length.`;
 }
 
+/** Two scores are the fewest that could show a set to repeat another. */
+function copyNotes({ columns, scores }: ResultsTable): string[] {
+  const alike = copiedSets(scores, 2);
+  const repeating = columns.filter(({ key }) => alike.has(key));
+  return [...bucketsOf(repeating, ({ copyOf }) => copyOf !== undefined)].map(([isSure, some]) => {
+    const pairs = some.map(({ name, key }) => {
+      const original = columns.find((column) => column.key === alike.get(key));
+      return `${name} equals ${original?.name}`;
+    });
+    return isSure
+      ? `In every row, ${listOf(pairs)}. A copy is no second set, and is left out of the OOD mean.`
+      : `In every row, ${listOf(pairs)}. So few scores can be equal by chance, so each counts as a set. Leave out a copy with --ood.`;
+  });
+}
+
 /** What a reader must know beside the caption. */
 export function notesOf(table: ResultsTable): string[] {
   const { rows, columns, differences, scores, isDomainBed } = table;
@@ -173,6 +189,7 @@ export function notesOf(table: ResultsTable): string[] {
   return [
     ...(isDomainBed ? [] : ofSeeds),
     resized.length > 0 && `The models were scored on different numbers of examples of ${namesOf(resized)}.`,
+    ...copyNotes(table),
     resolutionNote(sets),
     ...unpaired,
     unlogged.length > 0 &&

@@ -72,16 +72,17 @@ function bestOn({ info: { key, set }, label }: TestSet): SelectionRule {
 }
 
 /** Each OOD set with its near-copies: every candidate's regret on them, and the picks that the other sets make. */
-const heldOutSetsOf = memo(({ rows, pooled, table }: Candidates) => {
+const heldOutSetsOf = memo(({ rows, ood, pooled, table }: Candidates) => {
   const copies = copiedSets(table);
-  const families = [...bucketsOf(pooled, ({ info }) => info.copyOf ?? copies.get(info.key) ?? info.key)];
+  const families = [...bucketsOf(pooled, ({ info }) => info.copyOf ?? info.key)];
   const inPoints = (column: ScoreColumn): Float64Array => affine(oriented(column, rows), toPercent(column));
   const scores = families.map(([, columns]) => columns.map(inPoints));
   const picks = families.length > 1 ? picksWithout(scores) : [];
   return families.map(([name, columns], family) => {
     const best = scores[family].map((each) => extent(each)[1]);
     const regretAt = (at: number): number => mean(scores[family].map((each, set) => best[set] - each[at]));
-    return { name, sets: columns.map(({ info }) => info.set), regretAt, without: picks.at(family) };
+    const sets = [...columns, ...ood.filter(({ info }) => copies.get(info.key) === name)];
+    return { name, sets: sets.map(({ info }) => info.set), regretAt, without: picks.at(family) };
   });
 });
 

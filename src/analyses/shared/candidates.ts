@@ -2,6 +2,7 @@ import { meanOrNull, varianceOfMean } from '../../stats/vectors';
 import { memo } from '../../memo';
 import { factsOf } from '../../study/facts/runFacts';
 import { bestRowOn, rowsWith, signOf, type ScoreColumn } from '../../study/scores/columns';
+import { copiedSets } from '../../study/scores/copies';
 import { checkpointTable, checkpointTables, type CheckpointTable } from '../../study/scores/scoreTable';
 import { inDomainLabelOf, keysOf, labelsOf } from '../../study/setLabels';
 import { testedIn, type KeyInfo, type StudyRun } from '../../study/study';
@@ -17,7 +18,7 @@ export interface Candidates {
   inDomain: ScoreColumn | null;
   /** The sets that were scored often enough to choose by. */
   ood: ScoreColumn[];
-  /** Those that one mean can hold: the rates, or else all if they are of one direction. */
+  /** Those that one mean can hold: the rates, or else all if they are of one direction, and no copy. */
   pooled: ScoreColumn[];
 }
 
@@ -48,9 +49,11 @@ export const candidatesOf = memo((run: StudyRun): Candidates | null => {
   if (rows.length === 0) return null;
 
   const ood = [...table.sets.values()].filter((column) => usable.has(column));
-  const rates = ood.filter(({ fullScale }) => fullScale);
-  const areAlike = new Set(ood.map(({ info }) => info.direction)).size === 1;
-  return { run, table, rows, inDomain, ood, pooled: rates.length > 0 || !areAlike ? rates : ood };
+  const copies = copiedSets(table);
+  const distinct = ood.filter(({ info }) => !copies.has(info.key));
+  const rates = distinct.filter(({ fullScale }) => fullScale);
+  const areAlike = new Set(distinct.map(({ info }) => info.direction)).size === 1;
+  return { run, table, rows, inDomain, ood, pooled: rates.length > 0 || !areAlike ? rates : distinct };
 });
 
 /** A test set in some runs, with all of them in one unit. */

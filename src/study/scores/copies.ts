@@ -2,7 +2,7 @@ import { bucketsOf } from '../../buckets';
 import { isRow } from '../facts/steps';
 import { testedIn, type StudyRun } from '../study';
 import { fingerprint, runScores, scoredSeries } from './scoredSeries';
-import { finalValue, type ScoreTable } from './scoreTable';
+import { checkpointTable, finalValue, type ScoreTable } from './scoreTable';
 
 /** Fewer distinct scores than this can be equal by chance. */
 const FEWEST_DISTINCT = 8;
@@ -11,23 +11,34 @@ const FEWEST_DISTINCT = 8;
 function copiesAmong<Item>(
   items: readonly Item[],
   valuesOf: (item: Item) => ArrayLike<number>[],
-  printOf: (item: Item) => number = (item) => fingerprint(valuesOf(item)),
+  printOf: (item: Item) => number,
+  fewest = FEWEST_DISTINCT,
 ): Map<Item, Item> {
   const copies = new Map<Item, Item>();
   for (const alike of bucketsOf(items, printOf).values()) {
     if (alike.length === 1) continue;
     const flat = (item: Item): number[] => valuesOf(item).flatMap((values) => Array.from(values));
-    if (new Set(flat(alike[0])).size < FEWEST_DISTINCT) continue;
+    if (new Set(flat(alike[0])).size < fewest) continue;
     for (const [original, ...rest] of bucketsOf(alike, (item) => flat(item).join()).values())
       for (const copy of rest) copies.set(copy, original);
   }
   return copies;
 }
 
-/** The OOD keys whose column repeats the in-domain one or another set's, each with the key that it repeats. */
-export function copiedSets({ inDomain, sets }: ScoreTable): ReadonlyMap<string, string> {
+/**
+ * The OOD keys whose column repeats the in-domain one or another set's, each with the key that it repeats. Where the
+ * rows are too few to show that, the first run's checkpoints must repeat too.
+ */
+export function copiedSets(table: ScoreTable, fewest = FEWEST_DISTINCT): ReadonlyMap<string, string> {
+  const { inDomain, sets, rows, runs } = table;
   const byKey = [...sets.values()].sort((a, b) => (a.info.key < b.info.key ? -1 : 1));
-  const copies = copiesAmong([...(inDomain ? [inDomain] : []), ...byKey], ({ values }) => [values]);
+  const trained = rows < FEWEST_DISTINCT && runs.find(({ checkpoints }) => checkpoints > 1);
+  const copies = copiesAmong(
+    [...(inDomain ? [inDomain] : []), ...byKey],
+    ({ values, info }) => (trained ? [values, checkpointTable(trained).column(info).values] : [values]),
+    ({ values }) => fingerprint([values]),
+    fewest,
+  );
   return new Map([...copies].map(([copy, original]) => [copy.info.key, original.info.key]));
 }
 
