@@ -7,6 +7,7 @@ declare module 'jstat' {
     };
     studentt: { inv(p: number, df: number): number };
     chisquare: { cdf(x: number, df: number): number };
+    combinationln(n: number, k: number): number;
     ibeta(x: number, a: number, b: number): number;
   };
   export default jStat;

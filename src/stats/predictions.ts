@@ -1,3 +1,4 @@
+import jStat from 'jstat';
 import { ALPHA, normalQuantile } from './distributions';
 import { clamp, mean, sum } from './vectors';
 
@@ -79,6 +80,30 @@ export function classScores({ labels, predicted, counts }: ConfusionCells, class
   };
 }
 
+/**
+ * Each label's usual prediction, if those are the labels in another order and would make the model mostly right, by a
+ * sign test at three standard errors. A hard set scatters the predictions or sends them to one class, but seldom swaps.
+ */
+export function otherOrder({
+  labels,
+  predicted,
+  counts,
+}: ConfusionCells): { swaps: number[][]; accuracy: number } | null {
+  const usual = new Map<number, number>();
+  const cells = Array.from(counts, (_, cell) => cell);
+  for (const cell of cells)
+    if (counts[cell] > (counts[usual.get(labels[cell]) ?? -1] ?? 0)) usual.set(labels[cell], cell);
+  const chosen = [...usual.values()];
+  const targets = new Set(chosen.map((cell) => predicted[cell]));
+  if (![...usual.keys()].every((label) => targets.has(label))) return null;
+  const total = (some: number[]): number => sum(some.map((cell) => counts[cell]));
+  const moved = chosen.filter((cell) => labels[cell] !== predicted[cell]);
+  const lost = cells.filter((cell) => labels[cell] === predicted[cell] && usual.get(labels[cell]) !== cell);
+  const [wins, losses, accuracy] = [total(moved), total(lost), total(chosen) / total(cells)];
+  if (accuracy < 2 / 3 || wins - losses <= 3 * Math.sqrt(wins + losses)) return null;
+  return { swaps: moved.map((cell) => [labels[cell], predicted[cell]]), accuracy };
+}
+
 /** Examples whose confidence falls in one range: how many, how many were right, and their confidences' sum. */
 interface ConfidenceBin {
   examples: number;
@@ -89,6 +114,19 @@ interface ConfidenceBin {
 /** The expected calibration error (Guo et al. 2017). */
 export function calibrationError(bins: readonly ConfidenceBin[]): number {
   const gaps = bins.map(({ correct, confidence }) => Math.abs(correct - confidence));
+  return sum(gaps) / sum(bins.map(({ examples }) => examples));
+}
+
+/**
+ * The calibration error to expect of a perfectly calibrated model with these confidences, since a bin's accuracy is a
+ * sample. Each bin adds the mean absolute deviation of a binomial count, by de Moivre's formula.
+ */
+export function calibrationFloor(bins: readonly ConfidenceBin[]): number {
+  const gaps = bins.map(({ examples: n, confidence }) => {
+    const [p, k] = [confidence / n, Math.floor(confidence) + 1];
+    if (k > n) return 0;
+    return 2 * k * Math.exp(jStat.combinationln(n, k) + k * Math.log(p) + (n - k + 1) * Math.log1p(-p));
+  });
   return sum(gaps) / sum(bins.map(({ examples }) => examples));
 }
 

@@ -1,6 +1,12 @@
 import { bucketsOf } from '../../buckets';
 import { memo } from '../../memo';
-import { calibrationError, classScores, thresholdedConfidence } from '../../stats/predictions';
+import {
+  calibrationError,
+  calibrationFloor,
+  classScores,
+  otherOrder,
+  thresholdedConfidence,
+} from '../../stats/predictions';
 import { extent, mean, sum } from '../../stats/vectors';
 import { atStep, BLANK, isOfKey, type ClassTally, type ExampleSet } from '../../study/examples';
 import { testedIn, type KeyInfo, type StudyRun } from '../../study/study';
@@ -29,6 +35,7 @@ export interface SetPredictions {
   imbalanceFlatters: boolean;
   meanConfidence: number | null;
   calibrationError: number | null;
+  calibrationFloor: number | null;
   atc: number | null;
   /** A sentence, if the labels and the predictions use different classes. */
   mismatch: string | null;
@@ -70,7 +77,8 @@ function scoreSet(run: StudyRun, { set, step, file }: ExampleSet, tally: ClassTa
   const unscored = {
     ...{ set, role, step, file, tally, examples, labelled: 0, blanks: 0, accuracy: null, accuracyCi: null },
     ...{ macroRecall: null, balancedAccuracy: null, majority: null, imbalanceFlatters: false },
-    ...{ meanConfidence: confidence?.mean ?? null, calibrationError: null, atc: null, mismatch: null },
+    ...{ meanConfidence: confidence?.mean ?? null, calibrationError: null, calibrationFloor: null },
+    ...{ atc: null, mismatch: null },
   };
   if (confusion.counts.length === 0) return { ...unscored, classes: [], reason: 'The set has no labels.' };
 
@@ -94,12 +102,13 @@ function scoreSet(run: StudyRun, { set, step, file }: ExampleSet, tally: ClassTa
     majority: extent(classes.map(({ support }) => support))[1] / labelled,
     imbalanceFlatters: accuracy - balancedAccuracy >= FLATTERING_GAP && accuracy > balancedCi[1],
     calibrationError: confidence?.bins.length ? calibrationError(confidence.bins) : null,
+    calibrationFloor: confidence?.bins.length ? calibrationFloor(confidence.bins) : null,
   };
 }
 
 /** Says so when a set's labels are not the classes that the model knows. `inDomain` holds those, where known. */
 function mismatchOf(
-  { set, classes, labelled, blanks }: SetPredictions,
+  { set, classes, labelled, blanks, accuracy, tally }: SetPredictions,
   inDomain?: SetPredictions,
 ): string | null {
   if (labelled === blanks) return null;
@@ -109,6 +118,11 @@ function mismatchOf(
   if (shareNoClass(classes))
     return `On ${set}, the labels (${names(unpredicted)}) and the predictions (${names(unlabelled)}) share no class, so no score is given.`;
 
+  const order = otherOrder(tally.confusion);
+  if (order) {
+    const swaps = order.swaps.map((pair) => pair.map((at) => quoted(tally.classes[at])).join(' as '));
+    return `On ${set}, the classes seem to be in another order: the model mostly predicts ${listOf(swaps.sort())}. Matched so, it would get ${percent(order.accuracy)} right, not ${percent(accuracy)}.`;
+  }
   const known = new Set(inDomain?.classes.map(({ name }) => name));
   const foreign = unpredicted.filter(({ name }) => !known.has(name));
   const share = sum(foreign.map(({ support }) => support)) / labelled;

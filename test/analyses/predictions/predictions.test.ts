@@ -44,6 +44,83 @@ describe('against scikit-learn 1.9.1', () => {
   });
 });
 
+test('gives the calibration error that a calibrated model would show by chance', async () => {
+  const rows = (n, confidence) => `a,a,${confidence}\n`.repeat(n);
+  const file = `label,pred,conf\n${rows(7, 0.55)}${rows(20, 0.75)}${rows(3000, 0.9)}${rows(5, 1)}`;
+  const [set] = (await analyse({ 'predictions.csv': file })).runs[0].sets;
+  // SciPy: the sum of binom(n, p).pmf(k) * abs(k - n * p), over k and the bins, / 3032
+  expect(set.calibrationFloor).toBeCloseTo(0.005169866397600056, 9);
+});
+
+describe('classes in another order', () => {
+  const findingsOn = async (predictions) => {
+    const labels = [0, 1, 2].map((label) => String(label).repeat(20)).join('');
+    const rows = predictions.map((counts) => counts.map((n, at) => String(at).repeat(n)).join(''));
+    return (await analyse({ 'predictions_mnli.csv': csv(labels, rows.join('')) })).findings;
+  };
+
+  test('are named, with the accuracy that the right order would give', async () => {
+    // By hand: (16 + 15 + 17) / 60, and (2 + 15 + 1) / 60
+    expect(
+      await findingsOn([
+        [2, 2, 16],
+        [3, 15, 2],
+        [17, 2, 1],
+      ]),
+    ).toMatchObject([
+      {
+        code: 'label-mismatch',
+        message: expect.stringContaining(
+          '"0" as "2" and "2" as "0". Matched so, it would get 80% right, not 30%',
+        ),
+      },
+    ]);
+  });
+
+  test.each([
+    [
+      'is right',
+      [
+        [16, 2, 2],
+        [3, 15, 2],
+        [1, 2, 17],
+      ],
+    ],
+    [
+      'guesses',
+      [
+        [6, 6, 8],
+        [6, 8, 6],
+        [8, 6, 6],
+      ],
+    ],
+    [
+      'always names one class',
+      [
+        [0, 0, 20],
+        [0, 0, 20],
+        [0, 0, 20],
+      ],
+    ],
+    [
+      'confuses two classes',
+      [
+        [9, 11, 0],
+        [11, 9, 0],
+        [0, 0, 20],
+      ],
+    ],
+  ])('are not seen in a model that %s', async (_, predictions) => {
+    expect(await findingsOn(predictions)).toEqual([]);
+  });
+});
+
+test('says where two classes may have become one, in a file that is not UTF-8', async () => {
+  const file = Buffer.from(csv('aaé', 'abè'), 'latin1');
+  const { stderr } = await cli('predictions', folderWith({ 'predictions.csv': file }));
+  expect(stderr).toMatch(/predictions.csv.*Line 4 is not UTF-8/);
+});
+
 describe('ATC', () => {
   const source = (confidences) =>
     `label,pred,conf\n${confidences.map((value, at) => `${at === 0 ? 'b' : 'a'},a,${value}\n`).join('')}`;
