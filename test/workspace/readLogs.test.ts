@@ -152,12 +152,51 @@ describe('discovery', () => {
   it.each([
     ['is a resume once it gets further', range(115, 245, 10), range(10, 110, 10), /as a resumed run does/],
     ['is kept, with a warning, until then', range(115, 175, 10), range(10, 200, 10), /repeats no step/],
+    [
+      'gets a warning if it goes further at another interval',
+      range(115, 275, 20),
+      range(10, 200, 10),
+      /"val_acc" goes back from step 200 to 115/,
+    ],
+    ['is a closer look at a shorter interval', range(111, 119, 2), range(10, 200, 10), /^$/],
     ['is a second writer if it begins at the start', range(15, 245, 10), range(10, 200, 10), /^$/],
   ])('a stretch between earlier steps %s', async (_, later, kept, message) => {
     const text = csv(range(10, 200, 10)) + csv(later, 0.25).replace(/^.*\n/, '');
     const snapshot = await readLogs([folderWith({ 'a/metrics.csv': text })]);
     expect(valuesIn(snapshot)).toEqual({ a: { val_acc: { ...scores(kept), ...scores(later, 0.25) } } });
     expect(snapshot.problems.map((problem) => problem.message).join()).toMatch(message);
+  });
+
+  it('drops nothing where the earlier steps go on after such a stretch', async () => {
+    const [before, between, after] = [range(10, 200, 10), range(115, 245, 10), range(210, 240, 10)];
+    const text = csv(before) + [csv(between, 0.25), csv(after)].join('').replace(/^step.*\n/gm, '');
+    const snapshot = await readLogs([folderWith({ 'a/metrics.csv': text })]);
+    expect(valuesIn(snapshot).a.val_acc).toEqual({
+      ...scores([...before, ...after]),
+      ...scores(between, 0.25),
+    });
+    expect(snapshot.problems).toMatchObject([{ message: expect.stringContaining('repeats no step') }]);
+  });
+
+  it.each([
+    ['results.csv', 'model,val_acc\nvit,0.5\ncafé,0.6\n', 3],
+    ['results.csv', 'model,val_acc\nvit,0.5\ncafé,0.6', 3],
+    ['metrics.jsonl', '{"step": 1, "val_acc": 0.5}\n{"step": 2, "café_acc": 0.5}\n', 2],
+    ['results.json', '{"val_acc": 0.5,\n"café_acc": 0.5}', 2],
+    ['train.log', 'step 1 val_acc 0.5\nEvaluating on café\nacc: 0.25\n', 2],
+    ['confusion_val.csv', ',café,tea\ncafé,3,1\ntea,2,4\n', 1],
+    ['hparams.yaml', 'lr: 1\ndata: café\n', 2],
+  ])('says on which line of %s bytes are not UTF-8', async (name, text, line) => {
+    const problemsIn = async (content) => {
+      const { problems } = await readLogs([
+        folderWith({ 'a/history.csv': csv([1]), [`a/${name}`]: content }),
+      ]);
+      return problems.filter(({ message }) => message.includes('not UTF-8'));
+    };
+    expect(await problemsIn(Buffer.from(text, 'latin1'))).toMatchObject([
+      { file: expect.stringContaining(name), line },
+    ]);
+    expect(await problemsIn(text.replaceAll('é', '\ufffd'))).toEqual([]);
   });
 
   it('does not take a sweep whose first runs have logged nothing for a data set', async () => {

@@ -77,20 +77,17 @@ function rewindOf(column: MergedSeries, later: Series, repeated: number): Rewind
 }
 
 /**
- * Whether the later steps fall between the earlier ones at the same pace, from partway through. A resume does that
- * where its checkpoint was saved between evaluations. Two writers that take turns both begin at the start.
+ * The intervals of both, if evenly spaced later steps fall between evenly spaced earlier ones, from partway through. A
+ * resume does that where its checkpoint was saved between evaluations. Writers that take turns both begin at the start.
  */
-function interleaves({ steps }: MergedSeries, later: Series): boolean {
+function interleaving({ steps }: MergedSeries, later: Series): [earlier: number, later: number] | undefined {
   const at = firstFrom(steps, later.steps[0]);
-  const pace = later.steps[1] - later.steps[0];
-  const keepsPace = (some: ArrayLike<number>, from: number): boolean =>
-    [1, 2, 3].every((next) => some[from + next] - some[from] === next * pace);
-  return (
-    at > 1 &&
-    steps[at] > later.steps[0] &&
-    keepsPace(later.steps, 0) &&
-    keepsPace(steps, Math.min(at, steps.length - 2) - 2)
-  );
+  const paceOf = (some: ArrayLike<number>, from: number): number => {
+    const pace = some[from + 1] - some[from];
+    return [2, 3].every((next) => some[from + next] - some[from] === next * pace) ? pace : 0;
+  };
+  const [before, after] = [paceOf(steps, Math.min(at, steps.length - 2) - 2), paceOf(later.steps, 0)];
+  return at > 1 && steps[at] > later.steps[0] && before && after ? [before, after] : undefined;
 }
 
 function governs(rewind: Rewind, column: MergedSeries): boolean {
@@ -109,6 +106,8 @@ class Merger {
   private doubt: Note | undefined;
   private revised: { attempt: number; revision: Revision } | undefined;
   private endOfTraining: number | undefined;
+
+  constructor(private readonly attempts: readonly Attempt[]) {}
 
   get notes(): Note[] {
     const { loss, doubt, revised } = this;
@@ -175,18 +174,24 @@ class Merger {
       if (overlap.repeated > 0) {
         differs ||= overlap.differing.length > 0 && !isBookkeeping(key);
         rewind = rewindOf(column, series, overlap.repeated);
-      } else if (interleaves(column, series) && !isBookkeeping(key)) {
-        // Until it gets further, it may as well be a closer look at checkpoints that were skipped.
-        if (series.steps[series.steps.length - 2] > column.end)
-          [differs, rewind] = [true, rewindOf(column, series, Infinity)];
-        else {
-          const message = `The log goes back to step ${series.steps[0]} but repeats no step, so all its values are kept. If it was resumed there, two attempts are mixed.`;
-          this.doubt ??= { attempt, message, cause: 'possible resume' };
-        }
-      }
+      } else if (this.resumesBetween(key, column, series, attempt))
+        [differs, rewind] = [true, rewindOf(column, series, Infinity)];
       if (rewind) rewinds.set(Object.values(rewind).join(), rewind);
     }
     return differs ? [...rewinds.values()] : [];
+  }
+
+  /** Steps that repeat none may as well be a closer look at skipped checkpoints, unless they take the others' place. */
+  private resumesBetween(key: string, column: MergedSeries, later: Series, attempt: number): boolean {
+    const [before, after] = interleaving(column, later) ?? [];
+    if (!before || isBookkeeping(key)) return false;
+    const getsFurther = later.steps[later.steps.length - 2] > column.end;
+    const goesOn = ({ series }: Attempt): boolean =>
+      valueAt(unpackSeries(series).get(key), column.end + before) !== undefined;
+    if (getsFurther && before === after && !this.attempts.slice(attempt + 1).some(goesOn)) return true;
+    const message = `${quoted(key)} goes back from step ${column.end} to ${later.steps[0]} but repeats no step, so all its values are kept. If the run was resumed there, two attempts are mixed.`;
+    if (getsFurther || before === after) this.doubt ??= { attempt, message, cause: 'possible resume' };
+    return false;
   }
 
   private abandon(
@@ -231,7 +236,7 @@ class Merger {
  */
 export function mergeAttempts(attempts: readonly Attempt[]): { series: SeriesTable; notes: Note[] } {
   if (attempts.length === 1) return { series: attempts[0].series, notes: [] };
-  const merger = new Merger();
+  const merger = new Merger(attempts);
   attempts.forEach((attempt, position) => merger.add(attempt, position));
   return {
     series: packSeries(new Map([...merger.columns].filter(([, { steps }]) => steps.length > 0))),

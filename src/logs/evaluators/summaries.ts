@@ -3,7 +3,7 @@
 import { refusal, type Found, type RewrittenFormat } from '../format';
 import { jsonFormat, NO_SCORES_YET } from '../json/document';
 import { flatten, objectOf, objectsIn } from '../json/parseJson';
-import { decodeText, headText } from '../lines/encoding';
+import { decodeText, headText, lostCharacters } from '../lines/encoding';
 import { INCOMPLETE } from '../lines/lineReader';
 import { fileName, fileStem, folderName } from '../paths';
 import { contentOf, ProblemList } from '../problemList';
@@ -62,7 +62,8 @@ function csvFormat(
     mayHold: (path) => path.endsWith('.csv') && name.test(fileName(path)),
     recognises: (file) => name.test(fileName(file.path)) && headText(file).startsWith(beginning),
     parse({ path }, bytes) {
-      const lines = decodeText(bytes).split(/\r*\n|\r/);
+      const text = decodeText(bytes);
+      const lines = text.split(/\r*\n|\r/);
       const [header, ...rows] = lines.map((line) => splitCells(line, ',') ?? []);
       const losses = new ProblemList();
       const whole = rows.filter((cells, at) => {
@@ -71,7 +72,8 @@ function csvFormat(
         if (!isWhole && cells.join('') !== '') losses.add(at + 2, INCOMPLETE);
         return isWhole;
       });
-      const content = contentOf(format, [{ problems: losses.list() }, ...read(header, whole, path)]);
+      const problems = [...lostCharacters(text, bytes), ...losses.list()];
+      const content = contentOf(format, [{ problems }, ...read(header, whole, path)]);
       return content.parts.length > 0 ? content : refusal(format, NO_SCORES_YET);
     },
   };

@@ -2,7 +2,7 @@ import type { Source } from '../../reading/reading';
 import { readSheet } from '../../reading/sheetReader';
 import { refusal, type FormatTraits, type LogContent, type LogFile, type RewrittenFormat } from '../format';
 import { LIMITS, refusedFor, countedIn, ProblemList } from '../problemList';
-import { decodeText, filledLength, headText } from '../lines/encoding';
+import { decodeText, filledLength, headText, lostCharacters } from '../lines/encoding';
 import { Sheet, type Dialect } from '../sheet/sheet';
 import { isObject, parseJson, type ParsedJson } from './parseJson';
 import { putRecord } from '../../reading/guess/records';
@@ -28,7 +28,12 @@ export function readDocument(
   // Spares the slow, lenient parser a large file that is still being written.
   const isClosed = /[}\]]|\/\//.test(text.slice(text.lastIndexOf('\n') + 1).slice(-200));
   const { value, error, line }: ParsedJson = isClosed ? parseJson(text) : { error: 'is cut short' };
-  if (!error) return read(value);
+  if (!error) {
+    const content = read(value);
+    return content.skipped
+      ? content
+      : { ...content, problems: [...lostCharacters(text, bytes), ...content.problems] };
+  }
   if (error === 'is cut short') return refusal(format, `The file ${error}. It may still be being written.`);
   return refusal(format, `The file ${error}${line ? ` at line ${line}` : ''}, so it was not read.`, line);
 }

@@ -48,9 +48,15 @@ export const DOUBTFUL_ENDING = 'doubtful ending';
 export function describeEnding(verdict: 'doubtful' | 'cut', text: string, line: number): LogProblem {
   const value = `its last value, ${quoted(text.trim())},`;
   if (verdict === 'doubtful')
-    return { ...problemAt(line, `has no line end, so ${value} may be cut short`), cause: DOUBTFUL_ENDING };
+    return {
+      ...problemAt(line, `has no line end, so ${value} may be cut short. If it is whole, end the line`),
+      cause: DOUBTFUL_ENDING,
+    };
   return {
-    ...problemAt(line, `has no line end and ${value} is cut short, so that value was left out`),
+    ...problemAt(
+      line,
+      `has no line end and ${value} looks cut short, so that value was left out. If it is whole, end the line`,
+    ),
     leftOut: 1,
   };
 }

@@ -6,6 +6,7 @@ import { refusal, skipped, type LogContent, type LogProblem, type LogReader } fr
 import { pastLimit, problemAt, type ProblemList } from '../problemList';
 import { tidyText } from '../sheet/cells';
 import type { Dialect, Sheet } from '../sheet/sheet';
+import { NOT_UTF8 } from './encoding';
 import { LineSplitter } from './lineSplitter';
 
 /** The syntax of one kind of text log: it puts the records of lines into a sheet. */
@@ -75,7 +76,9 @@ export class LineReader implements LogReader {
     const mark = sheet.mark();
     const text = tail && !this.done ? this.splitter.decodeTail(tail) : '';
     const doubt = tail && !this.done ? syntax.takeTail(text, this.splitter.nextLine) : undefined;
-    const problems = syntax.problems.list().concat(doubt ?? [], this.refusal ?? []);
+    const lost =
+      sheet.rowCount > mark.rows && this.losesText(text) ? problemAt(this.splitter.nextLine, NOT_UTF8) : [];
+    const problems = syntax.problems.list().concat(lost, doubt ?? [], this.refusal ?? []);
     const content =
       sheet.rowCount > 0
         ? readSheet(sheet, this.source, syntax.dialect(text), this.judged === sheet)
@@ -105,8 +108,7 @@ export class LineReader implements LogReader {
     const mark = before.mark();
     syntax.take(text, line);
     const { sheet } = syntax;
-    if (text.includes('\ufffd') && tidyText(text).includes('\ufffd') && /\.[ct]sv$/i.test(this.source.path))
-      syntax.problems.add(line, 'is not UTF-8, so some of its characters are lost. Save the file as UTF-8');
+    if (this.losesText(text)) syntax.problems.add(line, NOT_UTF8);
     const { passedLimit: limit } = sheet;
     if (limit) {
       sheet.rollBack(sheet === before ? mark : { rows: 0, columns: 0 });
@@ -118,6 +120,10 @@ export class LineReader implements LogReader {
       else if (line - this.comments >= syntax.patience) this.whySkipped = { skipped: syntax.whyNoRecords() };
     } else if (sheet.rowCount >= this.judgedAt && this.judged !== sheet) this.judge(sheet);
     else if (sheet.rowCount === EARLY_JUDGEMENT.rows && mark.rows < sheet.rowCount) this.judgeEarly(sheet);
+  }
+
+  private losesText(line: string): boolean {
+    return this.splitter.isLossy && tidyText(line).includes('\ufffd');
   }
 
   private judgeEarly(sheet: Sheet): void {

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import type { ByteSource } from '../format';
 import { LIMITS, pastLimit, type ProblemList } from '../problemList';
-import { asBuffer, filledLength } from './encoding';
+import { asBuffer, filledLength, losesBytes } from './encoding';
 
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
@@ -18,6 +18,8 @@ export class LineSplitter {
   nextLine = 1;
   /** Whether that line is past the limit, which ends the reading. */
   overlong = false;
+  /** Whether the line that was last decoded has bytes that are no text. */
+  isLossy = false;
   /** Known once the first bytes have come. */
   private encoding?: string;
   private afterReturn = false;
@@ -79,8 +81,11 @@ export class LineSplitter {
   private decode(bytes: Buffer, start: number, end: number): string {
     const { encoding = 'utf-8' } = this;
     // A TextDecoder, which also drops the byte order mark, costs several times as much for each line.
-    if (encoding !== 'utf-8' || bytes[start] === 0xef)
-      return new TextDecoder(encoding).decode(bytes.subarray(start, end));
-    return this.shorten?.(bytes.subarray(start, end)) ?? bytes.toString('utf8', start, end);
+    const text =
+      encoding !== 'utf-8' || bytes[start] === 0xef
+        ? new TextDecoder(encoding).decode(bytes.subarray(start, end))
+        : (this.shorten?.(bytes.subarray(start, end)) ?? bytes.toString('utf8', start, end));
+    this.isLossy = text.includes('\ufffd') && losesBytes(text, bytes.subarray(start, end), encoding);
+    return text;
   }
 }

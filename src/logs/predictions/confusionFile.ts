@@ -2,7 +2,7 @@ import { count, quoted } from '../../text/phrases';
 import { contentOfExamples } from '../examples';
 import { unreadable, type LogContent, type RewrittenFormat } from '../format';
 import { jsonIn, objectOf } from '../json/parseJson';
-import { decodeText, headText } from '../lines/encoding';
+import { decodeText, headText, lostCharacters } from '../lines/encoding';
 import { splitCells, splitUnknown } from '../table/splitCells';
 import { className, columnsOf } from './columns';
 import { announcesPredictions, placeOf } from '../../reading/guess/predictionFiles';
@@ -95,7 +95,8 @@ async function parse(path: string, bytes: Uint8Array): Promise<LogContent> {
     const name = className(cell.replace(SIDE, ''));
     return positions.get(name) ?? positions.set(name, positions.size).size - 1;
   };
-  const rows = cellsOf(decodeText(bytes)).map(([label, predicted, n]) => ({
+  const text = decodeText(bytes);
+  const rows = cellsOf(text).map(([label, predicted, n]) => ({
     label: classOf(label),
     predicted: classOf(predicted),
     count: +n,
@@ -103,7 +104,8 @@ async function parse(path: string, bytes: Uint8Array): Promise<LogContent> {
   if (positions.size > MOST_CLASSES) throw new Error('it has too many classes');
   const examples = rows.reduce((total, row) => total + row.count, 0);
   const tally = { examples, classes: [...positions.keys()], confusion: confusionOf(rows) };
-  return contentOfExamples(FORMAT, { folder }, [{ set, step, holdsClasses: true, tally }]);
+  const content = contentOfExamples(FORMAT, { folder }, [{ set, step, holdsClasses: true, tally }]);
+  return { ...content, problems: lostCharacters(text, bytes) };
 }
 
 const namesMatrix = (path: string): boolean =>

@@ -6,7 +6,7 @@ import type { ByteSource, LogContent, LogFile, PackedFormat } from '../format';
 import { parseRecord } from '../json/parseJson';
 import { LIMITS, refusedFor, ProblemList } from '../problemList';
 import { judgeEnding, VALUES_COMPARED } from '../lines/cutShort';
-import { headText } from '../lines/encoding';
+import { headText, NOT_UTF8 } from '../lines/encoding';
 import { LineSplitter } from '../lines/lineSplitter';
 import { numberIn, tidyText } from '../sheet/cells';
 import { DECORATION, NOTE, splitCells, splitUnknown } from '../table/splitCells';
@@ -114,13 +114,15 @@ async function readPredictions({ path, shown }: LogFile, source: ByteSource): Pr
   const slots = new Map<string, Slot>();
   let [start, total] = [0, 0];
   const isPastLimit = (): boolean => slots.size > LIMITS.predictedSets || total > LIMITS.predictions;
-  await new LineSplitter().stream(source, faults, (text, line, isOpen = false) => {
+  const lines = new LineSplitter();
+  await lines.stream(source, faults, (text, line, isOpen = false) => {
     if (rows.open.length === 0) start = line;
     const get = rows.take(text, isOpen);
     if (typeof get !== 'function') return get === undefined || faults.leaveOut(start, get);
     const { columns } = rows;
     const prediction = columns && predictionOf(get, columns);
     if (!columns || !prediction) return faults.leaveOut(start, 'has no prediction');
+    if (lines.isLossy) faults.add(line, NOT_UTF8);
     const stepText = className(get(columns.step));
     const step = stepText === '' ? place.step : Number(/[\d.]+$/.exec(stepText)?.[0]);
     if (Number.isNaN(step))

@@ -2,7 +2,7 @@ import { FAILSAFE_SCHEMA, load, Type, YAMLException } from 'js-yaml';
 import { errorMessage } from '../../text/phrases';
 import type { LogProblem } from '../format';
 import { flatten, isObject, objectOf, parseJson, type JsonObject, type ParsedJson } from '../json/parseJson';
-import { decodeText } from '../lines/encoding';
+import { decodeText, lostCharacters } from '../lines/encoding';
 import { LIMITS, pastLimit } from '../problemList';
 import type { Scalar } from '../run';
 import { sidecarPlace } from './sidecarNames';
@@ -86,5 +86,5 @@ export function parseSidecar(path: string, bytes: Uint8Array): Sidecar {
   const byWandb =
     '_wandb' in value || 'wandb_version' in value || entries.every(([, entry]) => isWrapped(entry));
   const settings = entries.map(([name, entry]) => [name, byWandb && isWrapped(entry) ? entry.value : entry]);
-  return { hparams: flatten(Object.fromEntries(settings)) };
+  return { hparams: flatten(Object.fromEntries(settings)), problem: lostCharacters(text, bytes).at(0) };
 }

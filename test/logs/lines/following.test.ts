@@ -56,7 +56,11 @@ describe('a last line with no line end', () => {
       [2, 0.8],
     ]);
     expect(provisional.problems).toEqual([
-      { line: 3, message: 'Line 3 has no line end, so its last value, "0.8", may be cut short.' },
+      {
+        line: 3,
+        message:
+          'Line 3 has no line end, so its last value, "0.8", may be cut short. If it is whole, end the line.',
+      },
     ]);
     reader.read(bytesOf('2,0.85\n'));
     expect(plain(reader.content())).toMatchObject({
