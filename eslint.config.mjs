@@ -68,7 +68,7 @@ const ASKS_FOR_STEPS = {
 };
 const READS_A_LOG = {
   selector:
-    "MemberExpression[property.name=/^(series|hints|format|reading|stepName)$/]:matches([object.name='run'], [object.property.name='run'])",
+    'MemberExpression[property.name=/^(series|inTable|hints|format|reading|stepName)$/]:matches([object.name=/^(run|log)$/], [object.property.name=/^(run|log)$/])',
   message: 'An analysis reads scores from a ScoreTable, and all else of a log from factsOf(run).',
 };
 

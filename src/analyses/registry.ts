@@ -33,7 +33,7 @@ export const allFindings = memo((study: Study, task: Task): Finding[] => {
   const inQuestion = experimentsOf(study).flatMap(({ runs }) =>
     study.isUnchosen || isInQuestion(runs) ? runs : [],
   );
-  const doubted = new Set(inQuestion.map(({ run }) => run.files[0]));
+  const doubted = new Set(inQuestion.map(({ log }) => log.files[0]));
   const found = ANALYSES.flatMap((each) =>
     each.isOfEachRun || inQuestion.length < study.runs.length
       ? (each.findings?.({ study, task, params: {} }) ?? []).filter(

@@ -14,7 +14,7 @@ import type { AnyAnalysis, Task } from './analysis';
 
 /** A name that is no glob, run or folder stands for the runs that have it in their ids, in any case: "410m". */
 function asGlobs(name: string, { runs }: Study): string[] {
-  const ids = runs.map(({ run }) => run.id);
+  const ids = runs.map(({ id }) => id);
   if (compileGlob(name).literal === null || ids.some((id) => `${id}/`.startsWith(asFolder(name))))
     return [name];
   const spellings = ids.flatMap((id) => {
@@ -27,7 +27,7 @@ function asGlobs(name: string, { runs }: Study): string[] {
 /** With no choice, or one that has gone: the experiment in which OOD sets were last scored in training, else the main one. */
 export function studyIn(whole: Study, { experiment, run, group, ...filters }: Scope = {}): Study {
   const all = experimentsOf(whole);
-  const isFollowed = ({ run: { id }, comparison, checkpoints }: StudyRun): boolean =>
+  const isFollowed = ({ id, comparison, checkpoints }: StudyRun): boolean =>
     id === whole.lastTrained && comparison.ood.length > 0 && checkpoints > 1;
   const chosen =
     experimentWith(whole, { run, group }) ??

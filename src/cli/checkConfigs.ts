@@ -58,7 +58,7 @@ export async function checkConfigs(
     [...new Set([...logPaths, ...namedConfigs.flatMap(logFoldersOf)])],
     (logs) => {
       const studyFiles = new Map([...above.flat(), ...logs.studyFiles].map((file) => [file.path, file]));
-      const study = new StudyBuilder().build(logs.runs, [...studyFiles.values()], Date.now());
+      const study = new StudyBuilder().build(logs.logs, [...studyFiles.values()], Date.now());
       return { logs, study, found: configs.flatMap((config) => check(config, study)) };
     },
     undefined,

@@ -34,9 +34,9 @@ export function withStudy<Result>(
   };
   const open = (logs: LogSnapshot): Result | Promise<Result> => {
     const unfitting = logs.problems.find(({ file }) => file.startsWith('--'));
-    if (unfitting && logs.runs.length > 0)
+    if (unfitting && logs.logs.length > 0)
       throw new Refusal(unfitting.message.replace(/^It/, () => unfitting.file));
-    const study = builder.build(logs.runs, logs.studyFiles, Date.now());
+    const study = builder.build(logs.logs, logs.studyFiles, Date.now());
     const problems = [...logs.problems, ...study.problems];
     for (const [message, alike] of bucketsOf(problems, (problem) => problem.message)) {
       const [file, ...others] = alike.map((problem) => problem.file);

@@ -29,7 +29,7 @@ export function conclusionsFor(study: Study, link: RunLink, task: Task): Conclus
   const infos = (link.picked ?? []).flatMap((key) => layouts.find((each) => each.key === key) ?? []);
   const ood = infos.filter(({ role }) => role === 'ood');
   const newest = (table: PairTable): number =>
-    table.runs.reduce((time, { run }) => Math.max(time, run.modifiedAt), 0);
+    table.runs.reduce((time, { log }) => Math.max(time, log.modifiedAt), 0);
   // So many runs get their verdict across models, whatever the schedule.
   const parts = ood.length > 0 || runs.length < FEWEST_CHECKPOINTS ? partsOf(onlyRuns(study, runs)) : [];
   const tables = pairTablesOf(parts, task).sort((a, b) => newest(b) - newest(a));
@@ -52,7 +52,7 @@ function remarkOf({ runs }: Study, finding: Finding): Remarks[number] {
   const { files, keys, destination } = evidence;
   const related = files.map((file) => {
     // A table holds many runs, and is no one run's log.
-    const id = runs.find((each) => each.run.files[0] === file && factsOf(each).hasSteps)?.run.id;
+    const id = runs.find((each) => each.log.files[0] === file && factsOf(each).hasSteps)?.id;
     return { files: [file], key: keys[0], message: id ? `The log of ${id}.` : 'A file behind this finding.' };
   });
   const caveat = provisional ? ' A run is still growing, so this may change.' : '';
@@ -123,12 +123,12 @@ function reversalsOf(study: Study, runs: readonly StudyRun[], key: string, task:
 }
 
 function ofStudyFile(study: Study, path: string, runs: readonly StudyRun[], task: Task): Conclusions {
-  const files = new Set([path, ...runs.flatMap(({ run }) => run.files.map(comparable))]);
+  const files = new Set([path, ...runs.flatMap(({ log }) => log.files.map(comparable))]);
   const findings = allFindings(study, task).filter(
     ({ evidence }) =>
       evidence.destination.view !== 'claims' && evidence.files.some((file) => files.has(comparable(file))),
   );
-  const trained = new Set(runs.filter((each) => factsOf(each).hasSteps).map(({ run }) => run.id));
+  const trained = new Set(runs.filter((each) => factsOf(each).hasSteps).map(({ id }) => id));
   const claims = checkSavedClaims(study, task).filter(
     ({ savedIn }) => savedIn && comparable(savedIn) === path,
   );

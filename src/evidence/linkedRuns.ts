@@ -39,13 +39,13 @@ export function linkedRuns(study: Study, link: RunLink): Linked {
   }
   const home = sidecarPlace(config)?.folder ?? parentOf(config);
   const likenessOf = likenessTo(link);
-  const likeness = new Map(study.runs.map((each) => [each, likenessOf(each.run)]));
+  const likeness = new Map(study.runs.map((each) => [each, likenessOf(each)]));
   const agrees = (run: StudyRun): boolean => likeness.get(run) === 'agrees';
   const isAlike = (run: StudyRun): boolean => agrees(run) || likeness.get(run) === 'unknown';
   // Where a name or a folder holds one run, other settings were given on the command line.
   const possible = study.runs.filter((run) => likeness.get(run) !== 'other model');
   const beside = (runs: readonly StudyRun[]): StudyRun[] =>
-    runs.filter((each) => factsOf(each).hasSteps && comparable(each.run.folder) === home);
+    runs.filter((each) => factsOf(each).hasSteps && comparable(each.log.folder) === home);
   const inFolders = (): StudyRun[] => {
     const found = link.folders.flatMap((folder) => inOutputFolder(possible, config, home, folder));
     const named = found.filter(({ run }) => isNamed(link, run));
@@ -61,7 +61,7 @@ export function linkedRuns(study: Study, link: RunLink): Linked {
   };
   const nearest = (runs: StudyRun[]): StudyRun[] =>
     basesOf(home)
-      .map((base) => runs.filter(({ run }) => isWithin(comparable(run.folder), base)))
+      .map((base) => runs.filter(({ log }) => isWithin(comparable(log.folder), base)))
       .find(({ length }) => length > 0) ?? [];
   const hasParameters = ({ hparams }: StudyRun): boolean =>
     link.parameters.length > 0 && link.parameters.every((name) => hparams.has(name));
@@ -85,7 +85,7 @@ export function linkedRuns(study: Study, link: RunLink): Linked {
 /** The trainings of a config's project, whichever config made them. */
 export function runsAround(runs: readonly StudyRun[], config: string): StudyRun[] {
   const project = CONFIGS_FOLDER.exec(parentOf(config))?.[1] ?? parentOf(config);
-  return runs.filter((each) => factsOf(each).hasSteps && isWithin(comparable(each.run.folder), project));
+  return runs.filter((each) => factsOf(each).hasSteps && isWithin(comparable(each.log.folder), project));
 }
 
 function isTelling(folder: string): boolean {
@@ -116,7 +116,7 @@ function inOutputFolder(runs: readonly StudyRun[], config: string, home: string,
   const within = (path: string[], isAnchored: boolean, among = runs): Placed[] => {
     const globs = path.map(globOf);
     return among.flatMap((run) => {
-      const parts = comparable(run.run.folder).split('/');
+      const parts = comparable(run.log.folder).split('/');
       const startsAt = (from: number): boolean =>
         globs.every((glob, at) => from + at < parts.length && glob.matches(parts[from + at]));
       const start = (isAnchored ? [0] : [...parts.keys()]).find(startsAt);
@@ -135,8 +135,6 @@ function inOutputFolder(runs: readonly StudyRun[], config: string, home: string,
   return found.find(({ length }) => length > 0) ?? [];
 }
 
-function isNamed({ names }: RunLink, { run, hparams }: StudyRun): boolean {
-  return names.some((name) =>
-    [hparams.get('run_name'), fileName(run.id), fileName(run.folder)].includes(name),
-  );
+function isNamed({ names }: RunLink, { id, log, hparams }: StudyRun): boolean {
+  return names.some((name) => [hparams.get('run_name'), fileName(id), fileName(log.folder)].includes(name));
 }

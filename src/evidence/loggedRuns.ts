@@ -28,7 +28,7 @@ export function loggedRuns(study: Study, link: RunLink): LoggedRuns {
   const { runs, by } = linkedRuns(study, link);
   const groups = partition(study, ['group'], runs);
   const groupOf = (run: StudyRun): string => groups.find((group) => group.runs.includes(run))?.name ?? '';
-  const newestFirst = runs.toSorted((a, b) => b.run.modifiedAt - a.run.modifiedAt);
+  const newestFirst = runs.toSorted((a, b) => b.log.modifiedAt - a.log.modifiedAt);
   const sources = new Map<string, { info: KeyInfo; run: StudyRun }>();
   for (const [keys, [run]] of bucketsOf(newestFirst, ({ keys }) => keys))
     for (const info of keys) if (!sources.has(info.key)) sources.set(info.key, { info, run });
@@ -36,7 +36,7 @@ export function loggedRuns(study: Study, link: RunLink): LoggedRuns {
     .filter(({ path }) => isWithin(config, parentOf(comparable(path))))
     .sort((a, b) => b.path.length - a.path.length);
   // Only the Trainer's own log is sure to count optimizer steps.
-  const finished = newestFirst.find(({ run }) => run.hints.finished && run.format === 'hf-trainer');
+  const finished = newestFirst.find(({ log }) => log.hints.finished && log.format === 'hf-trainer');
   const listed = (names: string[]): string[] =>
     isStudyFile(config) ? [...new Set(names)].slice(0, MOST_KEYS) : [];
   return {
@@ -51,11 +51,11 @@ export function loggedRuns(study: Study, link: RunLink): LoggedRuns {
     hasAllKeys:
       sources.size <= MOST_KEYS &&
       [...sources.values()].some(({ info, run }) => isTested(info) && !isProbed(info, run)),
-    steps: finished && lastStep(finished.run.series),
+    steps: finished && lastStep(finished.series),
     seconds: newestFirst.slice(0, MOST_FILES).map(secondsOf).find(Boolean),
     names: {
       around: runs.length > 0 ? [] : scoresOf(runsAround(study.runs, config)),
-      runs: listed(runs.map(({ run }) => run.id)),
+      runs: listed(runs.map(({ id }) => id)),
       groups: listed(groups.map(({ name }) => name)),
       hparams: listed(runs.slice(0, MOST_KEYS).flatMap(({ hparams }) => [...hparams.keys()])),
     },
@@ -70,8 +70,8 @@ function scoresOf(runs: readonly StudyRun[]): string[] {
 }
 
 /** The probe and the scorer declare each set, and name its scores `<set>/<metric>`. */
-function isProbed({ key }: KeyInfo, { run }: StudyRun): boolean {
-  return run.hints.sets?.has(key.split('/')[0]) === true;
+function isProbed({ key }: KeyInfo, { log }: StudyRun): boolean {
+  return log.hints.sets?.has(key.split('/')[0]) === true;
 }
 
 /** The editor finds the faults of the text by itself, without waiting for the worker. */
@@ -80,7 +80,7 @@ function unmatchedIn({ problems }: Study, { path, text }: StudyFile): Problem[] 
   return problems.filter(({ file, message }) => file === path && !faults.has(message));
 }
 
-function secondsOf({ run: { series } }: StudyRun): LoggedRuns['seconds'] {
+function secondsOf({ series }: StudyRun): LoggedRuns['seconds'] {
   const last = (key: string): number => seriesOf(series, key).values.findLast(Number.isFinite) ?? 0;
   const evaluation = series.keys
     .filter((key) => /^eval[_/].*runtime$/.test(key))
@@ -90,7 +90,7 @@ function secondsOf({ run: { series } }: StudyRun): LoggedRuns['seconds'] {
 }
 
 function describe(info: KeyInfo, studyRun: StudyRun, group: string): LoggedKey {
-  const { run, comparison } = studyRun;
+  const { id, log, comparison } = studyRun;
   const { key, set, marker, metric, role, direction, reason, source } = info;
   const { steps, values } = scoredSeries(studyRun, key);
   const sign = signOf(info);
@@ -110,10 +110,10 @@ function describe(info: KeyInfo, studyRun: StudyRun, group: string): LoggedKey {
     role: isOpen ? 'undecided' : role,
     compared: testedIn(comparison).some((each) => each.key === key),
     isProbed: isProbed(info, studyRun),
-    run: run.id,
+    run: id,
     group,
-    files: run.files.slice(0, MOST_FILES),
+    files: log.files.slice(0, MOST_FILES),
     points: values.length,
-    values: `Last ${significant(values[values.length - 1])}${peak} (${count(values.length, 'value')} in ${run.id}).`,
+    values: `Last ${significant(values[values.length - 1])}${peak} (${count(values.length, 'value')} in ${id}).`,
   };
 }

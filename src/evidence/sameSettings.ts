@@ -17,7 +17,7 @@ const leafOf = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
 
 export const variesAmongRuns = (name: string): boolean => INCIDENTAL.test(name);
 
-export function likenessTo(link: RunLink): (run: Run) => Likeness {
+export function likenessTo(link: RunLink): (run: StudyRun) => Likeness {
   const byLeaf = bucketsOf(link.settings, ({ name }) => leafOf(name));
   // A logger may record `model.init_args.depth` as `depth`.
   const otherSpelling = (name: string): string =>
@@ -31,7 +31,9 @@ export function likenessTo(link: RunLink): (run: Run) => Likeness {
       isOfModel: OF_THE_MODEL.test(name),
     }))
     .sort((a, b) => Number(b.isOfModel) - Number(a.isOfModel));
-  return ({ hparams }) => {
+  return (run) => {
+    // A key that holds one value, as a learning rate may, was not recorded as a setting.
+    const { hparams } = run.inTable ? run : run.log;
     let likeness: Likeness = 'unknown';
     for (const { name, values, leaf, isOfModel } of known) {
       const recorded = (hparams.get(name) ?? hparams.get(leaf))?.toString();
@@ -54,8 +56,8 @@ export function withFewestAdded({ isWhole, settings }: RunLink, runs: StudyRun[]
   const stated = new Set(settings.map(({ name }) => name));
   const isAdded = (name: string): boolean => !stated.has(name) && !variesAmongRuns(name);
   // The probe and the scorer add their own, to some runs only.
-  const added = runs.map(({ run }) =>
-    run.hints.sets?.size ? NaN : [...run.hparams.keys()].filter(isAdded).length,
+  const added = runs.map(({ log }) =>
+    log.hints.sets?.size ? NaN : [...log.hparams.keys()].filter(isAdded).length,
   );
   const fewest = added.reduce((least, each) => (each < least ? each : least), Infinity);
   return runs.filter((_, at) => !(added[at] > fewest));

@@ -1,4 +1,3 @@
-import { lazily } from '../memo';
 import type { RunPart } from './format';
 import type { Run, Scalar } from './run';
 import { firstFrom, seriesAt, sharedKeys, type SeriesTable } from './seriesTable';
@@ -19,6 +18,8 @@ export interface Rows {
   keepsBlanks: boolean;
 }
 
+type Columns = Pick<Table, 'rows' | 'series' | 'hparams'>;
+
 export function labelsAt(
   columns: readonly LabelColumn[],
   row: number,
@@ -31,7 +32,7 @@ export function labelsAt(
 }
 
 /** Where a model's score under a key lies in `values`, or -1. */
-function cellOf(table: SeriesTable, key: number, row: number): number {
+export function cellOf(table: SeriesTable, key: number, row: number): number {
   const start = table.offsets[key];
   if (start + row < table.offsets[key + 1] && table.stepLists[table.stepStarts[key] + row] === row)
     return start + row;
@@ -49,16 +50,22 @@ const fullRow = (keys: readonly string[]): Omit<SeriesTable, 'values'> => ({
 });
 
 /** One model's scores, each at step 0. */
-function seriesOfRow(table: SeriesTable, row: number, keepsBlanks: boolean): SeriesTable {
+export function seriesOfRow({ series: table, rows }: Columns, row: number): SeriesTable {
   const cells = table.keys.map((_, key) => cellOf(table, key, row));
   const filled = cells.filter((cell) => cell >= 0);
   const values = new Float64Array(filled.map((cell) => table.values[cell]));
   if (filled.length === cells.length) return { ...fullRow(table.keys), values };
-  if (!keepsBlanks) return { ...fullRow(sharedKeys(table.keys.filter((_, key) => cells[key] >= 0))), values };
+  if (!rows.keepsBlanks)
+    return { ...fullRow(sharedKeys(table.keys.filter((_, key) => cells[key] >= 0))), values };
   const offsets = new Uint32Array(cells.length + 1);
   cells.forEach((cell, key) => (offsets[key + 1] = offsets[key] + Number(cell >= 0)));
   return { ...fullRow(table.keys), offsets, values };
 }
+
+const valuesOfRow = (table: Columns, row: number): Pick<Run, 'series' | 'hparams'> => ({
+  hparams: labelsAt(table.rows.labels, row, table.hparams),
+  series: seriesOfRow(table, row),
+});
 
 /** A part for each model of a table, for where they have to join the parts of other files. */
 export function partsOfRows(whole: RunPart): RunPart[] {
@@ -67,81 +74,28 @@ export function partsOfRows(whole: RunPart): RunPart[] {
   return rows.names.map((name, row) => ({
     ...part,
     name,
-    hparams: labelsAt(rows.labels, row, part.hparams),
+    ...valuesOfRow({ ...part, rows }, row),
     settings: labelsAt(rows.settings, row),
-    series: seriesOfRow(part.series, row, rows.keepsBlanks),
   }));
 }
 
-/** A results table as it is sent to the worker: what its models share, and their ids. */
-export interface TableOfRuns extends Omit<Run, 'id'> {
+/** A results table, in columns. */
+export interface Table extends Omit<Run, 'id'> {
   rows: Rows;
   ids: readonly string[];
 }
 
-/** A model's scores, read from its table's columns. They are copied out only for a caller that wants arrays. */
-class RowSeries implements SeriesTable {
-  private copy?: SeriesTable;
+export type Log = Run | Table;
 
-  constructor(
-    readonly table: TableOfRuns,
-    readonly row: number,
-  ) {}
+export const isTable = (log: Log): log is Table => 'rows' in log;
 
-  private get built(): SeriesTable {
-    return (this.copy ??= seriesOfRow(this.table.series, this.row, this.table.rows.keepsBlanks));
-  }
+export const idsIn = (log: Log): readonly string[] => (isTable(log) ? log.ids : [log.id]);
 
-  private get hasAllKeys(): boolean {
-    const { rows, series, ids } = this.table;
-    return rows.keepsBlanks || series.values.length === series.keys.length * ids.length;
-  }
-
-  get keys(): readonly string[] {
-    return this.hasAllKeys ? this.table.series.keys : this.built.keys;
-  }
-  get offsets(): Uint32Array {
-    return this.built.offsets;
-  }
-  get values(): Float64Array {
-    return this.built.values;
-  }
-  get stepLists(): Float64Array {
-    return this.built.stepLists;
-  }
-  get stepStarts(): Uint32Array {
-    return this.built.stepStarts;
-  }
-
-  valueAt(position: number): number | undefined {
-    if (!this.hasAllKeys) return this.built.values[position];
-    const cell = cellOf(this.table.series, position, this.row);
-    return cell < 0 ? undefined : this.table.series.values[cell];
-  }
-}
-
-const withHparams = lazily('hparams', ({ series: { table, row } }: { series: RowSeries }) =>
-  labelsAt(table.rows.labels, row, table.hparams),
-);
-
-/** A light handle for each model. */
-export function runsOfTable(table: TableOfRuns): Run[] {
-  const { format, files, folder, hints, reading, modifiedAt } = table;
-  return table.ids.map((id, row) =>
-    withHparams({
-      id,
-      format,
-      files,
-      folder,
-      stepName: null,
-      series: new RowSeries(table, row),
-      hints,
-      reading,
-      modifiedAt,
-    }),
+/** The values and hyperparameters of at most `most` of the logs' runs and rows, evenly spread. */
+export function someRuns(logs: readonly Log[], most: number): Pick<Run, 'series' | 'hparams'>[] {
+  const stride = Math.ceil(logs.reduce((total, log) => total + idsIn(log).length, 0) / most);
+  let seen = 0;
+  return logs.flatMap((log) =>
+    idsIn(log).flatMap((_, row) => (seen++ % stride > 0 ? [] : isTable(log) ? valuesOfRow(log, row) : log)),
   );
-}
-
-export function homeTable({ series }: Run): TableOfRuns | undefined {
-  return series instanceof RowSeries ? series.table : undefined;
 }

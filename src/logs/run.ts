@@ -61,20 +61,17 @@ export interface SavedCheckpoint {
   count?: number;
 }
 
-/** One training run, or one row of a results table. Never changed in place: new data makes a new object. */
-export interface Run {
-  /** Unique and stable: a short path with forward slashes, and the run's own name if its file holds several. */
-  id: string;
+/** All that is known of a log but its values. The rows of a table share it. */
+export interface LogFacts {
   format: string;
   /** Absolute paths of the logs that were read, the main one first. */
   files: readonly string[];
   /** The absolute path of the run's folder. */
   folder: string;
-  /** Nested values are flattened with dots; lists are JSON text. */
+  /** Nested values are flattened with dots; lists are JSON text. A table's are those that all its rows share. */
   hparams: ReadonlyMap<string, Scalar>;
   /** What the steps count, as logged ("step", "epoch"). Null for a table's row, whose only step is 0. */
   stepName: string | null;
-  series: SeriesTable;
   hints: RunHints;
   /** How its main file was read. Like files share the array. A format with no table has none. */
   reading?: Reading;
@@ -84,6 +81,13 @@ export interface Run {
   saved?: readonly SavedCheckpoint[];
   /** When its newest log was last written, in milliseconds since 1970. */
   modifiedAt: number;
+}
+
+/** One training run, or a file's only model. Never changed in place: new data makes a new object. */
+export interface Run extends LogFacts {
+  /** Unique and stable: a short path with forward slashes, and the run's own name if its file holds several. */
+  id: string;
+  series: SeriesTable;
 }
 
 export interface Problem {

@@ -13,8 +13,6 @@ export interface SeriesTable {
   /** Keys that are logged at the same steps share one list of them. Key i's begins at stepStarts[i]. */
   stepLists: Float64Array;
   stepStarts: Uint32Array;
-  /** A table's row gives a key's value without being built. */
-  valueAt?(position: number): number | undefined;
 }
 
 export interface Series {
@@ -68,7 +66,6 @@ export function seriesOf(table: SeriesTable, key: string): Series {
 export function pointCount(table: SeriesTable, key: string): number {
   const position = positionOf(table, key);
   if (position === undefined) return 0;
-  if (table.valueAt) return Number(table.valueAt(position) !== undefined);
   return table.offsets[position + 1] - table.offsets[position];
 }
 
@@ -77,9 +74,7 @@ export function lastValue(table: SeriesTable, key: string): number | undefined {
   return position === undefined ? undefined : lastValueAt(table, position);
 }
 
-export function lastValueAt(table: SeriesTable, position: number): number | undefined {
-  if (table.valueAt) return table.valueAt(position);
-  const { offsets, values } = table;
+export function lastValueAt({ offsets, values }: SeriesTable, position: number): number | undefined {
   return offsets[position] === offsets[position + 1] ? undefined : values[offsets[position + 1] - 1];
 }
 

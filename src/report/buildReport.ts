@@ -112,7 +112,7 @@ function methodsSection(
 ): FullSection {
   const { runs, problems } = study;
   const pathOf = (file: string): string => relative(root, file).replaceAll(sep, '/');
-  const formats = [...new Set(runs.map(({ run }) => run.format))].sort();
+  const formats = [...new Set(runs.map(({ log }) => log.format))].sort();
   const notes = [
     `OOD Lens ${version} read ${count(runs.length, 'run')} from ${count(inputs.length, 'file')} (${formats.length > 1 ? 'formats' : 'format'}: ${formats.join(', ')}). Test sets were taken as given: no interval covers drawing a new one.`,
     ...methods.filter(Boolean),
@@ -124,7 +124,7 @@ function methodsSection(
     ['Better', 'text', ({ direction }) => direction],
     ['Role from', 'text', ({ source }) => source],
   ]);
-  const logs = runs.flatMap(({ run }) => run.files);
+  const logs = runs.flatMap(({ log }) => log.files);
   const runsIn = bucketsOf(logs, (file) => file);
   const inputTable = table("The input files, by their paths from the study's folder.", inputs, [
     ['File', 'text', pathOf],
@@ -185,7 +185,7 @@ export function buildReport(
   const findings = allFindings(study, task).filter(
     ({ evidence }) => only?.includes(evidence.destination.view) ?? true,
   );
-  const logs = [...new Set(study.runs.flatMap(({ run }) => run.files))].sort();
+  const logs = [...new Set(study.runs.flatMap(({ log }) => log.files))].sort();
   const inputs = [...study.studyFiles.map(({ path }) => path), ...logs];
   const root = commonFolder(inputs);
   sections.unshift(summarySection(study, answers, findings, methods.length === 0));

@@ -32,8 +32,8 @@ const scheduler = new Scheduler({
   evaluate(key, task) {
     const [name, params] = JSON.parse(key) as [QueryName, { scope?: Scope } | null];
     if (!Object.hasOwn(QUERIES, name)) throw new Error(`There is no query named ${name}.`);
-    const { runs, studyFiles, problems, files } = snapshot ?? EMPTY_SNAPSHOT;
-    study ??= builder.build(runs, studyFiles, Date.now());
+    const { logs, studyFiles, problems, files } = snapshot ?? EMPTY_SNAPSHOT;
+    study ??= builder.build(logs, studyFiles, Date.now());
     const query = QUERIES[name] as (context: QueryContext, params: unknown) => unknown;
     return query(
       { study: params?.scope ? studyIn(study, params.scope) : study, problems, files, task },
@@ -58,7 +58,7 @@ function redoAll(): void {
   clearTimeout(overallTimer);
   overallTimer = undefined;
   const { msPerRun, mostMs } = OVERALL_PERIOD;
-  nextOverall = performance.now() + Math.min(mostMs, msPerRun * (snapshot?.runs.length ?? 0));
+  nextOverall = performance.now() + Math.min(mostMs, msPerRun * (study?.runs.length ?? 0));
   scheduler.dataChanged();
   work();
 }

@@ -114,9 +114,9 @@ export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'i
     say('respelled', `Some runs log ${listOf(turned)}, which are compared as 100% minus their value.`);
 
   // Checkpoints that pass for independent models give intervals that are too narrow.
-  const { rows, statement } = numberedModels(compared.map(({ run }) => run)) ?? {};
+  const { rows, statement } = numberedModels(compared) ?? {};
   if (rows) {
-    const edit: StudyEdit = { kind: 'read', files: globFor(rows.map(({ files }) => files[0])), statement };
+    const edit: StudyEdit = { kind: 'read', files: globFor(rows.map(({ log }) => log.files[0])), statement };
     const text = `Taking ${rows[0].id} and the like as separate models, not as checkpoints.`;
     const choices = statement && [{ label: 'They are checkpoints', edit }];
     say('numbered-models', text, statement && asFlag(statement), choices);
@@ -169,7 +169,7 @@ function seedsChoice(runs: readonly StudyRun[]): Choice {
   const statement = { place: 'column', column: 'row', text: 'seed' } as const;
   return {
     label: 'They are seeds',
-    edit: { kind: 'read', files: globFor(runs.map(({ run }) => run.files[0])), statement },
+    edit: { kind: 'read', files: globFor(runs.map(({ log }) => log.files[0])), statement },
   };
 }
 
@@ -189,7 +189,7 @@ function controls(runs: readonly StudyRun[]): Assumption[] {
   const assumed = byText.filter(({ text }) => text).sort((a, b) => b.some.length - a.some.length);
   return assumed.slice(0, MOST_CONTROLS).map(({ text, some }) => {
     const { comparison } = some[0];
-    const ids = byText.length > 1 ? some.map(({ run }) => run.id) : undefined;
+    const ids = byText.length > 1 ? some.map(({ id }) => id) : undefined;
     const end = ids ? ` (${count(ids.length, 'run')}).` : '.';
     const uncontrolledText = comparison.control.kind === 'in-domain' ? undefined : `No in-domain set${end}`;
     const choices = controlChoices(comparison, ids);

@@ -57,6 +57,6 @@ export function baselineKeyOf(
 }
 
 /** "hypothesis-only", where that is what the log calls its partial-input baseline. */
-export function partialInputName({ run, keys, hparams }: StudyRun): string {
-  return names.partialInputIn([run.id, ...hparams, ...baselineKeysOf(keys).map(({ key }) => key)].join(' '));
+export function partialInputName({ id, keys, hparams }: StudyRun): string {
+  return names.partialInputIn([id, ...hparams, ...baselineKeysOf(keys).map(({ key }) => key)].join(' '));
 }

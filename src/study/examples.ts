@@ -45,6 +45,6 @@ export function atStep(sets: readonly ExampleSet[], wanted = NaN): ExampleSet | 
 }
 
 /** Files that may hold any set, which only reading them shows. */
-export function unplacedIn({ run }: StudyRun): ExampleSet[] {
-  return run.examples?.filter(({ set, isUnread }) => isUnread && set === '') ?? [];
+export function unplacedIn({ log }: StudyRun): ExampleSet[] {
+  return log.examples?.filter(({ set, isUnread }) => isUnread && set === '') ?? [];
 }

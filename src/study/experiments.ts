@@ -43,7 +43,7 @@ function byData(runs: readonly StudyRun[]): Map<string, StudyRun[]> {
     names.length === 0 &&
     comparison.ood.length === 0 &&
     !comparison.inDomain.some(({ set }) => facts.get(set)?.benchmark) &&
-    runs.every(({ run }) => run.files[0] !== runs[0].run.files[0] || run === runs[0].run) &&
+    runs.every(({ log }) => log.files[0] !== runs[0].log.files[0] || log === runs[0].log) &&
     2 * runs.filter((run) => factsOf(run).dataInName !== '').length > runs.length;
   const parts = bucketsOf(runs, (run) =>
     isInIds ? factsOf(run).dataInName : names.flatMap((name) => run.hparams.get(name) ?? []).join(', '),
@@ -53,7 +53,7 @@ function byData(runs: readonly StudyRun[]): Map<string, StudyRun[]> {
 
 /** The deepest folder or file that holds all of these runs. */
 export function placeOf(runs: readonly StudyRun[]): string {
-  const files = new Set(runs.map(({ run }) => run.files[0]));
+  const files = new Set(runs.map(({ log }) => log.files[0]));
   let [place] = files;
   for (const file of files)
     while (file !== place && !file.startsWith(place + sep) && dirname(place) !== place)
@@ -69,13 +69,13 @@ function byPlace(runs: StudyRun[], groupsOf: (runs: readonly StudyRun[]) => Grou
   const place = placeOf(runs);
   // Rows that were joined from a file a set are one table, whichever of the files they begin in.
   const partOf = (files: readonly string[]): string => relative(place, files[0]).split(sep)[0];
-  const isJoined = runs.some(({ run }) =>
-    run.files.some((file) => dirname(file) === place && file !== run.files[0]),
+  const isJoined = runs.some(({ log }) =>
+    log.files.some((file) => dirname(file) === place && file !== log.files[0]),
   );
   const folders =
-    isJoined || runs.every(({ run }) => run.files[0] === place)
+    isJoined || runs.every(({ log }) => log.files[0] === place)
       ? new Map<string, StudyRun[]>()
-      : bucketsOf(runs, ({ run }) => partOf(run.files));
+      : bucketsOf(runs, ({ log }) => partOf(log.files));
   if (folders.size < 2 || folders.size === runs.length || guessBaseline([...folders.keys()]) >= 0)
     return [runs];
   // What passes for each folder's sweep may be its model's test sets.
@@ -93,15 +93,15 @@ function byPlace(runs: StudyRun[], groupsOf: (runs: readonly StudyRun[]) => Grou
     );
   }
   if (parts.some(({ groups }) => groups.length < 2)) return [runs];
-  const layouts = bucketsOf(parts, ({ runs: [{ run, hparams }] }) =>
-    [...run.series.keys, ...hparams.keys()].sort().join(),
+  const layouts = bucketsOf(parts, ({ runs: [{ series, hparams }] }) =>
+    [...series.keys, ...hparams.keys()].sort().join(),
   );
   return [...layouts.values()].map((alike) => alike.flatMap((part) => part.runs));
 }
 
 function nameOf(runs: readonly StudyRun[]): string {
   const place = placeOf(runs);
-  if (runs.length === 1 && !isRow(runs[0])) return runs[0].run.id;
+  if (runs.length === 1 && !isRow(runs[0])) return runs[0].id;
   return (
     basename(/\.\w+$/.test(place) && runNameOfFile(basename(place)) === undefined ? dirname(place) : place) ||
     place
@@ -109,25 +109,25 @@ function nameOf(runs: readonly StudyRun[]): string {
 }
 
 /** Files whose sets the user has placed by one template are one experiment, whatever else they hold. */
-const statedPathOf = ({ run }: StudyRun): string | undefined =>
-  run.reading?.find((field) => field.place === 'path' && field.meaning === 'set' && isStated(field))?.text;
+const statedPathOf = ({ log }: StudyRun): string | undefined =>
+  log.reading?.find((field) => field.place === 'path' && field.meaning === 'set' && isStated(field))?.text;
 
 /** People come for a comparison of their own methods on OOD sets, or for the run in training. After that, the larger table. */
 function weightOf({ runs, name }: Experiment, groups: readonly Group[]): number {
   // One's own models may have others' beside them, in `external/`.
-  const own = runs.filter((each) => !isVendored(each.run.id));
+  const own = runs.filter((each) => !isVendored(each.id));
   const bySets = (own.length > 0 ? own : runs).toSorted(
     (a, b) => a.comparison.ood.length - b.comparison.ood.length,
   );
-  const { comparison, run } = bySets[Math.floor(bySets.length / 2)];
-  const folders = run.id.toLowerCase().split('/');
-  const standing = standingOf([...folders.slice(0, -1), name], basename(run.files[0]));
+  const { comparison, id, log } = bySets[Math.floor(bySets.length / 2)];
+  const folders = id.toLowerCase().split('/');
+  const standing = standingOf([...folders.slice(0, -1), name], basename(log.files[0]));
   const isOfSets =
-    run.reading?.some(({ meaning }) => meaning === 'set') === true ||
+    log.reading?.some(({ meaning }) => meaning === 'set') === true ||
     !areUnknown(comparison.ood.map(({ set }) => set));
   const signs: [boolean, number][] = [
     [own.length === 0, -1000],
-    [true, 300 * new Set(run.reading?.filter(isStated).map(({ column, text }) => column ?? text)).size],
+    [true, 300 * new Set(log.reading?.filter(isStated).map(({ column, text }) => column ?? text)).size],
     [comparison.ood.length > 0, 100],
     [testedKeys(comparison).length > 1 && comparison.ood.length > 0, 60],
     [runs.some(({ growing, checkpoints }) => growing && checkpoints > 1), 75],
@@ -145,7 +145,7 @@ function weightOf({ runs, name }: Experiment, groups: readonly Group[]): number 
   const size = Math.log(runs.length) / 2 + Math.log(1 + Math.min(sets, 8)) + Math.log(1 + sets) / 10;
   return signs.reduce(
     (total, [holds, weight]) => total + Number(holds) * weight,
-    size - run.files[0].split(sep).length / 4,
+    size - log.files[0].split(sep).length / 4,
   );
 }
 
@@ -183,12 +183,12 @@ export const experimentsOf = memo((study: Study): readonly Experiment[] => {
   const unique = uniqueNames();
   const longerName = (name: string, runs: readonly StudyRun[]): string => {
     const place = placeOf(runs);
-    const files = new Set(runs.map(({ run }) => run.files[0]));
+    const files = new Set(runs.map(({ log }) => log.files[0]));
     const others = (namesakes.get(name) ?? []).flatMap((other) =>
       other.runs === runs ? [] : placeOf(other.runs),
     );
     if (files.size > 1 && others.includes(place))
-      return `${basename(runs[0].run.files[0])}+${files.size - 1}`;
+      return `${basename(runs[0].log.files[0])}+${files.size - 1}`;
     // `results.csv` is named for its folder, like the runs beside it.
     if (files.size > 1 && others.every((other) => dirname(other) === place)) return name;
     const folder = basename(dirname(place));
@@ -251,6 +251,6 @@ export function experimentWith(
   if (all.length < 2) return undefined;
   const member = group === undefined ? undefined : study.groups.find(({ name }) => name === group)?.runs[0];
   return all.find(({ runs }) =>
-    runs.some((each) => each === member || each.run.id === run || each.run.files[0] === file),
+    runs.some((each) => each === member || each.id === run || each.log.files[0] === file),
   );
 }

@@ -31,9 +31,9 @@ export function fieldsOf(runs: readonly StudyRun[]): Field[] {
     const id = [decision.place, name, decision.meaning].join('\0');
     fields.set(id, { ...decision, name, files: [...(fields.get(id)?.files ?? []), ...files] });
   };
-  const byReading = [...bucketsOf(runs, ({ run }) => run.reading)].map(([reading = [], alike]) => {
+  const byReading = [...bucketsOf(runs, ({ log }) => log.reading)].map(([reading = [], alike]) => {
     const isInPaths = reading.some(({ place }) => place === 'path');
-    const files = new Set(alike.flatMap(({ run }) => (isInPaths ? run.files : run.files[0])));
+    const files = new Set(alike.flatMap(({ log }) => (isInPaths ? log.files : log.files[0])));
     return { reading, isInPaths, files: [...files] };
   });
   const unread = byReading.flatMap(({ isInPaths, files }) => (isInPaths ? [] : files));
@@ -93,7 +93,7 @@ export function readingLine(runs: readonly StudyRun[]): string {
   const [ofSets] = meaning('set');
   const isTable = runs.every(isRow);
   const where = ofSets && (ofSets.slot === undefined ? `the column ${ofSets.name}` : whereOf(ofSets));
-  const noun = runs.every(({ run }) => /csv|table|parquet|xlsx/.test(run.format)) ? 'column' : 'key';
+  const noun = runs.every(({ log }) => /csv|table|parquet|xlsx/.test(log.format)) ? 'column' : 'key';
   const metrics = [...new Set(comparisons.flatMap(({ metric }) => metric || []))];
   const hasModelColumn = isTable && meaning('model').some(({ place }) => place !== 'path');
   const naming = fields

@@ -37,8 +37,8 @@ function groupRuns(runs: readonly StudyRun[]): Group[] {
 }
 
 /** All that pooling and naming look at. */
-function groupedBy({ run, hparams, size, settings }: StudyRun): unknown[] {
-  return [run.id, run.format, run.files, run.folder, run.stepName, [...hparams], size, settings];
+function groupedBy({ id, log, hparams, size, settings }: StudyRun): unknown[] {
+  return [id, log.format, log.files, log.folder, log.stepName, [...hparams], size, settings];
 }
 
 /** The usual change, a run with more values, leaves every group its members and its name. */

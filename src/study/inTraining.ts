@@ -1,3 +1,4 @@
+import { type Log } from '../logs/rows';
 import type { Run } from '../logs/run';
 import { median } from '../stats/vectors';
 import { isRow } from './facts/steps';
@@ -35,8 +36,8 @@ export class InTraining {
   latest: string | undefined;
 
   /** A table's row has no steps, and never grows. */
-  growingAmong(all: readonly Run[], now: number): Set<Run> {
-    const runs = all.filter((run) => !isRow({ run })).sort((a, b) => a.modifiedAt - b.modifiedAt);
+  growingAmong(all: readonly Log[], now: number): Set<Log> {
+    const runs = all.filter((log): log is Run => !isRow({ log })).sort((a, b) => a.modifiedAt - b.modifiedAt);
     const before = this.seen;
     this.seen = new Map();
     this.latest = undefined;

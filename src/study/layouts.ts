@@ -1,4 +1,5 @@
-import type { Run, RunHints } from '../logs/run';
+import { type Log } from '../logs/rows';
+import type { RunHints } from '../logs/run';
 import { memo } from '../memo';
 import { valuesOf } from '../reading/keys/values';
 import { bucketsOf } from '../buckets';
@@ -8,21 +9,21 @@ import type { LoggedKeys } from './roles/resolveRoles';
 /** Finds the runs whose keys are laid out alike, so that their roles are worked out once. */
 export class Layouts {
   private known = new Map<string, LoggedKeys>();
-  private pools = new Map<string, { runs: readonly Run[]; layout: LoggedKeys }>();
+  private pools = new Map<string, { runs: readonly Log[]; layout: LoggedKeys }>();
 
   /** The rows of a table share one layout, so that a blank cell does not change what the other columns mean. */
-  assign(all: readonly Run[]): (run: Run) => LoggedKeys {
-    const rows = all.filter((run) => isRow({ run }));
+  assign(all: readonly Log[]): (run: Log) => LoggedKeys {
+    const rows = all.filter((run) => isRow({ log: run }));
     const tableOf = tableFinder(rows);
     const tables = bucketsOf(rows, tableOf);
     // Like files of one model each are a table too.
-    const poolOf = (run: Run): string =>
-      !isRow({ run })
+    const poolOf = (run: Log): string =>
+      !isRow({ log: run })
         ? logText(run)
-        : tables.get(tableOf(run))?.length === 1
+        : tables.get(tableOf(run))?.length === 1 && !('rows' in run)
           ? `rows ${logText(run)}`
           : tableOf(run);
-    const layouts = new Map<Run, LoggedKeys>();
+    const layouts = new Map<Log, LoggedKeys>();
     this.pools = new Map(
       [...bucketsOf(all, poolOf)].map(([name, runs]) => {
         const last = this.pools.get(name);
@@ -39,8 +40,8 @@ export class Layouts {
     return (run) => layouts.get(run) ?? this.layoutOf([run]);
   }
 
-  private layoutOf(runs: readonly Run[]): LoggedKeys {
-    const distinct = <Part>(partOf: (run: Run) => Part): Part[] => [...new Set(runs.map(partOf))];
+  private layoutOf(runs: readonly Log[]): LoggedKeys {
+    const distinct = <Part>(partOf: (run: Log) => Part): Part[] => [...new Set(runs.map(partOf))];
     const keys = [
       ...new Set(
         distinct(({ series }) => series.keys)
@@ -48,7 +49,7 @@ export class Layouts {
           .flat(),
       ),
     ];
-    const isTable = isRow({ run: runs[0] });
+    const isTable = isRow({ log: runs[0] });
     const hints = {
       keys: new Map(distinct(({ hints }) => hints.keys).flatMap((each) => [...(each ?? [])])),
       sets: new Map(distinct(({ hints }) => hints.sets).flatMap((each) => [...(each ?? [])])),
@@ -62,7 +63,7 @@ export class Layouts {
 }
 
 /** Names a row's table. A table may be split into one file a set, and a row need not be in all of them. */
-function tableFinder(rows: readonly Run[]): (row: Run) => string {
+function tableFinder(rows: readonly Log[]): (row: Log) => string {
   const tables = new Map<string, string>();
   const spread = rows.filter(({ files }) => files.length > 1).sort((a, b) => b.files.length - a.files.length);
   for (const { files } of spread) {
@@ -72,7 +73,7 @@ function tableFinder(rows: readonly Run[]): (row: Run) => string {
   return ({ files }) => tables.get(files[0]) ?? files[0];
 }
 
-const logText = memo(({ series, hints }: Run) => JSON.stringify(series.keys) + hintText(hints));
+const logText = memo(({ series, hints }: Log) => JSON.stringify(series.keys) + hintText(hints));
 
 /** Only what bears on roles: standard errors, for one, differ in every run. */
 function hintText({ keys, sets }: RunHints): string {

@@ -12,9 +12,9 @@ import { testedIn, type Comparison, type KeyInfo, type StudyRun } from './study'
 
 /** The rows' own names, if each comes again in three tables or more. */
 function recurringNames(runs: readonly StudyRun[]): string[] {
-  if (new Set(runs.map(({ run }) => run.files[0])).size < 3) return [];
+  if (new Set(runs.map(({ log }) => log.files[0])).size < 3) return [];
   const names = bucketsOf(runs, (run) => factsOf(run).ownName);
-  const tablesOf = (some: readonly StudyRun[]): number => new Set(some.map(({ run }) => run.folder)).size;
+  const tablesOf = (some: readonly StudyRun[]): number => new Set(some.map(({ log }) => log.folder)).size;
   return [...names.values()].every((some) => tablesOf(some) > 2) ? [...names.keys()] : [];
 }
 
@@ -25,18 +25,18 @@ const areSetsChosen = (comparisons: readonly Comparison[]): boolean =>
 export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Field | undefined {
   const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
   const sets = [...new Set(comparisons.flatMap(({ ood }) => ood.map(({ set }) => set)))];
-  const isPlaced = runs.some(({ run }) => run.reading?.some(({ place }) => place === 'path'));
+  const isPlaced = runs.some(({ log }) => log.reading?.some(({ place }) => place === 'path'));
   if (sets.length === 0 && !isPlaced) {
-    const scores = runs.map(({ run, comparison: { inDomain } }) => ({
-      file: run.files[0],
-      score: (inDomain.length > 0 ? lastValue(run.series, inDomain[0].key) : undefined) ?? NaN,
+    const scores = runs.map(({ log, series, comparison: { inDomain } }) => ({
+      file: log.files[0],
+      score: (inDomain.length > 0 ? lastValue(series, inDomain[0].key) : undefined) ?? NaN,
     }));
     const part = setInNames(scores);
     if (part) return { ...part, name: part.text, files: scores.map(({ file }) => file) };
   }
   if (areSetsChosen(comparisons) || !runs.every(isRow)) return undefined;
   return fieldInDoubt(fields ?? fieldsOf(runs), {
-    rows: runs.map(({ run }) => run.id),
+    rows: runs.map(({ id }) => id),
     sets,
     recurring: recurringNames(runs),
     inDomain: comparisons.flatMap(({ inDomain }) => inDomain.map(({ key }) => key)),
@@ -73,24 +73,22 @@ export function layoutInQuestion(
   const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
   const keys = [...new Set(comparisons.flatMap(({ ood }) => ood.map(({ key }) => key)))];
   if (keys.length === 0 || areSetsChosen(comparisons)) return undefined;
-  const readings = [...new Set(runs.map(({ run }) => run.reading))];
+  const readings = [...new Set(runs.map(({ log }) => log.reading))];
   const isGuessed = readings.every(
     (reading) => reading?.some(({ by }) => by === 'evidence') && !reading.some(isStated),
   );
   if (!isGuessed || runs.some(({ growing }) => growing)) return undefined;
   const sets = comparisons.flatMap(({ ood }) => ood.map(({ set }) => set));
   const isPlaced = readings.some((reading) => reading?.some(({ meaning }) => meaning === 'set'));
-  if (!isPlaced && runs[0].run.format.startsWith('json') && areUnlike(runs[0]))
+  if (!isPlaced && runs[0].log.format.startsWith('json') && areUnlike(runs[0]))
     return { sign: 'unlike', keys };
-  if (runs.every(isRow) && 2 * runs.filter(({ run }) => isRepeat(run.id)).length > runs.length)
+  if (runs.every(isRow) && 2 * runs.filter(({ id }) => isRepeat(id)).length > runs.length)
     return { sign: 'repeated', keys };
   if (keys.length < FEWEST_SETS) return undefined;
   if (!isPlaced && runs.every(isRow) && holdsFields(sets)) return { sign: 'nested', keys };
   const sample = runs.filter((_, at) => at % Math.ceil(runs.length / RUNS_LOOKED_AT) === 0);
-  const filled = sample.flatMap(({ run, comparison }) =>
-    comparison.ood.filter(({ key, members }) =>
-      Number.isFinite(lastValue(run.series, members?.[0].key ?? key)),
-    ),
+  const filled = sample.flatMap(({ series, comparison }) =>
+    comparison.ood.filter(({ key, members }) => Number.isFinite(lastValue(series, members?.[0].key ?? key))),
   );
   return 2 * filled.length < sample.length * new Set(sets).size ? { sign: 'sparse', keys } : undefined;
 }

@@ -1,5 +1,4 @@
 import { BENCHMARKS, type Catalogue } from '../benchmarks/catalogue';
-import type { Run } from '../logs/run';
 import { memo, memoByName } from '../memo';
 import type { TrainingData } from '../reading/keys/inDomain';
 import { asList, type StudyChoices, type Names } from './file/content';
@@ -7,6 +6,7 @@ import { compileGlob } from './glob';
 import type { Layer } from './roles/choices';
 import { resolveRoles, type LoggedKeys, type Roles } from './roles/resolveRoles';
 import type { AnalysisSettings, StudyFile, StudyOverrides } from './study';
+import { type StudyRun } from './study';
 
 /** All the choices that govern some runs, with the roles that they give to each layout. */
 export class Rules {
@@ -41,8 +41,11 @@ export class Rules {
   }
 }
 
+type Placed = Pick<StudyRun, 'id' | 'log'>;
+export type Rulebook = (run: Placed) => Rules;
+
 /** Gives each run the rules of one study file, or of none, under the flags. */
-export function rulebookOf(studyFile: StudyFile | null, overrides: StudyOverrides): (run: Run) => Rules {
+export function rulebookOf(studyFile: StudyFile | null, overrides: StudyOverrides): Rulebook {
   const content = studyFile?.content ?? {};
   const blocks = content.runs ?? [];
   const rulesOf = memoByName((matches) => {
@@ -88,7 +91,7 @@ export function folderOf({ path }: StudyFile): string {
 }
 
 /** An id depends on which folder was opened, so a run also goes by its place relative to the study file. */
-export function runNames({ id, folder, files }: Run, studyFile: StudyFile | null): string[] {
+export function runNames({ id, log: { folder, files } }: Placed, studyFile: StudyFile | null): string[] {
   if (!studyFile) return [id];
   const relative = (path: string): string => asFolder(path).slice(folderOf(studyFile).length, -1);
   const place = relative(folder);
@@ -97,7 +100,7 @@ export function runNames({ id, folder, files }: Run, studyFile: StudyFile | null
   return [id, place, relative(files[0]), ...named].filter(Boolean);
 }
 
-export function isMatched(run: Run, globs: Names, studyFile: StudyFile | null): boolean {
+export function isMatched(run: Placed, globs: Names, studyFile: StudyFile | null): boolean {
   const names = runNames(run, studyFile);
   return asList(globs).some((glob) => names.some(compileGlob(glob).matches));
 }

@@ -36,7 +36,7 @@ function shapeOf(runs: StudyRun[], isTable: boolean): Shape {
     first: runs[0],
     runs,
     scored: new Set(comparisons.flatMap(({ comparison }) => scoredIn(comparison))),
-    keys: new Set(comparisons.flatMap(({ run }) => run.series.keys)),
+    keys: new Set(comparisons.flatMap(({ series }) => series.keys)),
     models: new Set(runs.map(modelOf)),
     isTable,
   };
@@ -44,7 +44,7 @@ function shapeOf(runs: StudyRun[], isTable: boolean): Shape {
 
 /** A second table of the same models is another version of the first, or scores them another way. */
 function repeats(shape: Shape, other: Shape): boolean {
-  const files = [shape.first.run.files[0], other.first.run.files[0]] as const;
+  const files = [shape.first.log.files[0], other.first.log.files[0]] as const;
   return (
     (shape.isTable || other.isTable) &&
     [...shape.models].some((model) => other.models.has(model)) &&
@@ -56,23 +56,23 @@ function repeats(shape: Shape, other: Shape): boolean {
 /** A few scored models may be a training's baselines, but a training is no row of a leaderboard. */
 function areBaselines(rows: Shape, logs: Shape): boolean {
   const isOfRun = (row: StudyRun): boolean =>
-    logs.runs.some(({ run }) => run.id.includes(factsOf(row).ownName || '\0'));
+    logs.runs.some(({ id }) => id.includes(factsOf(row).ownName || '\0'));
   // Rows that are named for the runs sum them up.
   const sumsUp = rows.isTable && rows.runs.every(isOfRun);
-  return rows.runs.length < A_SWEEP && logs.first.run.format !== 'console' && !sumsUp;
+  return rows.runs.length < A_SWEEP && logs.first.log.format !== 'console' && !sumsUp;
 }
 
 /** Scores in a text file beside the results may be a note of the best ones, or of a paper's. */
-const isPrintedRow = (run: StudyRun): boolean => isRow(run) && run.run.format === 'console';
+const isPrintedRow = (run: StudyRun): boolean => isRow(run) && run.log.format === 'console';
 
 /** The columns that name the set of a row. In such files the sets are data, and no part of the shape. */
 const setColumns = ({ first }: Shape): string =>
-  (first.run.reading ?? []).flatMap(({ meaning, column }) => (meaning === 'set' && column) || []).join();
+  (first.log.reading ?? []).flatMap(({ meaning, column }) => (meaning === 'set' && column) || []).join();
 
 /** A model that lacks some sets, as a run that has just begun does, joins those that have them. */
 function fits(shape: Shape, other: Shape): boolean {
   const { first, scored, keys } = shape;
-  const [own, theirs] = [first.run, other.first.run];
+  const [own, theirs] = [first.log, other.first.log];
   const [rows, logs] = isRow(first) ? [shape, other] : [other, shape];
   const areRows = isRow(rows.first) && isRow(logs.first);
   if (first.studyFile !== other.first.studyFile || repeats(shape, other)) return false;
@@ -81,7 +81,7 @@ function fits(shape: Shape, other: Shape): boolean {
   if (isRow(rows.first) && !areRows && !areBaselines(rows, logs)) return false;
   // A table of means with their spreads sums up the runs that may stand beside it.
   const hasTable = areRows && (shape.isTable || other.isTable);
-  if (hasTable && holdSpreads(own.series.keys) !== holdSpreads(theirs.series.keys)) return false;
+  if (hasTable && holdSpreads(first.series.keys) !== holdSpreads(other.first.series.keys)) return false;
 
   const shared = [...scored].filter((each) => other.scored.has(each)).length;
   if (setColumns(shape) && setColumns(shape) === setColumns(other)) return 2 * shared > scored.size;
@@ -104,11 +104,11 @@ function fits(shape: Shape, other: Shape): boolean {
 
 /** Whether a column or a key, and not only the file's name, tells several models apart. */
 const listsModels = (runs: readonly StudyRun[]): boolean =>
-  runs[0].run.reading?.some(({ meaning, place }) => meaning === 'model' && place !== 'path') === true &&
+  runs[0].log.reading?.some(({ meaning, place }) => meaning === 'model' && place !== 'path') === true &&
   runs.some((run) => run !== runs[0] && modelOf(run) !== modelOf(runs[0]));
 
 export function byShape(runs: readonly StudyRun[]): StudyRun[][] {
-  const files = [...bucketsOf(runs, ({ run }) => run.files[0]).values()].flatMap((some) => [
+  const files = [...bucketsOf(runs, ({ log }) => log.files[0]).values()].flatMap((some) => [
     ...bucketsOf(some, isRow).values(),
   ]);
   const byKind = bucketsOf(files, listsModels);
@@ -119,13 +119,9 @@ export function byShape(runs: readonly StudyRun[]): StudyRun[][] {
       ...bucketsOf(some, (run) => `${isPrintedRow(run)} ${run.studyFile?.path}`).values(),
     ]),
     ([first]) => {
-      const { comparison, run, studyFile } = first;
-      const kind = isRow(first) && [holdSpreads(run.series.keys), isPrintedRow(first)];
-      return JSON.stringify([
-        studyFile?.path,
-        kind,
-        scoredIn(comparison).sort().join('\n') || run.series.keys,
-      ]);
+      const { comparison, series, studyFile } = first;
+      const kind = isRow(first) && [holdSpreads(series.keys), isPrintedRow(first)];
+      return JSON.stringify([studyFile?.path, kind, scoredIn(comparison).sort().join('\n') || series.keys]);
     },
   );
   const shapes = [

@@ -1,4 +1,6 @@
-import type { Direction, Problem, Role, Run, Scalar, SetFacts } from '../logs/run';
+import type { Direction, Problem, Role, Scalar, SetFacts } from '../logs/run';
+import { type LogFacts } from '../logs/run';
+import { type SeriesTable } from '../logs/seriesTable';
 import type { MetricFacts } from '../reading/keys/metrics';
 import type { SetName } from '../reading/keys/setNames';
 import type { SpreadKey } from '../reading/keys/spreads';
@@ -130,9 +132,18 @@ export interface StudyFile extends StudyText {
   content: StudyFileContent;
 }
 
-/** A run with its roles. It is the same object in the next study unless its data or its settings changed. */
+/**
+ * A run or a table's row, with its roles. It is the same object in the next study unless its data or its settings
+ * changed.
+ */
 export interface StudyRun {
-  run: Run;
+  id: string;
+  log: LogFacts;
+  /** A row's values stay in its table's columns, where `ScoreTable` reads them. */
+  inTable?: SeriesTable;
+  row?: number;
+  /** For a row this is a copy, made when first read. */
+  series: SeriesTable;
   /** The run's own, plus numeric columns that prove to be hyperparameters (`seed`, `lr`, `hp.depth`). */
   hparams: ReadonlyMap<string, Scalar>;
   keys: readonly KeyInfo[];

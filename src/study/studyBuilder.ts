@@ -1,19 +1,15 @@
-import type { Run, Scalar } from '../logs/run';
-import { lastValue, pointCount, seriesOf } from '../logs/seriesTable';
-import { lazily, memo } from '../memo';
-import { modelSize } from '../reading/names/model';
-import { trainedOn } from './facts/origin';
-import { countCheckpoints } from './facts/steps';
+import { compareText } from '../logs/assembly/draft';
+import { isTable, type Log } from '../logs/rows';
+import { memo } from '../memo';
 import { readStudyFile, type CheckedFile } from './file/readStudyFile';
 import { grouper, withGroups } from './groups';
 import { InTraining } from './inTraining';
 import { Layouts } from './layouts';
-import type { LoggedKeys, Roles } from './roles/resolveRoles';
 import { withSharedKeys } from './roles/respell';
-import { setFactsOf } from './roles/setFacts';
-import { asFolder, folderOf, rulebookOf, type Rules } from './rules';
+import { asFolder, folderOf, rulebookOf, type Rulebook } from './rules';
 import { filterByFiles, filterStudy } from './scores/filters';
-import type { Study, StudyOverrides, StudyRun, StudyText } from './study';
+import type { Study, StudyOverrides, StudyText } from './study';
+import { describeLog } from './studyRun';
 import { unmatchedChoices } from './unmatchedChoices';
 
 /** Turns runs into a study. What has not changed since the last build stays the same object. */
@@ -21,15 +17,15 @@ export class StudyBuilder {
   private readonly layouts = new Layouts();
   private readonly inTraining = new InTraining();
   private readonly group = grouper();
-  private readonly withoutFile: (run: Run) => Rules;
-  private files: readonly (CheckedFile & { folder: string; rulesOf(run: Run): Rules })[] = [];
+  private readonly withoutFile: Rulebook;
+  private files: readonly (CheckedFile & { folder: string; rulesOf: Rulebook })[] = [];
 
   constructor(private readonly overrides: StudyOverrides = {}) {
     this.withoutFile = rulebookOf(null, overrides);
   }
 
   /** `now` is in milliseconds since 1970. */
-  build(runs: readonly Run[], studyFiles: readonly StudyText[], now: number): Study {
+  build(logs: readonly Log[], studyFiles: readonly StudyText[], now: number): Study {
     this.files = studyFiles.map(({ path, text, isAbove }) => {
       const last = this.files.find(({ file }) => file.path === path);
       if (last?.file.text === text && last.file.isAbove === isAbove) return last;
@@ -38,12 +34,14 @@ export class StudyBuilder {
       return { ...checked, folder: folderOf(file), rulesOf: rulebookOf(file, this.overrides) };
     });
     const deepestFirst = this.files.toSorted((a, b) => b.folder.length - a.folder.length);
-    const layoutOf = this.layouts.assign(runs);
-    const growing = this.inTraining.growingAmong(runs, now);
-    const described = runs.map((run) => {
-      const governing = deepestFirst.find(({ folder }) => asFolder(run.folder).startsWith(folder));
-      return this.describe(run, governing?.rulesOf ?? this.withoutFile, layoutOf(run), growing.has(run));
+    const layoutOf = this.layouts.assign(logs);
+    const growing = this.inTraining.growingAmong(logs, now);
+    const described = logs.flatMap((log) => {
+      const governing = deepestFirst.find(({ folder }) => asFolder(log.folder).startsWith(folder));
+      return this.describe(log, governing?.rulesOf ?? this.withoutFile, layoutOf(log), growing.has(log));
     });
+    // The logs come in the order of their ids, and a table's rows in that of its file.
+    if (logs.some(isTable)) described.sort((a, b) => compareText(a.id, b.id));
     const kept = filterByFiles(withSharedKeys(described), this.files, this.overrides.filters);
     const faults = this.files.flatMap((checked) => [
       ...checked.problems,
@@ -54,46 +52,11 @@ export class StudyBuilder {
       studyFiles: this.files.map(({ file }) => file),
       problems: [...faults, ...kept.problems],
       lastTrained: this.inTraining.latest,
-      filteredOut: runs.length - kept.runs.length,
+      filteredOut: described.length - kept.runs.length,
     };
     const whole = withGroups(study, () => this.group(kept.runs));
     return filterStudy(whole, this.overrides.filters);
   }
 
-  private readonly describe = memo(describeRun, (run, ...inputs) => ({ owner: run, inputs }));
-}
-
-function describeRun(run: Run, rulesOf: (run: Run) => Rules, layout: LoggedKeys, growing: boolean): StudyRun {
-  const rules = rulesOf(run);
-  const { settings, studyFile } = rules;
-  const roles = rules.rolesOf(layout, trainedOn(run, studyFile));
-  const { comparison, hparamKeys } = roles;
-  // A row with blank cells has fewer keys than its table.
-  const own = run.series.keys.length === roles.keys.length ? undefined : new Set(run.series.keys);
-  const keys = own ? roles.keys.filter(({ key }) => own.has(key)) : roles.keys;
-  const sets = run.hints.sets ? setFactsOf(roles.keys, rules, run.hints.sets) : roles.sets;
-  const checkpoints = countCheckpoints(run, keys);
-  return withSize(
-    withHparams({ run, hparamKeys, keys, comparison, sets, checkpoints, growing, settings, studyFile }),
-  );
-}
-
-// Most questions about a large table never ask for these of each row.
-const withSize = lazily('size', modelSize);
-const withHparams = lazily('hparams', hparamsOf);
-
-/** The run's own, and the columns that hold one value. A learning rate that changes is a series, not a setting. */
-function hparamsOf({
-  run,
-  hparamKeys,
-}: { run: Run } & Pick<Roles, 'hparamKeys'>): ReadonlyMap<string, Scalar> {
-  let hparams: Map<string, Scalar> | undefined;
-  for (const { key, isChosen } of hparamKeys) {
-    const last = lastValue(run.series, key) ?? NaN;
-    if (run.hparams.has(key) || !Number.isFinite(last)) continue;
-    const isSettled = isChosen || pointCount(run.series, key) === 1;
-    if (isSettled || seriesOf(run.series, key).values.every((value) => value === last))
-      (hparams ??= new Map(run.hparams)).set(key, last);
-  }
-  return hparams ?? run.hparams;
+  private readonly describe = memo(describeLog, (log, ...inputs) => ({ owner: log, inputs }));
 }

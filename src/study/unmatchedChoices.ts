@@ -69,9 +69,9 @@ export function unmatchedChoices({ file, problemAt }: CheckedFile, all: readonly
       for (const name of Object.keys(choices[section] ?? {})) check([section, name], name, key);
   };
   const checkBlock = (block: StudyChoices & { match: Names }, place: Path): void => {
-    const runs = governed.filter(({ run }) => isMatched(run, block.match, file));
+    const runs = governed.filter((run) => isMatched(run, block.match, file));
     if (runs.length > 0) return checkNames(block, runs, place);
-    const [[first = ''], ids] = [asList(block.match), governed.map(({ run }) => run.id)];
+    const [[first = ''], ids] = [asList(block.match), governed.map(({ id }) => id)];
     report([...place, 'match', 0], first, miss(first, 'matches no run that was read', ids));
   };
   checkNames(file.content, governed, []);

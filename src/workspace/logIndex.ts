@@ -3,7 +3,8 @@ import { Assembler } from '../logs/assembly/assembler';
 import { withCheckpoints } from '../logs/assembly/attachments';
 import type { Draft } from '../logs/assembly/draft';
 import { parentOf, fileName } from '../logs/paths';
-import type { SavedCheckpoint, FileReport, Problem, Run } from '../logs/run';
+import { type Log } from '../logs/rows';
+import type { SavedCheckpoint, FileReport, Problem } from '../logs/run';
 import { sidecarPlace } from '../logs/sidecars/sidecarNames';
 import { checkpointAt } from '../reading/guess/trainingFiles';
 import type { Wanted } from '../study/examples';
@@ -19,8 +20,8 @@ import { StudyFiles } from './studyFiles';
 
 /** All that is known of the logs under some paths at one moment. */
 export interface LogSnapshot {
-  /** Ordered by id. A run whose files have not changed is the same object as in the last snapshot. */
-  runs: readonly Run[];
+  /** Ordered by id. A run or a table whose files have not changed is the same object as in the last snapshot. */
+  logs: readonly Log[];
   /** Each `ood-lens.yaml` under the paths, and the nearest one above each path. */
   studyFiles: readonly { path: string; text: string; isAbove: boolean }[];
   problems: readonly Problem[];
@@ -163,7 +164,7 @@ export class LogIndex {
   }
 
   async snapshot(): Promise<LogSnapshot> {
-    const { runs, named, unread } = await this.assembler.assemble(() => this.rules.pacer.pause());
+    const { logs: assembled, named, unread } = await this.assembler.assemble(() => this.rules.pacer.pause());
     if (this.want(unread.map((file) => ({ file, step: null })))) {
       await this.readFound();
       return this.snapshot();
@@ -183,7 +184,7 @@ export class LogIndex {
     });
     [this.last, this.valuesChanged] = [{ named, omissions }, false];
     return {
-      runs: withCheckpoints(runs, this.weights.values()),
+      logs: withCheckpoints(assembled, this.weights.values()),
       studyFiles: studyFiles.texts,
       files: this.reports.files,
       problems: [...this.reports.problems, ...studyFiles.unfitting(logs.values())],

@@ -7,7 +7,7 @@ import { readLogs } from '../support/readLogs';
 import { answerOf, blocksOf } from '../support/analysis';
 import { folderWith } from '../support/cli';
 
-const read = async (path) => new StudyBuilder().build((await readLogs([path])).runs, [], Infinity);
+const read = async (path) => new StudyBuilder().build((await readLogs([path])).logs, [], Infinity);
 
 /** Simulated: a log for each model, whose sets' accuracies are functions of the checkpoint. */
 function logsOf(models: Record<string, Record<string, (at: number) => number>>) {

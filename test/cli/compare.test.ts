@@ -381,7 +381,7 @@ it('puts the OOD mean where it is seen', async () => {
 it('names a flag in the terminal, and a control in the panel', async () => {
   const path = 'media/example/training';
   expect((await cli('compare', path)).stdout).toContain('a steadier table. [--at end]');
-  const study = new StudyBuilder().build((await readLogs([path])).runs, [], Infinity);
+  const study = new StudyBuilder().build((await readLogs([path])).logs, [], Infinity);
   const context = { study, task: UNWATCHED, problems: [], files: [] };
   const page = JSON.stringify(PAGE_QUERIES.page(context, { view: 'results', choices: {} }));
   expect(page).toContain('Use the mean');

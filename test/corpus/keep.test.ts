@@ -12,8 +12,8 @@ import { sharedPath } from '../support/shared';
  * in-domain checkpoint, or the last where no set is in-domain. Regrets are in points, and leave out step 0.
  */
 async function regretsOn(path, overrides = {}) {
-  const { runs } = await readLogs([path]);
-  const whole = new StudyBuilder(overrides).build(runs, [], Infinity);
+  const { logs } = await readLogs([path]);
+  const whole = new StudyBuilder(overrides).build(logs, [], Infinity);
   const sets = [...new Set(whole.runs.flatMap(({ comparison }) => comparison.ood.map(({ key }) => key)))];
   const regrets = { kept: [], usual: [], forecast: [] };
   for (const hidden of sets) {
@@ -25,11 +25,7 @@ async function regretsOn(path, overrides = {}) {
     const study = { ...whole, groups, runs: groups.flatMap((group) => group.runs) };
     for (const { run, step, expectedRegret } of jsonOf(SELECTION, study).keep) {
       if (expectedRegret === null) continue;
-      const {
-        steps,
-        inDomain,
-        sets: columns,
-      } = checkpointTable(whole.runs.find((each) => each.run.id === run));
+      const { steps, inDomain, sets: columns } = checkpointTable(whole.runs.find((each) => each.id === run));
       const column = columns.get(hidden);
       if (!column || !Number.isFinite(column.values[steps.indexOf(step)])) continue;
       const rows = [...steps.keys()].filter((row) => steps[row] > 0 && Number.isFinite(column.values[row]));

@@ -22,7 +22,7 @@ it.each([
   ['32 models of one seed', ['seed=0']],
   ['40 models in 8 configurations', ['architecture=cnn', 'train_size=4000']],
 ])('shuffled measures are seldom believed, among %s', async (name, where) => {
-  const [sweep] = sweepsOf(new StudyBuilder().build((await readLogs([SWEEP])).runs, [], 0));
+  const [sweep] = sweepsOf(new StudyBuilder().build((await readLogs([SWEEP])).logs, [], 0));
   const real = rankingOf(sweep, { where }, UNWATCHED).models!;
   const seeds = membersOf(real.grid.configurations);
   const { normal } = seededRandom(name);

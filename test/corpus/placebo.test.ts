@@ -41,8 +41,8 @@ const TABLES = [
 ];
 
 async function studyAt(path, overrides = {}) {
-  const { runs } = await readLogs([path]);
-  return new StudyBuilder(overrides).build(runs, [], Infinity);
+  const { logs } = await readLogs([path]);
+  return new StudyBuilder(overrides).build(logs, [], Infinity);
 }
 
 function shuffler(seed) {
@@ -157,9 +157,9 @@ test.each(['imagenet-a/top1', 'imagenet-r/top1'])(
     const study = await studyAt(sharedPath('corpus/tables', TIMM), { ood: [key] });
     const models = weakestFirst(study);
     const raised = (model) => {
-      const { keys } = model.run.series;
+      const { keys } = model.series;
       const series = keys.map((each) => {
-        const { steps, values } = seriesOf(model.run.series, each);
+        const { steps, values } = seriesOf(model.series, each);
         return [each, { steps, values: values.map((value) => (each === key ? value + 4 : value)) }];
       });
       return { ...model, run: { ...model.run, series: packSeries(new Map(series)) } };
@@ -169,7 +169,7 @@ test.each(['imagenet-a/top1', 'imagenet-r/top1'])(
       const found = repeat(60, () => {
         const family = shuffled(pool).slice(0, 35);
         const than = models.filter((model) => !family.includes(model));
-        const modelsOf = (runs) => runs.map((run) => ({ name: run.run.id, runs: [run], rule: 'last' }));
+        const modelsOf = (runs) => runs.map((run) => ({ name: run.id, runs: [run], rule: 'last' }));
         const lineup = { better: modelsOf(family.map(raised)), than: modelsOf(than), others: [] };
         return judge(lineup, family[0].comparison.ood[0], UNWATCHED).sets[0].outcome;
       }).filter((outcome) => outcome === 'backs');

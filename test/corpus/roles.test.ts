@@ -9,8 +9,8 @@ import { readLogs } from '../support/readLogs';
 import { sharedPath } from '../support/shared';
 
 async function studyOf(path: string, overrides = {}) {
-  const { runs, studyFiles } = await readLogs([sharedPath('corpus', path)]);
-  return new StudyBuilder(overrides).build(runs, studyFiles, Date.now());
+  const { logs, studyFiles } = await readLogs([sharedPath('corpus', path)]);
+  return new StudyBuilder(overrides).build(logs, studyFiles, Date.now());
 }
 
 /** For so many runs: the in-domain sets or what stands in for them, and the OOD sets or their number. */

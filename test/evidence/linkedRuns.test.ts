@@ -49,5 +49,5 @@ test.each([
     ...(said as object),
   };
   const linked = linkedRuns(study, link);
-  expect([linked.by, linked.runs.map(({ run }) => run.id)]).toEqual([by, ids]);
+  expect([linked.by, linked.runs.map(({ id }) => id)]).toEqual([by, ids]);
 });

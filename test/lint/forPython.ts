@@ -23,8 +23,8 @@ function composed(path) {
 
 async function runsOf({ runsOf: path, project }) {
   const { link } = readConfig(path, readFileSync(path, 'utf8'), filesAround(new Disk()))!;
-  const study = new StudyBuilder().build((await readLogs([project])).runs, [], Date.now());
-  return linkedRuns(study, link).runs.map(({ run }) => run.folder);
+  const study = new StudyBuilder().build((await readLogs([project])).logs, [], Date.now());
+  return linkedRuns(study, link).runs.map(({ log }) => log.folder);
 }
 
 const requests = JSON.parse(readFileSync(0, 'utf8'));

@@ -157,7 +157,7 @@ describe('rows with no step and no names', () => {
     ['results.jsonl', scores.map((score) => `${json({ val_acc: score })}\n`).join('')],
   ])('are checkpoints in %s, as an assumption', async (name, text) => {
     const { runs } = await snapshotOf({ [name]: text });
-    expect(Object.values(valuesIn({ runs })).map(({ val_acc }) => val_acc)).toEqual([
+    expect(Object.values(valuesIn({ logs: runs })).map(({ val_acc }) => val_acc)).toEqual([
       { 1: 0.5, 2: 0.625, 3: 0.75, 4: 0.8125, 5: 0.875 },
     ]);
     const { assumptions } = await cliJson(folderWith({ [name]: text }));

@@ -89,10 +89,10 @@ test('the same scores in any layout give the same table, once the meanings are s
   const property = fc.asyncProperty(layouts, async (layout) => {
     const { folder, stated } = written(layout);
     const snapshot = await readLogs([folder], undefined, stated);
-    const { runs } = new StudyBuilder().build(snapshot.runs, [], 0);
-    const found = runs.flatMap(({ run, keys, hparams }) =>
+    const { runs } = new StudyBuilder().build(snapshot.logs, [], 0);
+    const found = runs.flatMap(({ series, keys, hparams }) =>
       keys.flatMap(({ key, set, metric, role }) => {
-        const { steps, values } = seriesOf(run.series, key);
+        const { steps, values } = seriesOf(series, key);
         const model = hparams.get('model') ?? hparams.get(COLUMNS.model);
         return [...steps].map((step, at) =>
           [model, hparams.get('seed'), step, set, metric, role, values[at]].join(),

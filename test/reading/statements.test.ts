@@ -2,7 +2,6 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { planEdit } from '../../src/analyses/queries/planEdit';
-import { homeTable } from '../../src/logs/rows';
 import { fieldsIn, matchTemplate } from '../../src/reading/template';
 import { applyChange, changeBetween, EMPTY_SNAPSHOT } from '../../src/server/snapshotChange';
 import { editStudyFile } from '../../src/study/editStudyFile';
@@ -222,9 +221,9 @@ test('a choice in the panel is saved for its own files, read at once, and taken 
   const folder = folderWith({ 'one/all.csv': table('east'), 'two/all.csv': table('north') });
   const { latest, rescanned } = await following(folder);
   const choose = async (meaning?) => {
-    const { runs, studyFiles } = latest();
-    const study = new StudyBuilder().build(runs, studyFiles, 0);
-    const field = fieldsOf(study.runs.filter(({ run }) => run.id.startsWith('one'))).find(
+    const { logs, studyFiles } = latest();
+    const study = new StudyBuilder().build(logs, studyFiles, 0);
+    const field = fieldsOf(study.runs.filter(({ id }) => id.startsWith('one'))).find(
       ({ name }) => name === 'ward',
     )!;
     const [{ path, edits }] = planEdit({ study }, { edits: [editFor(field, meaning)], roots: [folder] });
@@ -250,18 +249,15 @@ test('a table goes to the worker as columns, and is cut up only while a like fil
   const whole = valuesIn(latest());
   const change = structuredClone(changeBetween(EMPTY_SNAPSHOT, latest()));
   const copy = applyChange(EMPTY_SNAPSHOT, change);
-  expect([change.changedRuns ?? [], valuesIn(copy), { ...copy.runs[1] }.hparams.get('lr')]).toEqual([
-    [],
-    whole,
-    'high',
-  ]);
+  const rows = new StudyBuilder().build(copy.logs, [], 0).runs;
+  expect([copy.logs.length, valuesIn(copy), rows[1].hparams.get('lr')]).toEqual([1, whole, 'high']);
   writeFileSync(
     join(folder, 'more.csv'),
     lines('model,val_acc,fog_acc,art_acc', 'a,,,0.75', 'b,0.25,0.125,0.375'),
   );
   expect(valuesIn(await rescanned()).b).toMatchObject({ val_acc: { 0: 0.25 }, art_acc: { 0: 0.375 } });
   rmSync(join(folder, 'more.csv'));
-  expect([valuesIn(await rescanned()), homeTable(latest().runs[0])?.ids]).toEqual([whole, ['a', 'b']]);
+  expect([valuesIn(await rescanned()), latest().logs]).toMatchObject([whole, [{ ids: ['a', 'b'] }]]);
 });
 
 test('the Reading is shown above the results', async () => {

@@ -24,7 +24,7 @@ function analystWith(worker: string) {
   const file = join(folderWith({ 'worker.cjs': worker }), 'worker.cjs');
   const deaths = vi.fn();
   const analyst = new Analyst(file, deaths, { maxOldGenerationSizeMb: 16, maxYoungGenerationSizeMb: 2 });
-  analyst.update({ ...EMPTY_SNAPSHOT, runs: [makeRun('a', { acc: [1] })] });
+  analyst.update({ ...EMPTY_SNAPSHOT, logs: [makeRun('a', { acc: [1] })] });
   return { analyst, deaths };
 }
 

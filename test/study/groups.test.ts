@@ -223,7 +223,7 @@ describe('in any layout', () => {
       })),
     );
   const groupsOf = (runs) =>
-    makeStudy(runs).groups.map(({ name, runs }) => [name, ...runs.map(({ run }) => run.id)]);
+    makeStudy(runs).groups.map(({ name, runs }) => [name, ...runs.map(({ id }) => id)]);
   const OPTIONS = { seed: 23, numRuns: 300 };
 
   it('each method is one group, under its own name', () => {

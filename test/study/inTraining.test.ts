@@ -9,7 +9,7 @@ const logged = (id, modifiedAt, length = 3, set = 'fog') => {
   const scores = Array.from({ length }, (_, at) => 0.5 + at / 100);
   return makeRun(id, { val_acc: scores, [`ood_${set}_acc`]: scores }, { modifiedAt });
 };
-const growing = ({ runs }) => runs.filter((run) => run.growing).map(({ run }) => run.id);
+const growing = ({ runs }) => runs.filter((run) => run.growing).map(({ id }) => id);
 
 test('a log that was just written is in training, but a table or a fresh copy is not', () => {
   const table = makeModel('row', { val_acc: 0.5 }, { modifiedAt: NOW });
@@ -34,5 +34,5 @@ test('a run that logs seldom stays in training between its writes, and stays the
   expect(growing(at(30, 4, 55))).toEqual(['slow']);
   const ended = at(30, 4, 200);
   expect(growing(ended)).toEqual([]);
-  expect(resolveSubject(studyIn(ended), {})!.lead.run.id).toBe('slow');
+  expect(resolveSubject(studyIn(ended), {})!.lead.id).toBe('slow');
 });

@@ -5,9 +5,7 @@ import { makeModel, makeRun, makeStudy, NOW } from '../support/runs';
 const scores = { val_acc: [1, 2], ood_acc: [1, 2] };
 const run = (id, hparams = {}) => makeRun(id, scores, { hparams });
 const groups = (runs, options = {}) =>
-  makeStudy(runs, options).groups.map(
-    ({ name, runs }) => `${name}: ${runs.map(({ run }) => run.id).join(' ')}`,
-  );
+  makeStudy(runs, options).groups.map(({ name, runs }) => `${name}: ${runs.map(({ id }) => id).join(' ')}`);
 
 describe('groups', () => {
   it('pools runs whose names end in their seed', () => {

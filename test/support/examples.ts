@@ -1,11 +1,12 @@
 import { need } from '../../src/study/examples';
 import { withLogs } from '../../src/workspace/readLogs';
+import { withRuns } from './readLogs';
 
 /** As `readLogs`, with every file of examples read. */
 export const readWithExamples = (paths: string[]) =>
   withLogs(paths, (snapshot) => {
-    need(snapshot.runs.flatMap(({ examples }) => examples ?? []));
-    return snapshot;
+    need(snapshot.logs.flatMap(({ examples }) => examples ?? []));
+    return withRuns(snapshot);
   });
 
 const TIME = '2025-01-01T10-00-00.000001';

@@ -1,3 +1,4 @@
+import type { Log } from '../../src/logs/rows';
 import type { Run, RunHints, Scalar } from '../../src/logs/run';
 import { packSeries } from '../../src/logs/seriesTable';
 import type { Study, StudyOverrides } from '../../src/study/study';
@@ -51,7 +52,7 @@ export function makeModel(id: string, scores: Record<string, number>, options: R
 
 /** `yaml` is the text of an `ood-lens.yaml` above the runs; the other options act as flags. */
 export function makeStudy(
-  runs: readonly Run[],
+  runs: readonly Log[],
   { yaml, now = NOW, ...overrides }: StudyOverrides & { yaml?: string; now?: number } = {},
 ): Study {
   const studyFiles = yaml === undefined ? [] : [{ path: STUDY_FILE, text: yaml }];

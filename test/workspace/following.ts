@@ -2,6 +2,7 @@ import { onTestFinished, vi } from 'vitest';
 import { LogFollower, type LogFollowerOptions } from '../../src/workspace/logFollower';
 import type { LogSnapshot } from '../../src/workspace/logIndex';
 import { pointsOf } from '../logs/binary/feed';
+import { runsIn, withRuns } from '../support/readLogs';
 
 export function range(first: number, last: number, by = 1) {
   return Array.from({ length: Math.floor((last - first) / by) + 1 }, (_, index) => first + index * by);
@@ -21,18 +22,18 @@ export function scores(steps: number[], base = 0.5) {
 }
 
 /** Each run's values, by id, key and step. */
-export function valuesIn({ runs }: LogSnapshot) {
-  return Object.fromEntries(runs.map((run) => [run.id, pointsOf(run.series)]));
+export function valuesIn({ logs }: Pick<LogSnapshot, 'logs'>) {
+  return Object.fromEntries(runsIn(logs).map((run) => [run.id, pointsOf(run.series)]));
 }
 
-export function idsIn({ runs }: LogSnapshot) {
-  return runs.map((run) => run.id);
+export function idsIn({ logs }: LogSnapshot) {
+  return runsIn(logs).map((run) => run.id);
 }
 
 /** Follows a folder until the test ends. Unless told otherwise it has no watches, and polls rarely. */
 export async function following(root: string, options: Partial<LogFollowerOptions> = {}) {
-  const snapshots: LogSnapshot[] = [];
-  const onSnapshot = (snapshot: LogSnapshot) => void snapshots.push(snapshot);
+  const snapshots: ReturnType<typeof withRuns>[] = [];
+  const onSnapshot = (snapshot: LogSnapshot) => void snapshots.push(withRuns(snapshot));
   const follower = new LogFollower({
     roots: [root],
     watch: false,
@@ -48,7 +49,7 @@ export async function following(root: string, options: Partial<LogFollowerOption
     snapshots,
     latest,
     rescanned: () => follower.rescan().then(latest),
-    until: (check: (snapshot: LogSnapshot) => void) =>
+    until: (check: (snapshot: ReturnType<typeof withRuns>) => void) =>
       vi.waitFor(() => check(latest()), { timeout: 60_000, interval: 5 }),
   };
 }

@@ -6,9 +6,9 @@ import { folderWith } from '../support/cli';
 import { readLogs } from '../support/readLogs';
 import { following, range } from './following';
 
-const timeless = ({ runs, ...rest }: LogSnapshot) => ({
-  ...rest,
-  runs: runs.map((run) => ({ ...run, modifiedAt: 0 })),
+const timeless = ({ logs, files, problems, studyFiles }: LogSnapshot) => ({
+  ...{ files, problems, studyFiles },
+  logs: logs.map((log) => ({ ...log, modifiedAt: 0 })),
 });
 
 it('whatever simulated writers do, the followed state comes to equal a fresh read', async () => {

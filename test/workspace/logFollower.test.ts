@@ -15,7 +15,7 @@ it('delivers a first snapshot even if it is empty, and no other until something 
   const root = folderWith({});
   const { snapshots, rescanned } = await following(root);
   await rescanned();
-  expect(snapshots).toEqual([{ runs: [], studyFiles: [], problems: [], files: [] }]);
+  expect(snapshots).toEqual([{ logs: [], runs: [], studyFiles: [], problems: [], files: [] }]);
 });
 
 it('reports progress up to the number of files found', async () => {

@@ -23,7 +23,7 @@ test('only a large document is parsed apart, and its values can be shared with t
   onTestFinished(() => follower.dispose());
   await follower.start();
   expect(parseApart.mock.calls).toEqual([[{ path: expect.stringContaining('long'), named: false }]]);
-  const [long, short] = onSnapshot.mock.calls[0][0].runs.map(({ series }) => seriesOf(series, 'loss').values);
+  const [long, short] = onSnapshot.mock.calls[0][0].logs.map(({ series }) => seriesOf(series, 'loss').values);
   expect([long.length, long[7], short.length]).toEqual([30_000, 3000, 3]);
   expect(long.buffer).toBeInstanceOf(SharedArrayBuffer);
 });
@@ -39,7 +39,7 @@ test('an old log, whose reader was let go, is followed when it grows again', asy
     appendFileSync(`${root}/a/log.csv`, text);
     await follower.rescan();
   }
-  const seen = onSnapshot.mock.calls.map(([{ runs }]) => [...seriesOf(runs[0].series, 'val_acc').values]);
+  const seen = onSnapshot.mock.calls.map(([{ logs }]) => [...seriesOf(logs[0].series, 'val_acc').values]);
   expect(seen).toEqual([[0.5], [0.5, 0.6], [0.5, 0.6, 0.7]]);
 });
 

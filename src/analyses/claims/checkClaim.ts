@@ -157,7 +157,7 @@ function limitsOf(
   const compared = new Set(points().flatMap(({ run, distance }) => (distance === undefined ? [] : run)));
   const parts = BOTH.map((side) => {
     const runs = sides[side].map((row) => sides.table.runs[row]);
-    const matched = runs.filter(({ run }) => compared.has(run.id)).map((run) => factsOf(run).family);
+    const matched = runs.filter(({ id }) => compared.has(id)).map((run) => factsOf(run).family);
     const [configurations, bases] = [0, 1].map((level) => new Set(matched.map((kin) => kin[level])).size);
     const some = matched.length < runs.length ? `${matched.length.toLocaleString('en-US')} of the ` : '';
     const variants = bases < configurations ? ` (variants of ${count(bases, 'base model')})` : '';
@@ -205,7 +205,7 @@ export function checkClaim(
     const isRow = !factsOf(runs[0]).hasSteps || name.includes('=');
     const isPinned = savedIn === null && isRow && !isPattern && rule === undefined;
     const savedAs = (isPinned && pinned(runs, study.runs)) || [claim.better, claim.than][at];
-    return { name, runs: runs.map(({ run }) => run.id), savedAs };
+    return { name, runs: runs.map(({ id }) => id), savedAs };
   });
   const { verdict, gist: message, nextStep, sets } = judgement;
   const runs = sides.flatMap((side) => side.runs);
@@ -233,7 +233,7 @@ export function checkSavedClaims(study: Study, task: Task): ClaimResult[] {
     if (saved.length === 0) return [];
     const folder = folderOf(file);
     const groups = study.groups.filter(({ runs }) =>
-      runs.some(({ run, studyFile }) => studyFile?.path === path || asFolder(run.folder).startsWith(folder)),
+      runs.some(({ log, studyFile }) => studyFile?.path === path || asFolder(log.folder).startsWith(folder)),
     );
     const isAll = study.runs.length === (study.whole ?? study).runs.length;
     const isWhole = isAll && !isAbove && (!study.filteredOut || file.content.filters !== undefined);

@@ -18,9 +18,7 @@ export const REST = 'rest';
 
 /** The two sides of a claim, looked up among these groups. */
 export function sidesOf(study: Study, groups: readonly Group[], claim: SavedClaim, isSaved: boolean): Side[] {
-  const isTaken = groups.some(
-    (group) => group.name === REST || group.runs.some(({ run }) => run.id === REST),
-  );
+  const isTaken = groups.some((group) => group.name === REST || group.runs.some(({ id }) => id === REST));
   const names = [claim.better, claim.than];
   const named = names.map((name) => (name === REST && !isTaken ? null : findSide(name, groups)));
   // Saved beside a full name, "resnet50" meant a row that has gone, and not the "resnet50d" that is left.
@@ -38,7 +36,7 @@ export function sidesOf(study: Study, groups: readonly Group[], claim: SavedClai
     throw new Refusal(`No model is left to compare ${first.name} with.`);
   const members = new Set(than.runs);
   const shared = better.rule === than.rule && better.runs.find((run) => members.has(run));
-  if (shared) throw new Refusal(`Both sides of the claim hold the run "${shared.run.id}".`);
+  if (shared) throw new Refusal(`Both sides of the claim hold the run "${shared.id}".`);
   return [better, than];
 }
 
@@ -110,7 +108,7 @@ export function sideOptions(study: Study): Option[] {
     for (const [value, { length }] of parts)
       if (length > 1 && !/[,=<>*?{]/.test(String(value))) offer(`${name}=${value}`, count(length, 'model'));
   }
-  for (const { run } of runs) offer(run.id);
+  for (const { id } of runs) offer(id);
   return [...labels].map(([value, label]) => ({ value, label }));
 }
 

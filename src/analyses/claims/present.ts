@@ -171,7 +171,7 @@ function meaningOf({ better, than, sets, claim }: ClaimResult): string {
 function savedItem(result: ClaimResult, study: Study): Item {
   const { claim, better, savedIn, verdict } = result;
   // The edit goes to the study file that governs a run, so name one that this claim's file governs.
-  const run = study.runs.find(({ studyFile }) => studyFile?.path === savedIn)?.run.id ?? better?.runs[0];
+  const run = study.runs.find(({ studyFile }) => studyFile?.path === savedIn)?.id ?? better?.runs[0];
   const actions: Action[] = [
     { label: 'Show', choose: { ...choicesFor(claim), plotted: '' } },
     { label: 'Remove', edit: { kind: 'remove-claim', claim }, run },

@@ -129,7 +129,7 @@ function ofTable(table: PairTable): Observation[] {
   const seen: Observation[] = [];
   const add = (code: Finding['code'], view: string, words: Words, more: Partial<Observation> = {}): void => {
     const selection: Observation['selection'] =
-      view === 'sets' || view === 'curves' ? { run: runs[0].run.id } : { group: name };
+      view === 'sets' || view === 'curves' ? { run: runs[0].id } : { group: name };
     seen.push({ table, code, weight: n, keys: table.keys, view, selection, words: () => words, ...more });
   };
 

@@ -27,11 +27,11 @@ export function pairNotes(table: PairTable): string[] {
   const { fits } = table;
   const flat = fits.filter(({ isControlConstant }) => isControlConstant);
   const leftOut = [...new Map([table, ...table.members].flatMap((each) => [...each.leftOut]))];
-  const unfit = leftOut.flatMap(([{ run }, why]) => (typeof why === 'string' ? { name: run.id, why } : []));
+  const unfit = leftOut.flatMap(([{ id }, why]) => (typeof why === 'string' ? { name: id, why } : []));
   const notes = [
     flat.length > 0 &&
       `The in-domain score is constant${fits.length > 1 ? ` in ${namesOf(flat)}` : ''}, so nothing is controlled for and partial equals raw.`,
-    copiesNote(leftOut.flatMap(([{ run }, why]) => (typeof why === 'string' ? [] : [[run.id, why.run.id]]))),
+    copiesNote(leftOut.flatMap(([{ id }, why]) => (typeof why === 'string' ? [] : [[id, why.id]]))),
     copiesNote([...table.copies].map((keys) => keys.map(table.labelOf))),
     ...[...bucketsOf(unfit, ({ why }) => why)].map(
       ([why, some]) => `Left out: ${count(some.length, 'model')} ${why} (${namesOf(some, 2)}).`,

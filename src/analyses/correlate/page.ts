@@ -142,7 +142,7 @@ export function otherBlocks(others: readonly PairTable[], mostRows: number): Blo
   return [{ kind: 'heading', text: 'Other models' }, ...groupsTable(answered, mostRows), ...notes];
 }
 
-function settingControls({ runs: [{ run, settings }], pilot }: PairTable): Control[] {
+function settingControls({ runs: [{ id, settings }], pilot }: PairTable): Control[] {
   const setting = <Name extends keyof AnalysisSettings>(
     label: string,
     name: Name,
@@ -152,7 +152,7 @@ function settingControls({ runs: [{ run, settings }], pilot }: PairTable): Contr
     kind: 'setting',
     label,
     value: String(value),
-    run: run.id,
+    run: id,
     options: [...new Set([...values, value])].map((each) => ({
       value: String(each),
       label: typeof each === 'number' ? percent(each) : String(each),

@@ -112,7 +112,7 @@ export function pairsJson(table: PairTable, oodFlags?: readonly string[]): objec
   return {
     name,
     groups: table.isPool ? members.map((member) => member.name) : undefined,
-    runs: runs.map(({ run }) => run.id),
+    runs: runs.map(({ id }) => id),
     inDomain: keysOf(runs, 'inDomain').map(({ key }) => key),
     ...{ across, n, control, bar: table.pilot.bar, regressor, method, provisional, answers },
     summary: summaryOf(table),

@@ -178,7 +178,7 @@ export function trainingCurves(study: Study, request: CurveRequest): Curves | nu
   const first =
     chosen && hasCurves(chosen.lead)
       ? chosen
-      : resolveSubject(study, { run: study.runs.find(hasCurves)?.run.id });
+      : resolveSubject(study, { run: study.runs.find(hasCurves)?.id });
   if (!first || !hasCurves(first.lead)) return null;
   const beside = others.filter((other): other is ResolvedSubject => Boolean(other?.isChosen));
   const shown = [first, ...beside.filter((other) => nameOf(other) !== nameOf(first))];
@@ -226,7 +226,7 @@ export function trainingCurves(study: Study, request: CurveRequest): Curves | nu
     stepNames.length > 1 && `These runs count in different units: ${listOf(stepNames)}.`,
   ];
   return {
-    subject: first.runs.length > 1 ? { group: first.group.name } : { run: first.lead.run.id },
+    subject: first.runs.length > 1 ? { group: first.group.name } : { run: first.lead.id },
     name: nameOf(first),
     title: titleOf(shown, metric),
     stepName: stepNames.join(' or '),

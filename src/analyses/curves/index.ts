@@ -47,7 +47,7 @@ function healthOf(run: StudyRun, seeds: readonly StudyRun[]): Health {
   );
   const { savedPaths } = factsOf(run);
   const saved = savedPaths.get(Math.max(...[...savedPaths.keys()].filter((step) => step <= worst.peakStep)));
-  const place = saved?.replace(run.run.folder, '').replace(/^[\\/]/, '');
+  const place = saved?.replace(run.log.folder, '').replace(/^[\\/]/, '');
   const kept = saved
     ? `keep ${place}, the last checkpoint saved before the fall`
     : `keep a checkpoint from near ${stepText(run, worst.peakStep)}, if you saved one`;
@@ -99,7 +99,7 @@ function fallFindings(group: Group): Finding | [] {
     about: setLabel(run, factsOf(run).falls.sets[0].column),
     message: `In ${nameOf({ group, runs: [run] })}, ${summary}`,
     nextStep,
-    ...backedBy([run, ...fallen], 'curves', { groups: [group.name], keys, selection: { run: run.run.id } }),
+    ...backedBy([run, ...fallen], 'curves', { groups: [group.name], keys, selection: { run: run.id } }),
   };
 }
 
@@ -187,7 +187,7 @@ function cardOf({ study, params }: Request<Subject>): Card | Lack {
     ),
     about: nameOf({ group, runs: [lead] }),
     isWarning,
-    curvesOf: lead.run.id,
+    curvesOf: lead.id,
     provisional: lead.growing,
   };
 }

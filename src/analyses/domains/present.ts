@@ -31,7 +31,7 @@ const scoreTitle = ({ unit, metric }: Drops): string => (unit === 'points' ? `${
 /** The one that was asked for, by its name or by one of its runs; or else all. */
 function shownModels({ models }: Drops, { model, group, run }: DomainsParams): Matrix[] {
   const holds = (row?: DomainRow): unknown =>
-    row && (row.name === group || row.runs.some((each) => each.run.id === run));
+    row && (row.name === group || row.runs.some((each) => each.id === run));
   const chosen = models.find((each) =>
     model ? each.name === model : [each.zeroShot, ...each.trained].some(holds),
   );

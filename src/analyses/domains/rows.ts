@@ -141,7 +141,7 @@ export function rowsOf(groups: readonly Group[], isDomainBed: boolean): DomainRo
     return rowOf(name, seeds[at].rows, isBroken);
   });
 
-  const used = new Set(rows.flatMap(({ runs }) => runs.map(({ run }) => run.id)));
+  const used = new Set(rows.flatMap(({ runs }) => runs.map(({ id }) => id)));
   const marks = seeds.flatMap((each) => each.marks).filter(({ run }) => !isDomainBed || used.has(run));
   const unlike = unit === 'points' ? tested.flatMap(({ info }) => (info.isRate ? [] : info.key)) : [];
   const notes = [

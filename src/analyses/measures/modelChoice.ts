@@ -119,8 +119,8 @@ function describeModel(
   targets: readonly Target[],
 ): Pick<NonNullable<ModelChoice['recommendation']>, 'run' | 'file' | 'hparams' | 'standing'> {
   return {
-    run: runs[row].run.id,
-    file: runs[row].run.files[0],
+    run: runs[row].id,
+    file: runs[row].log.files[0],
     hparams: axes.flatMap(({ name, values }) =>
       values[row] === undefined ? [] : { name, value: String(values[row]) },
     ),

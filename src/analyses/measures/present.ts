@@ -135,7 +135,7 @@ function measureBlocks({ models, target, scoresOn }: Ranking, { params }: Asked)
   const pointOf = (at: number): ScatterPoint => ({
     x: values[at],
     y: up.factor * target.values[at],
-    label: models.runs[at].run.id,
+    label: models.runs[at].id,
   });
   const series = levels.map(([name, some]) => ({ name, points: thinned(some, levels.length).map(pointOf) }));
   const title = `${info.label} against ${target.info.label}`;

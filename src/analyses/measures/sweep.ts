@@ -59,7 +59,7 @@ export const sweepsOf = (study: Study): readonly Sweep[] =>
 function unfinishedIn({ study, runs }: Sweep): Set<string> {
   if (runs.every(({ checkpoints }) => checkpoints < 2)) return new Set();
   const table = new RuleTable(partition(study, ['group'], runs).map((group) => ({ ...group, rule: 'last' })));
-  const growing = new Set(runs.flatMap((each) => (each.growing ? each.run.id : [])));
+  const growing = new Set(runs.flatMap((each) => (each.growing ? each.id : [])));
   const marks = seedsOf(table).flatMap((seeds) => seeds.marks.filter(({ kind }) => kind === 'unfinished'));
   return new Set(marks.flatMap(({ run, isLeftOut }) => (isLeftOut || growing.has(run) ? run : [])));
 }
@@ -81,7 +81,7 @@ export function sortRuns(
     if (hasMeasures && !logsMeasures(run.keys)) return 'with no measure logged';
     const facts = factsOf(run);
     if (keepsAll && !facts.origin.baseline) return null;
-    return facts.whyNoModel ?? (unfinished.has(run.run.id) ? 'unfinished' : null);
+    return facts.whyNoModel ?? (unfinished.has(run.id) ? 'unfinished' : null);
   });
 }
 

@@ -22,7 +22,7 @@ function findingsOn(study: Study, all: StudyRun[]): Finding[] {
   ): Finding[] =>
     [...bucketsOf(some, ({ set }) => set)].map(([set, own]) => {
       const runs = own.map(({ run }) => run);
-      const { id } = runs[0].run;
+      const { id } = runs[0];
       return {
         ...describe(own, own.length > 1 ? `${id}, and likewise ${count(own.length - 1, 'other run')}` : id),
         provisional: runs.some(({ growing }) => growing),
@@ -58,8 +58,8 @@ function findingsOn(study: Study, all: StudyRun[]): Finding[] {
   ];
 }
 
-function estimatesOf({ run }: StudyRun, scores: SetPredictions): Estimate[] {
-  const common = { analysis: 'predictions', group: run.id, set: scores.set, n: scores.labelled };
+function estimatesOf({ id }: StudyRun, scores: SetPredictions): Estimate[] {
+  const common = { analysis: 'predictions', group: id, set: scores.set, n: scores.labelled };
   const note = sentences(blanksText(scores), scores.mismatch ?? scores.reason) || undefined;
   return [
     { ...common, statistic: 'accuracy', estimate: scores.accuracy, ci: scores.accuracyCi, note },
@@ -74,7 +74,7 @@ function estimatesOf({ run }: StudyRun, scores: SetPredictions): Estimate[] {
 
 /** The runs that have predictions. */
 function scoredRuns({ study, task }: Request<object>): StudyRun[] {
-  const all = study.runs.filter(({ run }) => run.examples);
+  const all = study.runs.filter(({ log }) => log.examples);
   need(all.flatMap(latestPredictions));
   return all.filter((run, done) => {
     task.progress('Scoring predictions', done, all.length);
@@ -99,7 +99,7 @@ export const PREDICTIONS: Analysis<PredictionsParams, StudyRun[]> = {
   present: (runs, request) => presentPredictions(runs, request),
   json: (runs, { study }) => ({
     runs: runs.map((run) => ({
-      ...{ run: run.run.id, summary: summaryOf(run), notes: notesOn(run), provisional: run.growing },
+      ...{ run: run.id, summary: summaryOf(run), notes: notesOn(run), provisional: run.growing },
       sets: setsOf(run).map((set) => ({ ...set, tally: undefined })),
     })),
     findings: findingsOn(study, runs),

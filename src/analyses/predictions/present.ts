@@ -25,7 +25,7 @@ function chosenIn(
 ): [StudyRun, SetPredictions] {
   const seeds = params.group ? study.groups.find(({ name }) => name === params.group)?.runs : [];
   const run =
-    runs.find((each) => each.run.id === params.run) ?? runs.find((each) => seeds?.includes(each)) ?? runs[0];
+    runs.find((each) => each.id === params.run) ?? runs.find((each) => seeds?.includes(each)) ?? runs[0];
   return [run, setsOf(run).find(({ set }) => set === params.set) ?? lowestOf(run) ?? setsOf(run)[0]];
 }
 
@@ -33,17 +33,17 @@ function weakestFirst({ classes }: SetPredictions): ClassResult[] {
   return classes.toSorted((a, b) => Number(a.support === 0) - Number(b.support === 0) || a.recall - b.recall);
 }
 
-function describeClasses({ run }: StudyRun, scores: SetPredictions): string {
+function describeClasses({ id }: StudyRun, scores: SetPredictions): string {
   const [weakest] = weakestFirst(scores);
   if (scores.accuracy === null) return '';
   const blanks = scores.blanks > 0 ? ` (${count(scores.blanks, 'blank')} counted wrong)` : '';
-  return `On ${scores.set}, ${run.id} gets ${percent(scores.accuracy, 1)} right${blanks}; class ${quoted(weakest.name)} gets ${percent(weakest.recall)}.`;
+  return `On ${scores.set}, ${id} gets ${percent(scores.accuracy, 1)} right${blanks}; class ${quoted(weakest.name)} gets ${percent(weakest.recall)}.`;
 }
 
 export function predictionsCard(runs: StudyRun[], request: Request<PredictionsParams>): Card | Lack {
   if (runs.length === 0) return { needs: 'saved predictions', action: ADD_PROBE };
   const [run, scores] = chosenIn(runs, request);
-  const common = { selection: { run: run.run.id, set: scores.set }, provisional: run.growing };
+  const common = { selection: { run: run.id, set: scores.set }, provisional: run.growing };
   if (scores.accuracy === null)
     return { ...common, summary: summaryOf(run), nextStep: "Check the set's labels." };
   const weakest = weakestFirst(scores).filter(({ support }, at) => support > 0 && at < MOST_IN_A_CARD);
@@ -68,7 +68,7 @@ const SHARES = [
 ] as const;
 
 function setsTable(runs: readonly StudyRun[], most: number): Block {
-  const rows = runs.flatMap((run) => setsOf(run).map((set) => ({ ...set, run: run.run.id })));
+  const rows = runs.flatMap((run) => setsOf(run).map((set) => ({ ...set, run: run.id })));
   const columns: TableColumn<(typeof rows)[number]>[] = [
     ['Run', 'text', ({ run }) => (runs.length > 1 ? run : '')],
     ['Set', 'text', ({ set, role }) => (role === 'in-domain' ? `${set} (ID)` : set)],
@@ -89,7 +89,7 @@ function setsTable(runs: readonly StudyRun[], most: number): Block {
   return table(caption, rows, filled, { most, choose: ({ run, set }) => ({ run, set }) });
 }
 
-function classTable({ run }: StudyRun, scores: SetPredictions, most = Infinity): Block[] {
+function classTable({ id }: StudyRun, scores: SetPredictions, most = Infinity): Block[] {
   const columns: TableColumn<ClassResult>[] = [
     [`Class of ${scores.set}`, 'text', ({ name }) => name],
     ['Examples', 'number', ({ support }) => String(support)],
@@ -97,7 +97,7 @@ function classTable({ run }: StudyRun, scores: SetPredictions, most = Infinity):
     ['Precision', 'number', (each) => percent(each.precision, 1), 'The share of its predictions that were.'],
     ['F1', 'number', ({ f1 }) => percent(f1, 1)],
   ];
-  const caption = `The classes of ${scores.set} for ${run.id}, the weakest first.`;
+  const caption = `The classes of ${scores.set} for ${id}, the weakest first.`;
   return scores.classes.length > 0 ? [table(caption, weakestFirst(scores), columns, { most })] : [];
 }
 
@@ -153,19 +153,19 @@ export function presentPredictions(runs: StudyRun[], request: PageRequest<Predic
   if (runs.length === 0) return [{ kind: 'answer', text: NO_PREDICTIONS, actions: [ADD_PROBE] }];
   const [chosen, scores] = chosenIn(runs, request);
   const all = [...new Set([chosen, ...runs])];
-  const [ids, sets] = [runs.map(({ run }) => run.id), setsOf(chosen).map(({ set }) => set)];
+  const [ids, sets] = [runs.map(({ id }) => id), setsOf(chosen).map(({ set }) => set)];
   const isBroader = sets.length > 1 || scores.accuracy === null;
   const answer = sentences(describeClasses(chosen, scores), isBroader && summaryOf(chosen));
   const estimated = all.find((run) => setsOf(run).some(({ atc }) => atc !== null));
   const notes = all.flatMap((run) => {
     const lacks = setsOf(run).filter(({ labelled, atc }) => labelled === 0 && atc === null);
     const own = [...lacks.map(({ set, reason }) => `${set}: ${reason}`), ...notesOn(run, run === estimated)];
-    return own.map((note) => (all.length > 1 ? `${run.run.id}: ${note}` : note));
+    return own.map((note) => (all.length > 1 ? `${run.id}: ${note}` : note));
   });
   const others = params.classes ? all.slice(0, mostRows) : [];
   const actions = [{ label: 'Open the file', file: scores.file }];
   return [
-    ...controlRow(choice('Run', 'run', chosen.run.id, ids), choice('Set', 'set', scores.set, sets)),
+    ...controlRow(choice('Run', 'run', chosen.id, ids), choice('Set', 'set', scores.set, sets)),
     { kind: 'answer', text: qualified(answer, chosen.growing), actions },
     ...classTable(chosen, scores, params.classes ? Infinity : mostRows),
     ...(scores.classes.length > 0 ? [figureOf(scores)] : []),

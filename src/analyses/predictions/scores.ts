@@ -50,8 +50,8 @@ const FLATTERING_GAP = 0.05;
 const TELLING_SHARE = 0.1;
 
 /** The latest predictions on each set. */
-export function latestPredictions({ run }: StudyRun): ExampleSet[] {
-  const all = run.examples?.filter(({ holdsClasses }) => holdsClasses) ?? [];
+export function latestPredictions({ log }: StudyRun): ExampleSet[] {
+  const all = log.examples?.filter(({ holdsClasses }) => holdsClasses) ?? [];
   return [...bucketsOf(all, ({ set, file }) => set || file).values()].flatMap((steps) => atStep(steps) ?? []);
 }
 

@@ -16,9 +16,9 @@ export interface EditRequest {
 }
 
 /** The study file that governs a run, else a new one at the root that holds it. */
-function studyFileOf({ studyFile, run }: StudyRun, roots: readonly string[]): string {
-  const root = roots.find((each) => asFolder(run.folder).startsWith(asFolder(each)));
-  return studyFile?.path ?? join(root ?? run.folder, 'ood-lens.yaml');
+function studyFileOf({ studyFile, log }: StudyRun, roots: readonly string[]): string {
+  const root = roots.find((each) => asFolder(log.folder).startsWith(asFolder(each)));
+  return studyFile?.path ?? join(root ?? log.folder, 'ood-lens.yaml');
 }
 
 function reached(study: Study, chosen: StudyRun, reach: EditRequest['reach']): readonly StudyRun[] {
@@ -90,7 +90,7 @@ function couldUpset(run: StudyRun, other: StudyRun): boolean {
 }
 
 /** Every name that the study file at `path`, which may not exist yet, could match a run by. The first is its id. */
-function namesOfRun({ run }: StudyRun, path: string): string[] {
+function namesOfRun(run: StudyRun, path: string): string[] {
   return runNames(run, { path, text: '', claims: [], content: {} });
 }
 
@@ -101,7 +101,7 @@ function namesOfRun({ run }: StudyRun, path: string): string[] {
 function namesFor(runs: StudyRun[], others: StudyRun[], path: string, mayBeFolder: boolean): string[] {
   const taken = new Set(others.flatMap((other) => namesOfRun(other, path)));
   const names = runs.map(
-    (run) => namesOfRun(run, path).find((name, at) => at > 0 && !taken.has(name)) ?? run.run.id,
+    (run) => namesOfRun(run, path).find((name, at) => at > 0 && !taken.has(name)) ?? run.id,
   );
   const folders = [...names[0].matchAll(/\//g)].map(({ index }) => names[0].slice(0, index + 1));
   const folder = mayBeFolder && folders.findLast((prefix) => names.every((name) => name.startsWith(prefix)));
@@ -117,8 +117,8 @@ export function planEdit(
   const [first] = edits;
   if (first.kind === 'read') return [planReading(study, first, roots)];
   const listed = new Set(edits.flatMap((edit) => ('runs' in edit && edit.runs) || []));
-  const candidates = listed.size > 0 ? study.runs.filter(({ run }) => listed.has(run.id)) : study.runs;
-  const chosen = candidates.find(({ run }) => id === undefined || listed.size > 0 || run.id === id);
+  const candidates = listed.size > 0 ? study.runs.filter((run) => listed.has(run.id)) : study.runs;
+  const chosen = candidates.find((run) => id === undefined || listed.size > 0 || run.id === id);
   if (!chosen) throw new Error(`${id ?? 'The run'} is not among the logs any more, so nothing was saved.`);
   const byFile = bucketsOf(study.runs, (run) => studyFileOf(run, roots));
   const wanted = new Set(id === undefined || listed.size > 0 ? candidates : reached(study, chosen, reach));

@@ -22,12 +22,12 @@ function previewOf(runs: readonly StudyRun[]): { header: string[]; rows: string[
   const keys = [...new Set(infos.map(({ key }) => key))].slice(0, PREVIEW_KEYS);
   const hasSteps = shown.some((run) => factsOf(run).hasSteps);
   const rows = shown.flatMap((each) => {
-    const columns = keys.map((key) => seriesOf(each.run.series, key));
+    const columns = keys.map((key) => seriesOf(each.series, key));
     const all = [...(columns.find(({ steps }) => steps.length > 0)?.steps ?? [0])];
     return all.slice(-Math.floor(PREVIEW_ROWS / shown.length)).map((step) => {
       const scores = columns.map(({ steps, values }) => values[steps.indexOf(step)]);
       const cells = scores.map((score) => (score === undefined ? '' : significant(score, 5)));
-      return [each.run.id, ...(hasSteps ? [factsOf(each).hasSteps ? String(step) : ''] : []), ...cells];
+      return [each.id, ...(hasSteps ? [factsOf(each).hasSteps ? String(step) : ''] : []), ...cells];
     });
   });
   return { header: [...(hasSteps ? ['Run', 'Step'] : ['Model']), ...keys], rows };
@@ -64,10 +64,10 @@ export const READING_QUERIES = {
   runs({ study }, { under }: { under?: string }) {
     const rank = (run: StudyRun): number => (run.growing ? 0 : 2) + (run.checkpoints > 1 ? 0 : 1);
     return study.runs
-      .filter(({ run }) => !under || run.files.some((file) => asFolder(file).startsWith(asFolder(under))))
+      .filter(({ log }) => !under || log.files.some((file) => asFolder(file).startsWith(asFolder(under))))
       .sort((a, b) => rank(a) - rank(b))
-      .map(({ run, checkpoints, comparison }) => {
-        return { id: run.id, file: run.files[0], checkpoints, oodSets: comparison.ood.length };
+      .map(({ id, log, checkpoints, comparison }) => {
+        return { id, file: log.files[0], checkpoints, oodSets: comparison.ood.length };
       });
   },
 

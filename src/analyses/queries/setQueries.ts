@@ -17,7 +17,8 @@ export function usedFirst(keys: readonly KeyInfo[], used: ReadonlySet<string>): 
 }
 
 /** The keys to which the study file gives a direction. */
-function turnedKeys({ run, studyFile }: StudyRun): (string | null)[] {
+function turnedKeys(run: StudyRun): (string | null)[] {
+  const { studyFile } = run;
   if (!studyFile) return [];
   const blocks = (studyFile.content.runs ?? []).filter(({ match }) => isMatched(run, match, studyFile));
   return [studyFile.content, ...blocks].flatMap(({ keys = {} }) =>
@@ -30,10 +31,10 @@ export const SET_QUERIES = {
   sets({ study }, asked: Subject & { filter?: string; most?: number }) {
     const chosen = resolveSubject(study, asked);
     if (!chosen) return null;
-    const { run, keys, comparison } = chosen.lead;
+    const { series, id, keys, comparison } = chosen.lead;
     const { inDomain, ood, train, metric, otherMetrics } = comparison;
     const byRoles = bucketsOf(study.runs, (each) => each.comparison);
-    const kinds = [...byRoles.values()].map((alike) => ({ run: alike[0].run.id, alike: alike.length }));
+    const kinds = [...byRoles.values()].map((alike) => ({ run: alike[0].id, alike: alike.length }));
     const kindAt = [...byRoles.keys()].indexOf(comparison);
     const used = new Set([...inDomain, ...ood, ...train].map(({ key }) => key));
     const turned = turnedKeys(chosen.lead);
@@ -41,11 +42,11 @@ export const SET_QUERIES = {
     const rows = usedFirst(matching, used)
       .slice(0, asked.most)
       .map((info) => {
-        const points = pointCount(run.series, info.key);
+        const points = pointCount(series, info.key);
         return { ...info, points, used: used.has(info.key), isTurned: turned.includes(info.key) };
       });
     const group = { name: chosen.group.name, size: chosen.group.runs.length };
     const [{ alike }, total] = [kinds[kindAt], matching.length];
-    return { run: run.id, alike, group, kinds, kindAt, metric, otherMetrics, total, keys: rows };
+    return { run: id, alike, group, kinds, kindAt, metric, otherMetrics, total, keys: rows };
   },
 } satisfies Queries;

@@ -30,15 +30,15 @@ export const STATUS_QUERIES = {
       runs.length > 1 ? { name, size: runs.length, noun: nounFor(runs) } : [],
     ),
     runs: groups.flatMap((group) =>
-      group.runs.map((run) => ({ id: run.run.id, name: nameOf({ group, runs: [run] }) })),
+      group.runs.map((run) => ({ id: run.id, name: nameOf({ group, runs: [run] }) })),
     ),
   }),
 
   subject({ study }, asked: Subject) {
     const found = resolveSubject(study, asked);
     if (!found) return null;
-    const { run, checkpoints, growing } = found.lead;
-    return { isChosen: found.isChosen, group: found.group.name, run: run.id, checkpoints, growing };
+    const { id, checkpoints, growing } = found.lead;
+    return { isChosen: found.isChosen, group: found.group.name, run: id, checkpoints, growing };
   },
 
   /** How runs are pooled, and the hyperparameters that they could be pooled by. */
@@ -49,13 +49,13 @@ export const STATUS_QUERIES = {
       const { size } = new Set(study.runs.flatMap((run) => hparamNamed(run, name) ?? []));
       return size > 1 && size <= MOST_VALUES;
     });
-    return { run: lead.run.id, perRun: lead.settings.perRun, groupBy: lead.settings.groupBy, hparams };
+    return { run: lead.id, perRun: lead.settings.perRun, groupBy: lead.settings.groupBy, hparams };
   },
 
   /** What was assumed of the runs that are shown, with one of them to edit by. */
   assumptions({ study }, asked: Subject) {
     const found = resolveSubject(study, asked);
-    return { assumptions: assumptionsOf(found?.isChosen ? found : study), run: found?.lead.run.id };
+    return { assumptions: assumptionsOf(found?.isChosen ? found : study), run: found?.lead.id };
   },
 
   status({ study, task }, asked: Subject) {
@@ -66,7 +66,7 @@ export const STATUS_QUERIES = {
     const falling = study.runs.flatMap((run) =>
       run.growing
         ? factsOf(run).falls.sets.map(({ column: { info } }) => ({
-            run: run.run.id,
+            run: run.id,
             set: info.set || info.key,
           }))
         : [],
@@ -84,7 +84,7 @@ export const STATUS_QUERIES = {
   /** The findings about a group or run, in one view if that is given, and how many warnings there are in all. */
   findingsAbout({ study, task }, { view, ...asked }: Subject & { view?: string }) {
     const found = resolveSubject(study, asked);
-    const files = new Set(found?.runs.flatMap(({ run }) => run.files));
+    const files = new Set(found?.runs.flatMap(({ log }) => log.files));
     const isAbout = ({ evidence }: Finding): boolean =>
       !found?.isChosen ||
       evidence.groups.length + evidence.files.length === 0 ||

@@ -36,7 +36,7 @@ const MOST_CHECKPOINTS = 12;
 
 /** With one model that a harness scored example by example, the question is which checkpoint is better. */
 function checkpointsOf([group, ...others]: readonly Group[]): string[] {
-  const scored = others.length > 0 ? [] : group.runs[0].run.examples?.filter((set) => !set.holdsClasses);
+  const scored = others.length > 0 ? [] : group.runs[0].log.examples?.filter((set) => !set.holdsClasses);
   const steps = [...new Set(scored?.flatMap(({ step }) => step ?? []))].sort((a, b) => a - b);
   const shown = steps.length > MOST_CHECKPOINTS ? [steps[0], steps[steps.length - 1]] : steps;
   return shown.length > 1 ? shown.map((step) => `${group.name}@${step}`) : [];
@@ -55,7 +55,7 @@ function modelsNamed(text: string, groups: readonly Group[], all: Model[], rule:
     if (isWhole && own === rule) return whole;
     // A seed that is a side of its own must not be in its group's mean too.
     if (whole && own === rule) whole.runs = whole.runs.filter((run) => !runs.includes(run));
-    const stem = isWhole ? whole.name : runs.length === 1 && runs[0].run.id;
+    const stem = isWhole ? whole.name : runs.length === 1 && runs[0].id;
     const name = !stem ? side.name : side.rule === undefined ? stem : `${stem}@${own}`;
     all.push({ name, runs, rule: own });
     return all[all.length - 1];
@@ -105,7 +105,7 @@ function resultsTable(
   for (const column of columns.filter(({ higherIsBetter }) => higherIsBetter !== null))
     for (const row of entrantsOf(rows.filter((each) => column.samples[each.index])))
       if (!column.best || meritOn(column, row) > meritOn(column, column.best)) column.best = row;
-  if (scores.runs.some(({ run }) => run.examples))
+  if (scores.runs.some(({ log }) => log.examples))
     needExamples(columns.map(({ samples }) => rows.flatMap((row) => samples[row.index] ?? [])));
   const { differences, flip } = judgeRows(rows, columns, baseline);
   return {

@@ -39,7 +39,7 @@ export function tableJson(table: ResultsTable): object {
       const marks = row.marks.map((mark) => {
         return { run: mark.run, kind: mark.kind, leftOut: mark.isLeftOut, message: describeMark(mark) };
       });
-      return { name: row.name, runs: row.runs.map(({ run }) => run.id), marks, cells, oodMean, oodWorst };
+      return { name: row.name, runs: row.runs.map(({ id }) => id), marks, cells, oodMean, oodWorst };
     }),
   };
 }

@@ -39,7 +39,7 @@ export function scoresOf(table: RuleTable, isDomainBed: boolean): { rows: Row[];
     // A search picks among all of its runs, sound or not.
     const marks = isDomainBed
       ? seeds.marks.flatMap((mark) =>
-          runs.some(({ run }) => run.id === mark.run) ? { ...mark, isLeftOut: false } : [],
+          runs.some(({ id }) => id === mark.run) ? { ...mark, isLeftOut: false } : [],
         )
       : seeds.marks;
     logged.forEach((column, at) => samples[at].push(sampleOf(table, picks[at], column) ?? undefined));

@@ -182,8 +182,8 @@ export function notesOf(table: ResultsTable): string[] {
   // The columns come from the logs, so predictions on any other set would go unseen.
   const unlogged = rows
     .flatMap(({ runs }) => runs)
-    .flatMap(({ run, keys }) => {
-      const own = new Set(run.examples?.flatMap(({ set, holdsClasses }) => (holdsClasses && set) || []));
+    .flatMap(({ log, keys }) => {
+      const own = new Set(log.examples?.flatMap(({ set, holdsClasses }) => (holdsClasses && set) || []));
       return [...own].filter((set) => !keys.some((info) => isOfKey({ set }, info)));
     });
   return [

@@ -76,7 +76,7 @@ function pickIn(trial: Trial, domain: string, rule: DomainBedRule): RuleCell['pi
   const best = bestRow([...offers.keys()], (at) => offers[at].merit);
   if (best === undefined) return [];
   const { source, step, score } = offers[best];
-  return [{ run: source.run.id, step, score, path: factsOf(source).savedPaths.get(step) ?? null }];
+  return [{ run: source.id, step, score, path: factsOf(source).savedPaths.get(step) ?? null }];
 }
 
 function cellOf(tested: SearchRun, trials: readonly Trial[], rule: DomainBedRule): RuleCell {

@@ -44,7 +44,7 @@ function divergedRuns(study: Study, all: readonly StudyRun[]): Finding[] {
     {
       code: 'run-diverged',
       severity: 'info',
-      message: `${runs[0].run.id} diverged at ${facts.stepName} ${step} (${sign})${others}.`,
+      message: `${runs[0].id} diverged at ${facts.stepName} ${step} (${sign})${others}.`,
       nextStep: 'Keep an earlier checkpoint, and leave the later ones out with --to-step.',
       ...about(study, runs, []),
     },
@@ -78,7 +78,7 @@ function gainText(all: readonly StudyRun[], reported: KeyInfo): string {
 function selectionOnTest(study: Study, leaks: readonly Leak[]): Finding {
   const [{ by, reported, source }] = leaks;
   const runs = leaks.map(({ run }) => run);
-  const where = runs.length === 1 ? runs[0].run.id : count(runs.length, 'run');
+  const where = runs.length === 1 ? runs[0].id : count(runs.length, 'run');
   const set = reported.set || reported.key;
   return {
     code: 'selection-on-test',

@@ -14,7 +14,7 @@ function keepJson({ arms, keep }: Picks): object[] {
     const arm = armOf.get(run);
     const heldOut = arm && ruleScoresOf(arm.group).rules.find(({ name }) => name === rule)?.heldOut;
     return {
-      ...{ run: run.run.id, step, rule, path, bestSaved, lead },
+      ...{ run: run.id, step, rule, path, bestSaved, lead },
       isFlat: arm?.runs.some((each) => each.run === run && isFlat(each)) ?? false,
       expectedRegret: heldOut?.regret ?? null,
       unit: heldOut ? (areInPoints(arm.runs) ? 'points' : 'logged') : undefined,
@@ -79,7 +79,7 @@ function estimatesOf(selection: Picks): Estimate[] {
       item: rule ?? '',
       statistic: 'keep',
       estimate: step,
-      note: run.run.id,
+      note: run.id,
     })),
   );
   return [...ofRules, ...kept].map((row) => ({ analysis: 'selection', ...row }));

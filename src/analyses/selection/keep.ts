@@ -162,10 +162,10 @@ interface Loss {
 /** The largest first. Each set's rival is the best of many, so the level is shared among all sets and steps. */
 export function lossesOf({ run, step, bestSaved }: Keep): Loss[] {
   const kept = bestSaved?.step ?? step;
-  if (kept === null || !run.run.examples) return [];
+  if (kept === null || !run.log.examples) return [];
   const table = checkpointTable(run);
   // A classifier's predictions are many files, which would slow every answer.
-  const withExamples = new Set(run.run.examples.flatMap((each) => (each.holdsClasses ? [] : each.step)));
+  const withExamples = new Set(run.log.examples.flatMap((each) => (each.holdsClasses ? [] : each.step)));
   const rows = [...table.steps.keys()].filter((row) => withExamples.has(table.steps[row]));
   const columns = [table.inDomain ?? [], ...table.sets.values()].flat();
   const labels = labelsOf(columns.map(({ info }) => info));
@@ -196,7 +196,7 @@ export function lossText(keep: readonly Keep[]): string {
       ({ set, behind, amount, unit }) =>
         `${set} (${amountOf(amount, unit === 'points' ? 1 : null)} behind ${factsOf(each.run).stepName} ${significant(behind, 12)})`,
     );
-    const whose = keep.length > 1 ? `that of ${each.run.run.id}` : 'it';
+    const whose = keep.length > 1 ? `that of ${each.run.id}` : 'it';
     if (losses.length > 0) return `But paired by example, ${whose} is clearly worse on ${listOf(losses)}.`;
   }
   return '';

@@ -36,7 +36,7 @@ const nextStepOf = ({ rule }: Picks): string =>
     : NAME_THE_RULE;
 
 const isChosen = ({ name, runs }: Group, { group, run }: SelectionParams): boolean =>
-  name === group || runs.some((each) => each.run.id === run);
+  name === group || runs.some((each) => each.id === run);
 
 /** The models of the main results table. Those with another in-domain set have other OOD sets, and no comparable mean. */
 function peersIn(arms: readonly Arm[]): Arm[] {
@@ -138,8 +138,8 @@ export function selectionCard(selections: readonly Picks[], params: SelectionPar
     if (!arm || arm.runs[0].run.comparison.ood.length === 0) continue;
     const { group, runs, keep } = arm;
     const one =
-      keep.find(({ run }) => run.run.id === params.run) ?? keep.reduce((a, b) => (b.merit > a.merit ? b : a));
-    const kept = `Keep ${stepsText([one])} of ${keep.length > 1 ? one.run.run.id : group.name}`;
+      keep.find(({ run }) => run.id === params.run) ?? keep.reduce((a, b) => (b.merit > a.merit ? b : a));
+    const kept = `Keep ${stepsText([one])} of ${keep.length > 1 ? one.run.id : group.name}`;
     const loss = lossText([one]);
     const isNoise = runs.every(isFlat) && !loss;
     return {
@@ -157,8 +157,8 @@ export function selectionCard(selections: readonly Picks[], params: SelectionPar
 }
 
 /** From the folder above the run's on, which is short and tells nothing of the machine. */
-function shortPath({ run }: StudyRun, path: string): string {
-  return relative(dirname(run.folder), path).replaceAll('\\', '/');
+function shortPath({ log }: StudyRun, path: string): string {
+  return relative(dirname(log.folder), path).replaceAll('\\', '/');
 }
 
 function keepTable(keep: readonly Keep[], most: number): Block[] {
@@ -168,7 +168,7 @@ function keepTable(keep: readonly Keep[], most: number): Block[] {
     return `${shortPath(run, bestSaved.path)} (no file is named for the best, ${stepName} ${stepText(step)})`;
   };
   const columns: TableColumn<Keep>[] = [
-    ['Run', 'text', ({ run }) => run.run.id],
+    ['Run', 'text', ({ run }) => run.id],
     [`Keep ${stepName}`, 'number', ({ step, bestSaved }) => stepText(bestSaved?.step ?? step)],
   ];
   if (keep.some(placeOf)) columns.push(['Checkpoint', 'text', placeOf]);
@@ -228,7 +228,7 @@ function cautionsOf({ group }: Arm, { rule, keep }: Picks): string[] {
   const diverged = keep.flatMap(({ run }) => {
     const { divergence, stepName } = factsOf(run);
     return divergence
-      ? `${run.run.id} diverged at ${stepName} ${stepText(divergence.step)}: ${divergence.sign}.`
+      ? `${run.id} diverged at ${stepName} ${stepText(divergence.step)}: ${divergence.sign}.`
       : [];
   });
   if (rule !== BEST_MEAN) return diverged;
@@ -247,7 +247,7 @@ function fallText({ keep }: Arm): string | undefined {
   if (!run) return undefined;
   const [{ column, peakStep }] = factsOf(run).falls.sets;
   const [set] = labelsOf([column.info]);
-  return `If only ${set} matters, go by its peak instead: it has fallen since ${factsOf(run).stepName} ${stepText(peakStep)} in ${run.run.id}.`;
+  return `If only ${set} matters, go by its peak instead: it has fallen since ${factsOf(run).stepName} ${stepText(peakStep)} in ${run.id}.`;
 }
 
 function armBlocks(
@@ -316,7 +316,7 @@ export function presentSelection(
   const answered = selections.filter(({ arms, domainBed }) => arms.length + domainBed.length > 0);
   if (answered.length === 0) {
     const reasons = selections.flatMap(({ keep }) =>
-      keep.flatMap(({ run, reason }) => (reason ? `${run.run.id}: ${reason}` : [])),
+      keep.flatMap(({ run, reason }) => (reason ? `${run.id}: ${reason}` : [])),
     );
     if (reasons.length === 0) return [{ kind: 'answer', text: NO_CHOICE, nextStep: moreCheckpoints(false) }];
     return [{ kind: 'answer', text: 'No checkpoint can be recommended.' }, ...remarks(reasons)];

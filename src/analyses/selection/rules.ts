@@ -144,7 +144,7 @@ export function ruleScoresOf(group: Group): RuleScores {
   const rules = offered.flatMap((rule) => {
     const rows = runs.map(rule.pick);
     const picks = runs.flatMap(({ run, table }, at) =>
-      rows[at] === undefined ? [] : { run: run.run.id, step: table.steps[rows[at]] },
+      rows[at] === undefined ? [] : { run: run.id, step: table.steps[rows[at]] },
     );
     const cells = sets.map((set) => {
       const score = scorePicks(set, rows);

@@ -233,8 +233,8 @@ export function seedsOf(table: RuleTable): Seeds[] {
   const usual = usualEnd(trained);
   const longest = trained.reduce((a, b) => (finalStep(b) > finalStep(a) ? b : a), trained[0]);
 
-  const isTraining = ({ growing, run }: StudyRun): boolean =>
-    growing && trained.length > 0 && run.modifiedAt > longest.run.modifiedAt + NEWER_MS;
+  const isTraining = ({ growing, log }: StudyRun): boolean =>
+    growing && trained.length > 0 && log.modifiedAt > longest.log.modifiedAt + NEWER_MS;
   const plannedEnd = (run: StudyRun, seeds: readonly StudyRun[]): number => {
     if (factsOf(run).isFinished) return 0;
     if (isTraining(run)) return finalStep(longest);
@@ -253,7 +253,7 @@ export function seedsOf(table: RuleTable): Seeds[] {
     const faultOf = (row: number): Pick<Mark, 'kind' | 'text'> | undefined => {
       const run = table.runs[row];
       const original = copies.get(run);
-      if (original) return { kind: 'copy', text: `repeats the scores of ${original.run.id} exactly` };
+      if (original) return { kind: 'copy', text: `repeats the scores of ${original.id} exactly` };
 
       const step = table.stepOf(row);
       if (Number.isNaN(step)) {
@@ -276,7 +276,7 @@ export function seedsOf(table: RuleTable): Seeds[] {
     const choices = [ofKind(undefined), ofKind('unfinished'), ofKind('diverged')];
     const rows = choices.find(({ length }) => length > 0) ?? [];
     const marks = faults.flatMap((fault, seed) =>
-      fault ? { ...fault, run: runs[seed].run.id, isLeftOut: !rows.includes(all[seed]) } : [],
+      fault ? { ...fault, run: runs[seed].id, isLeftOut: !rows.includes(all[seed]) } : [],
     );
     return { rows, marks, isUnfinished: rows === choices[1] };
   });

@@ -47,7 +47,7 @@ const MOST_CHANGED = { labels: 0.02, questions: 0.5 };
 /** The files behind a run's score: the set's own, or one for each member of its family. */
 export function sourcesOf(run: StudyRun, info: KeyInfo, step: number): ExampleSet[] {
   const all =
-    run.run.examples?.filter(
+    run.log.examples?.filter(
       ({ isUnread, examples, holdsClasses }) =>
         (isUnread ?? examples) && (!holdsClasses || info.kind === 'acc'),
     ) ?? [];

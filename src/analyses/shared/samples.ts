@@ -69,7 +69,7 @@ export function sampleOf(table: RuleTable, rows: readonly number[], column: Scor
   const runs = scored.map((row) => table.runs[row]);
   const { n, mean, sd } = summarise(values);
   const sample: Sample = { n, mean, sd, values, runs, column };
-  if (runs.some(({ run }) => run.examples))
+  if (runs.some(({ log }) => log.examples))
     sample.sources = scored.map((row) => sourcesOf(table.runs[row], column.info, table.stepOf(row)));
   if (sd) return sample;
 

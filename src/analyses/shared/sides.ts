@@ -21,7 +21,7 @@ export interface Side {
 }
 
 export function noneNamed(name: string, groups: readonly Group[]): Refusal {
-  const names = groups.flatMap((group) => [group.name, ...group.runs.map(({ run }) => run.id)]);
+  const names = groups.flatMap((group) => [group.name, ...group.runs.map(({ id }) => id)]);
   return new Refusal(`No run or group is named "${name}".${nearestSentence(name, names)}`);
 }
 
@@ -45,7 +45,7 @@ export function findSide(name: string, groups: readonly Group[]): Side {
   const runs = groups.flatMap((group) => group.runs);
   const exact = groups.find((group) => group.name === name);
   if (exact) return { name, runs: exact.runs };
-  const own = runs.filter(({ run }) => run.id === name);
+  const own = runs.filter(({ id }) => id === name);
   if (own.length > 0) return { name, runs: own };
 
   const [, stem, checkpoint = ''] = /^(.*)@([^@]+)$/.exec(name) ?? [];
@@ -63,7 +63,7 @@ export function findSide(name: string, groups: readonly Group[]): Side {
 
   for (const [looseness, matches] of matchersFor(name).entries()) {
     const found = new Set([
-      ...runs.filter(({ run }) => matches(run.id)),
+      ...runs.filter(({ id }) => matches(id)),
       ...groups.filter((group) => matches(group.name)).flatMap((group) => group.runs),
     ]);
     if (found.size === 0) continue;
@@ -77,13 +77,13 @@ export function findSide(name: string, groups: readonly Group[]): Side {
   const path = slashed(name)
     .replace(/^(\.{0,2}\/)+/, '/')
     .replace(/\/+$/, '');
-  const atPath = runs.filter(({ run }) =>
-    [run.folder, run.files[0]].some((at) => slashed(at).endsWith(path)),
+  const atPath = runs.filter(({ log }) =>
+    [log.folder, log.files[0]].some((at) => slashed(at).endsWith(path)),
   );
   if (path !== '' && atPath.length > 0) return sideOf(name, atPath, groups);
   // A name from a wider view begins with folders that hold every run here, and that ids leave out.
   const [, outer, rest] = /^(\/[^/]+\/)(.+)/.exec(path) ?? [];
-  const isWider = rest && runs.every(({ run }) => `${slashed(run.folder)}/`.includes(outer));
+  const isWider = rest && runs.every(({ log }) => `${slashed(log.folder)}/`.includes(outer));
   const inner = isWider && attempt(() => findSide(rest, groups));
   if (inner && !(inner instanceof Refusal)) return inner;
   throw noneNamed(name, groups);
@@ -91,7 +91,7 @@ export function findSide(name: string, groups: readonly Group[]): Side {
 
 /** The one run or the one group that these runs are, if they are. */
 function asOne(found: readonly StudyRun[], groups: readonly Group[]): Side | undefined {
-  if (found.length === 1) return { name: found[0].run.id, runs: found };
+  if (found.length === 1) return { name: found[0].id, runs: found };
   const members = new Set(found);
   const whole = groups.find(
     ({ runs }) => runs.length === members.size && runs.every((run) => members.has(run)),
@@ -102,7 +102,7 @@ function asOne(found: readonly StudyRun[], groups: readonly Group[]): Side | und
 function sideOf(name: string, found: readonly StudyRun[], groups: readonly Group[]): Side {
   const side = asOne(found, groups);
   if (side) return side;
-  const ids = listOf(found.map(({ run }) => `"${run.id}"`));
+  const ids = listOf(found.map(({ id }) => `"${id}"`));
   const several = `${count(found.length, 'run')} that are not one group`;
   throw new Refusal(`"${name}" matches ${several}: ${ids}. To take them all, write "*${name}*".`);
 }
@@ -141,10 +141,10 @@ export function matchingGlob(name: string, groups: readonly Group[]): StudyRun[]
   const matching = (test: (run: StudyRun, group: Group) => boolean): StudyRun[] =>
     groups.flatMap((group) => group.runs.filter((run) => test(run, group)));
   const anywhere = (run: StudyRun, group: Group): boolean =>
-    fitsPath(run.run.id) || fitsPath(factsOf(run).idWithoutSeed) || fits(group.name);
+    fitsPath(run.id) || fitsPath(factsOf(run).idWithoutSeed) || fits(group.name);
   const byName = matching((run, group) =>
     !factsOf(run).hasSteps
-      ? fits(factsOf(run).ownName) || fits(run.run.id.replace(/.*\//, ''))
+      ? fits(factsOf(run).ownName) || fits(run.id.replace(/.*\//, ''))
       : anywhere(run, group),
   );
   return byName.length > 0 ? byName : matching(anywhere);

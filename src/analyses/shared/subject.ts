@@ -26,12 +26,12 @@ function leadOf(runs: readonly StudyRun[], lastTrained?: string): Pick<ResolvedS
     const most = some.reduce((high, run) => Math.max(high, merit(run)), -Infinity);
     return some.filter((run) => merit(run) >= most - leeway);
   };
-  const followed = runs.find(({ run, checkpoints }) => run.id === lastTrained && checkpoints > 1);
+  const followed = runs.find(({ id, checkpoints }) => id === lastTrained && checkpoints > 1);
   const telling = best(
     runs,
     (run) => Number(run.checkpoints > 1) + 2 * Math.min(1, run.comparison.ood.length),
   );
-  const latest = followed ? [followed] : best(telling, ({ run }) => run.modifiedAt, AT_ONCE_MS);
+  const latest = followed ? [followed] : best(telling, ({ log }) => log.modifiedAt, AT_ONCE_MS);
   if (latest.length === 1) return { lead: latest[0], why: 'the one that logged most recently' };
   const [lead] = best(latest, (run) => factsOf(run).falls.sets.at(0)?.fall ?? 0);
   const isFurthest = latest.length === runs.length && factsOf(lead).falls.sets.length > 0;
@@ -43,7 +43,7 @@ function leadOf(runs: readonly StudyRun[], lastTrained?: string): Pick<ResolvedS
 
 export function resolveSubject({ runs, groups, whole }: Study, subject: Subject): ResolvedSubject | null {
   if (runs.length === 0) return null;
-  const run = runs.find((each) => each.run.id === subject.run);
+  const run = runs.find((each) => each.id === subject.run);
   const named = run ? undefined : groups.find(({ name }) => name === subject.group);
   const { lead, why } = leadOf(run ? [run] : (named?.runs ?? runs), whole?.lastTrained);
   const group = named ?? groups.find((each) => each.runs.includes(lead)) ?? groups[0];
@@ -52,7 +52,7 @@ export function resolveSubject({ runs, groups, whole }: Study, subject: Subject)
 
 /** A run that is a group by itself goes by the group's name, which is shorter. */
 export function nameOf({ group, runs }: Pick<ResolvedSubject, 'group' | 'runs'>): string {
-  return runs.length === group.runs.length ? group.name : runs[0].run.id;
+  return runs.length === group.runs.length ? group.name : runs[0].id;
 }
 
 /** Runs that were pooled by a hyperparameter may differ in more than their seeds. */

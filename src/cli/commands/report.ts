@@ -73,7 +73,7 @@ async function checkReplaceable(path: string, { runs, problems }: Study): Promis
   const target = await realpath(path).catch(() => null);
   if (target === null) return;
   // An empty log has no run, but it has a problem.
-  const logs = new Set([...runs.flatMap(({ run }) => run.files), ...problems.map((problem) => problem.file)]);
+  const logs = new Set([...runs.flatMap(({ log }) => log.files), ...problems.map((problem) => problem.file)]);
   const places = await Promise.all([...logs].map((log) => realpath(log).catch(() => log)));
   const refusal = whyNotReplace(path, await readFile(target, 'utf8'), places.includes(target));
   if (refusal) throw new Refusal(refusal);

@@ -26,7 +26,7 @@ const MOST_LAYOUTS = 5;
 const PIECE_LENGTH = 64 * 1024;
 
 function idsOf(runs: readonly StudyRun[]): string {
-  const ids = runs.map(({ run }) => run.id);
+  const ids = runs.map(({ id }) => id);
   return listOf(ids, 2);
 }
 
@@ -81,9 +81,9 @@ function runsLines(study: Study, all: boolean): string[] {
   const experiments = experimentsOf(study);
   const runs = experiments.flatMap((experiment) => experiment.runs);
   const listed = experiments.map(({ name, runs: own }) => [name, String(own.length), idsOf(own)]);
-  const rows = runs.map(({ run, checkpoints, comparison: { inDomain, ood, tooManySets } }) => {
+  const rows = runs.map(({ id, log, checkpoints, comparison: { inDomain, ood, tooManySets } }) => {
     const home = listOf(inDomain.map(({ set }) => set)) || 'none';
-    return [run.id, run.format, String(checkpoints), home, String(tooManySets ?? ood.length)];
+    return [id, log.format, String(checkpoints), home, String(tooManySets ?? ood.length)];
   });
   const layouts = [...bucketsOf(runs, ({ comparison }) => comparison).values()];
   const shown = all ? layouts : layouts.slice(0, MOST_LAYOUTS);
@@ -97,7 +97,7 @@ function runsLines(study: Study, all: boolean): string[] {
 }
 
 function runsJson(study: Study): object {
-  const runs = study.runs.map(({ run: { id, format, series: logged }, checkpoints, hparams, keys }) => {
+  const runs = study.runs.map(({ id, log: { format }, series: logged, checkpoints, hparams, keys }) => {
     const series = keys.map(({ key, set, metric, role }) => ({
       key,
       set,
@@ -111,7 +111,7 @@ function runsJson(study: Study): object {
     const reading = fieldsOf(own).map(({ name: field, place, meaning, by, why = null }) => {
       return { field, place, meaning, by, why };
     });
-    return { name, runs: own.map(({ run }) => run.id), reading };
+    return { name, runs: own.map(({ id }) => id), reading };
   });
   return { runs, experiments, problems: study.problems.map((each) => ({ ...each, misnomer: undefined })) };
 }
@@ -145,10 +145,10 @@ export const EXPORT: Command = {
       experimentNamed(whole, flags.experiment),
     );
     let piece = 'run,step,key,value\n';
-    for (const { run } of runs) {
-      for (const key of run.series.keys) {
-        const [runCell, keyCell] = [csvCell(run.id), csvCell(key)];
-        const { steps, values } = seriesOf(run.series, key);
+    for (const { series, id } of runs) {
+      for (const key of series.keys) {
+        const [runCell, keyCell] = [csvCell(id), csvCell(key)];
+        const { steps, values } = seriesOf(series, key);
         for (let point = 0; point < steps.length; point++) {
           piece += `${runCell},${steps[point]},${keyCell},${values[point]}\n`;
           if (piece.length < PIECE_LENGTH) continue;

@@ -76,13 +76,13 @@ function loadedBy(script: string): Benchmark[] {
 export function proposeSets(study: Study, names: readonly string[] = [], script = ''): Proposals {
   const loaded = loadedBy(script);
   const isNamed = names.length + loaded.length > 0 || script.includes('load_dataset(');
-  const runs = study.runs.toSorted((a, b) => b.run.modifiedAt - a.run.modifiedAt).slice(0, MOST_RUNS);
+  const runs = study.runs.toSorted((a, b) => b.log.modifiedAt - a.log.modifiedAt).slice(0, MOST_RUNS);
   const logged = runs.flatMap(({ comparison }) => testedIn(comparison).map(({ set }) => set));
   const scored = (isNamed ? names : logged).flatMap((name) => BENCHMARKS.find(name) ?? []);
   const mentioned = (isNamed ? [] : runs)
-    .flatMap(({ run, hparams }) => [
+    .flatMap(({ id, hparams }) => [
       ...[...hparams].flatMap(([name, value]) => (/data|task/.test(name) ? String(value) : [])),
-      run.id,
+      id,
     ])
     .flatMap((text) => BENCHMARKS.mentionedIn(text));
   const sources = BENCHMARKS.all.filter((each) => BENCHMARKS.shiftsFor(each).length > 0);
@@ -96,6 +96,6 @@ export function proposeSets(study: Study, names: readonly string[] = [], script 
   return {
     all: sources.map((source) => proposalFor(source, scored)),
     likeliest: likeliest?.name ?? null,
-    trainer: setupIn(script) ?? setupIn(runs.at(0)?.run.format) ?? null,
+    trainer: setupIn(script) ?? setupIn(runs.at(0)?.log.format) ?? null,
   };
 }

@@ -5,8 +5,8 @@ import { isBookkeeping, isOneShape, shapeOf, type TableShape } from '../../readi
 import { PathReader, type FileContent } from '../../reading/pathReader';
 import { holdsOnlyExamples } from '../examples';
 import { parentOf } from '../paths';
-import { partsOfRows, runsOfTable } from '../rows';
-import type { Run, Scalar } from '../run';
+import { partsOfRows, type Log } from '../rows';
+import type { Scalar } from '../run';
 import { traitsOf } from '../traits';
 import { attachExamples } from './attachments';
 import { foldCopies } from './copies';
@@ -51,10 +51,10 @@ export class Assembler {
     }
   }
 
-  /** The runs by id, the drafts behind them, and the files of examples that have to be read because no log has their scores. */
+  /** The runs and tables by id, the drafts behind them, and the files of examples that have to be read because no log has their scores. */
   async assemble(
     pause: () => Promise<void>,
-  ): Promise<{ runs: Run[]; named: [Draft, string[]][]; unread: string[] }> {
+  ): Promise<{ logs: Log[]; named: [Draft, string[]][]; unread: string[] }> {
     this.settle();
     const kinds = bucketsOf(withoutRepeatingSummaries([...this.byFile.values()].flat()), (draft) =>
       holdsOnlyExamples(draft) ? 'examples' : isFromTable(draft) ? 'tables' : 'logs',
@@ -70,8 +70,7 @@ export class Assembler {
     const { runs, ownerless, unread } = attachExamples(distinct, kinds.get('examples') ?? [], this.byFile);
     const named = withIds(runs.concat(await this.described(ownerless)), this.placeOf);
     named.sort(([, [a]], [, [b]]) => compareText(a, b));
-    const finished = named.flatMap((each) => finish(...each));
-    return { runs: finished.sort((a, b) => compareText(a.id, b.id)), named, unread };
+    return { logs: named.map((each) => finish(...each)), named, unread };
   }
 
   private async described(drafts: Draft[]): Promise<Draft[]> {
@@ -151,13 +150,11 @@ const withSidecars = memo(
 );
 
 const finish = memo(
-  (draft: Draft, ids: string[]): Run[] => {
+  (draft: Draft, ids: string[]): Log => {
     const { format, files, folder, hparams, stepName, series, hints, reading, modifiedAt, examples, rows } =
       draft;
     const common = { format, files, folder, hparams, stepName, series, hints, reading, modifiedAt };
-    return rows
-      ? runsOfTable({ ...common, rows, ids })
-      : [{ id: ids[0], ...common, ...(examples && { examples }) }];
+    return rows ? { rows, ids, ...common } : { id: ids[0], ...common, ...(examples && { examples }) };
   },
   (draft, ids) => ({ owner: draft, inputs: ids }),
 );

@@ -6,7 +6,8 @@ import { evaluationOf, modelsAndSets } from '../../reading/guess/sameRun';
 import { homeOf } from '../../reading/guess/trainingFiles';
 import { meanScore, type ExampleSet } from '../examples';
 import { parentOf } from '../paths';
-import type { KeyHint, Run, SavedCheckpoint } from '../run';
+import { isTable, type Log } from '../rows';
+import type { KeyHint, SavedCheckpoint } from '../run';
 import { firstStep, packSeries } from '../seriesTable';
 import { compareText, hasSteps, hasValues, joined, type Draft } from './draft';
 
@@ -121,7 +122,7 @@ export function attachExamples(
 }
 
 const withSaved = memo(
-  (run: Run, saved: SavedCheckpoint[]): Run => ({ ...run, saved }),
+  (run: Log, saved: SavedCheckpoint[]): Log => ({ ...run, saved }),
   (run, saved) => ({ owner: run, inputs: saved.map(({ path }) => path) }),
 );
 
@@ -129,13 +130,13 @@ const withSaved = memo(
  * Gives each run the checkpoints in its folder, in one within it, or in a folder of checkpoints beside its logs. Those
  * that could be any of several runs' go to none.
  */
-export function withCheckpoints(runs: readonly Run[], saved: Iterable<SavedCheckpoint>): readonly Run[] {
+export function withCheckpoints(runs: readonly Log[], saved: Iterable<SavedCheckpoint>): readonly Log[] {
   const checkpoints = new Map([...saved].map((each) => [each.path, each]));
   if (checkpoints.size === 0) return runs;
-  const owners = new Map<string, Run | null>();
+  const owners = new Map<string, Log | null>();
   for (const run of runs)
     for (const place of new Set([run.folder, homeOf(run.folder), homeOf(run.files[0].replace(/\.\w+$/, ''))]))
-      owners.set(place, owners.has(place) ? null : run);
+      owners.set(place, owners.has(place) || isTable(run) ? null : run);
   const found = bucketsOf(
     [...checkpoints.values()].sort((a, b) => compareText(a.path, b.path)),
     ({ path }) => {

@@ -1,3 +1,4 @@
+import { someRuns, type Log } from '../../logs/rows';
 import type { Run, RunHints } from '../../logs/run';
 import { firstFrom, lastValue, seriesOf } from '../../logs/seriesTable';
 import { metricTraits } from './metrics';
@@ -43,7 +44,7 @@ const FEWEST_MOVING = 1 / 4;
 
 /** Looks at the rows of one table, or at runs with the same keys. */
 export function valuesOf(
-  all: readonly Run[],
+  all: readonly Log[],
   keys: readonly string[],
   isTable: boolean,
   hints: RunHints,
@@ -52,7 +53,7 @@ export function valuesOf(
   const isKnown = (key: string): unknown =>
     metricTraits(hints.keys?.get(key)?.metric ?? parseKey(key).metric ?? '').direction;
   if (!isTable && open.every(isKnown)) return new Map();
-  const runs = all.filter((_, at) => at % Math.ceil(all.length / MOST_RUNS) === 0);
+  const runs = someRuns(all, MOST_RUNS);
   const labels = isTable ? labelsOf(runs) : [];
   const columns = open.map((key) => {
     const byRun = runs.map(({ series }) => lastValue(series, key) ?? NaN);
@@ -93,7 +94,7 @@ function looksChosen(values: readonly number[]): boolean {
 }
 
 /** The text columns in which each value has several rows. */
-function labelsOf(rows: readonly Run[]): unknown[][] {
+function labelsOf(rows: readonly Pick<Run, 'hparams'>[]): unknown[][] {
   return [...rows[0].hparams]
     .filter(([, value]) => typeof value === 'string')
     .map(([name]) => rows.map(({ hparams }) => hparams.get(name)))
@@ -109,7 +110,7 @@ function isFixedBy(label: readonly unknown[], values: readonly number[]): boolea
 }
 
 /** From the first value to the last third, it must move by three times its usual step. Null with too few values. */
-function trendOf({ series }: Run, key: string): number | null {
+function trendOf({ series }: Pick<Run, 'series'>, key: string): number | null {
   const all = seriesOf(series, key).values;
   const stride = Math.ceil(all.length / MOST_POINTS);
   const values = all.filter((value, at) => at % stride === 0 && Number.isFinite(value));

@@ -5,7 +5,7 @@ import type { Run, SavedCheckpoint } from '../../logs/run';
 import { seriesOf } from '../../logs/seriesTable';
 import { settingNamed } from '../lexicon/settings';
 import type { Suggestion } from '../reading';
-import { lastPartOf, type Hparams } from './runName';
+import { lastPartOf, type Hparams, type Named } from './runName';
 
 /** The Trainer's folder, which holds a copy of the log even where the weights have an unknown name. */
 const TRAINER_FOLDER = /^.*\/checkpoint-(\d+)(?=\/trainer_state\.json$)/;
@@ -37,7 +37,11 @@ export function pickingSettings(
 }
 
 /** Where a run's checkpoints are on disk, by their logged step. `steps` are those that were scored. */
-export function savedPaths(run: Run, steps: Float64Array, isGrowing: boolean): Map<number, string> {
+export function savedPaths(
+  run: Omit<Run, 'id'>,
+  steps: Float64Array,
+  isGrowing: boolean,
+): Map<number, string> {
   const { files, saved = [], format } = run;
   const epochs = saved.flatMap(({ epoch }) => epoch ?? []);
   const counts = saved.flatMap(({ count }) => count ?? []);
@@ -62,7 +66,7 @@ export function savedPaths(run: Run, steps: Float64Array, isGrowing: boolean): M
 
 /** The last scored step of each epoch, by the number that a file's name gives that epoch. */
 function stepsByEpoch(
-  run: Run,
+  run: Omit<Run, 'id'>,
   steps: Float64Array,
   named: readonly number[],
   isGrowing: boolean,
@@ -106,9 +110,11 @@ function stepsByCount(
 }
 
 /** Rows whose names count evenly, as checkpoints' do, with the statement that would make steps of the numbers. */
-export function numberedModels(runs: readonly Run[]): { rows: Run[]; statement?: Suggestion } | undefined {
+export function numberedModels(
+  runs: readonly Named[],
+): { rows: Named[]; statement?: Suggestion } | undefined {
   const numbered = runs.flatMap((run) => {
-    const [, start, number, end] = (run.stepName === null && NUMBERED.exec(run.id)) || [];
+    const [, start, number, end] = (run.log.stepName === null && NUMBERED.exec(run.id)) || [];
     return number ? { run, start, number, end } : [];
   });
   for (const alike of bucketsOf(numbered, ({ start, end }) => `${start}\0${end}`).values()) {
@@ -124,7 +130,7 @@ export function numberedModels(runs: readonly Run[]): { rows: Run[]; statement?:
   return undefined;
 }
 
-function asSteps({ hparams, files }: Run, start: string, number: string): Suggestion | undefined {
+function asSteps({ hparams, log: { files } }: Named, start: string, number: string): Suggestion | undefined {
   const [column, cell = files[0]] =
     [...hparams].find(([, value]) => String(value).includes(start + number)) ?? [];
   const name = String(cell);

@@ -40,7 +40,7 @@ export function nameGroups(pools: readonly Runs[]): string[] {
  */
 export function groupsCalled<Group extends { runs: Runs }>(name: string, groups: readonly Group[]): Group[] {
   const pathOf = ({ runs }: Group): string =>
-    runs.length === 1 ? runs[0].run.id : (sharedBy(runs, (run) => withoutSeed(run)) ?? '');
+    runs.length === 1 ? runs[0].id : (sharedBy(runs, (run) => withoutSeed(run)) ?? '');
   const at = (path: string): Group[] => groups.filter((group) => `/${pathOf(group)}`.endsWith(`/${path}`));
   const [, stem = name, ordinal = 1] = /^(.*) \((\d+)\)$/.exec(name) ?? [];
   const namesakes = at(stem).sort((a, b) => Number(a.runs.length > 1) - Number(b.runs.length > 1));
@@ -80,22 +80,22 @@ function describes(folder: string, below: string, isRow: boolean): boolean {
 
 /** Shows the end of the path, as far up as it describes the model: "study/mixup" is "mixup", but "mixup/lr0.1" stays. */
 function draftOf(runs: Runs): Draft {
-  const [{ run, hparams }] = runs;
+  const [{ log, id, hparams }] = runs;
   const method = valueOf(hparams, 'isMethod');
   const { names, row: spelt } = sharedNames(runs, method !== undefined);
   const path = (names.get(ID) ?? '').replace(/(?<=mlruns)\/\d+/, '');
   // The rows of a table of one method spell only their seeds.
   const isOfOneMethod =
-    run.stepName === null && runNameOf(runs[0]).spelt.length > 0 && !path.includes(method ?? '');
+    log.stepName === null && runNameOf(runs[0]).spelt.length > 0 && !path.includes(method ?? '');
   const row = spelt || (isOfOneMethod && method) || '';
   const parts = path.split(/(?<!\bw)\//).filter(Boolean);
   if (row) parts.push(runNameOf(runs[0]).own && parts.length > 0 ? `${parts.pop()},${row}` : row);
 
   const shown = new Set<number>();
-  let at = parts.length - (run.format === 'lm-eval' && restates(parts) ? 2 : 1);
+  let at = parts.length - (log.format === 'lm-eval' && restates(parts) ? 2 : 1);
   while (at >= 0 && !row && STORE.test(parts[at])) at--;
   if (at >= 0) shown.add(at);
-  while (at > 0 && describes(parts[at - 1], parts[at], row !== '' || run.stepName === null)) shown.add(--at);
+  while (at > 0 && describes(parts[at - 1], parts[at], row !== '' || log.stepName === null)) shown.add(--at);
   for (const [source, name] of names) {
     const last = name.split('/').findLast((part) => part && !STORE.test(part));
     if (source === ID || !last || parts.some((part) => part.includes(last))) continue;
@@ -104,8 +104,7 @@ function draftOf(runs: Runs): Draft {
   }
   // Above a run that a tool named, a folder is as likely the project's as the method's.
   const name = spell({ parts, shown });
-  const isToolNamed =
-    method && name && !row && (isRandomName(run.id) || withoutSerials(lastPartOf(run.id)) === '');
+  const isToolNamed = method && name && !row && (isRandomName(id) || withoutSerials(lastPartOf(id)) === '');
   if (isToolNamed && !METHOD_WORD.test(name) && !name.includes(method)) shown.add(parts.push(method) - 1);
   return { runs, parts, shown, name: spell({ parts, shown }) || method || nameFromSettings(runs) };
 }
@@ -115,7 +114,7 @@ const spell = ({ parts, shown }: Pick<Draft, 'parts' | 'shown'>): string =>
 
 /** Each of the runs' names, and the columns that rows' ids spell, without what differs between seeds. */
 function sharedNames(runs: Runs, hasMethod: boolean): { names: Map<string, string>; row: string } {
-  const [{ run, settings }] = runs;
+  const [{ id, settings }] = runs;
   const all = runs.map(runNameOf);
   const [{ folders, own, given }] = all;
   // One seed may need more columns than another.
@@ -123,7 +122,7 @@ function sharedNames(runs: Runs, hasMethod: boolean): { names: Map<string, strin
   if (given.size === 0 || settings.perRun) {
     // With no seed, the date in "gpt-4o-2024-05-13" is as likely the model's as the run's.
     const parts = `${folders}/${own}`.split('/').filter((part) => settings.perRun || withoutSerials(part));
-    if (hasMethod && !settings.perRun && isRandomName(run.id)) parts.pop();
+    if (hasMethod && !settings.perRun && isRandomName(id)) parts.pop();
     return { names: new Map([[ID, parts.join('/')]]), row: spelt.map(([, word]) => word).join(',') };
   }
   const names = new Map<string, string>();
@@ -154,7 +153,7 @@ function restates(parts: readonly string[]): boolean {
 function nameFromSettings(runs: Runs): string {
   const model = valueOf(runs[0].hparams, 'isModel');
   if (model && runs.every(({ hparams }) => valueOf(hparams, 'isModel') === model)) return model;
-  if (runs.length === 1) return runs[0].run.id.replace(/.*\/(?!\d+$)/, '');
+  if (runs.length === 1) return runs[0].id.replace(/.*\/(?!\d+$)/, '');
   const settings = settingsOf([runs]);
   return settings.length <= MOST_SETTINGS ? describe(runs, settings) : '';
 }
@@ -190,7 +189,7 @@ function bySettings(namesakes: readonly Draft[]): void {
 }
 
 function byIds(namesakes: readonly Draft[]): void {
-  for (const draft of namesakes) if (draft.runs.length === 1) draft.name = draft.runs[0].run.id;
+  for (const draft of namesakes) if (draft.runs.length === 1) draft.name = draft.runs[0].id;
 }
 
 /** The hyperparameters that can stand in a name, the likeliest first. */
@@ -218,7 +217,7 @@ function describe(runs: Runs, names: readonly string[]): string {
 
 /** The file that holds the runs, or else their folder. */
 function placeOf(runs: Runs): string {
-  const paths = runs.map(({ run }) => run.files[0].replace(/\.\w+$/, '').split(/[\\/]/));
+  const paths = runs.map(({ log }) => log.files[0].replace(/\.\w+$/, '').split(/[\\/]/));
   const parting = paths[0].findIndex((part, depth) => paths.some((path) => path[depth] !== part));
   return paths[0].at(parting < 0 ? -1 : parting - 1) || 'runs';
 }

@@ -8,7 +8,7 @@ import type { Named } from './runName';
 export function labelsInTable(groups: readonly { name: string; runs: readonly Named[] }[]): string[] {
   const names = groups.map(({ name }) => name);
   if (names.length < 2) return names;
-  const files = [...new Set(groups.map(({ runs }) => runs[0].run.files[0]))];
+  const files = [...new Set(groups.map(({ runs }) => runs[0].log.files[0]))];
   const places = files.map((file) => [...file.split('/').slice(0, -1), fileStem(file)]);
   const common = new Set(places[0].filter((part) => places.every((place) => place.includes(part))));
   const own = names.map((name) => {

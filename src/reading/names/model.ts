@@ -8,14 +8,14 @@ import { lastPartOf, withoutSeed, type Hparams, type Named } from './runName';
 
 export { settingNamed };
 
-type Logged = Pick<Named, 'run' | 'hparams'>;
+type Logged = Omit<Named, 'size'>;
 
 const UNITS: Record<string, number> = { k: 1e3, m: 1e6, b: 1e9 };
 /** In a longer list, a name that merely holds a baseline's word is one model among many. */
 const MOST_FOR_A_MENTION = 30;
 
 /** The number of parameters, from a hyperparameter that counts them, or else from a name. */
-export function modelSize({ run, hparams }: Logged): number | null {
+export function modelSize({ log, id, hparams }: Logged): number | null {
   const names: string[] = [];
   for (const [name, value] of hparams) {
     const { mayBeSize, isWeights } = settingNamed(name);
@@ -24,8 +24,8 @@ export function modelSize({ run, hparams }: Logged): number | null {
     if (isWeights && typeof value === 'string') names.push(...value.split('/').reverse());
   }
   // A row of a table has a name of its own, and the folder says nothing about it.
-  const folders = run.stepName === null ? [] : run.folder.split(/[\\/]/).slice(-2).reverse();
-  return [...names, ...run.id.split('/').reverse(), ...folders].map(sizeInName).find(Boolean) ?? null;
+  const folders = log.stepName === null ? [] : log.folder.split(/[\\/]/).slice(-2).reverse();
+  return [...names, ...id.split('/').reverse(), ...folders].map(sizeInName).find(Boolean) ?? null;
 }
 
 function parametersIn(name: string, value: Scalar): number {
@@ -109,9 +109,9 @@ export function tellsOrigin(name: string): boolean {
 }
 
 /** A name alone never makes a run zero-shot: in a language model's, the words mean "with no examples in the prompt". */
-export function loggedOrigin({ run, hparams }: Logged): LoggedOrigin {
+export function loggedOrigin({ id, hparams }: Logged): LoggedOrigin {
   const origin: LoggedOrigin = { domains: [], data: [], baseline: null, pretrainingSteps: null };
-  const kinds = kindsInPath(run.id);
+  const kinds = kindsInPath(id);
   for (const [name, value] of hparams) {
     const { isDomain, isData, isBaseline, isPretraining } = settingNamed(name);
     const isOfTraining = isDomain || (isData && /train/i.test(name));
@@ -147,11 +147,14 @@ function stepsIn(name: string, value: Scalar): number | null {
 }
 
 /** The place whose name may say what a run was trained on. A row's own name says more of the model's pre-training. */
-export function placeOfTraining({ id, folder, files, stepName, series }: Named['run']): string {
+export function placeOfTraining(
+  { id, log: { folder, files, stepName } }: Logged,
+  keys: readonly string[],
+): string {
   const nameOf = (path: string): string => lastPartOf(path.replaceAll('\\', '/'));
   if (stepName !== null) return `${nameOf(folder)}/${id}`;
   // With a file a set, each file's name is a test set's.
-  return files.length === 1 && !series.keys.some((key) => key.includes('/')) ? nameOf(files[0]) : '';
+  return files.length === 1 && !keys.some((key) => key.includes('/')) ? nameOf(files[0]) : '';
 }
 
 /** NaN unless the hyperparameters agree on one. */

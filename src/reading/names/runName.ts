@@ -1,7 +1,8 @@
 /** What a person called a run, apart from what a tool or a loop over seeds added. */
 
 import { bucketsOf } from '../../buckets';
-import type { Run, Scalar } from '../../logs/run';
+import type { Scalar } from '../../logs/run';
+import { type LogFacts } from '../../logs/run';
 import { memo } from '../../memo';
 import * as lexicon from '../lexicon/runs';
 import { settingNamed } from '../lexicon/settings';
@@ -10,7 +11,8 @@ export type Hparams = ReadonlyMap<string, Scalar>;
 
 /** All that a run's names depend on. */
 export interface Named {
-  run: Run;
+  id: string;
+  log: LogFacts;
   hparams: Hparams;
   size: number | null;
 }
@@ -52,9 +54,9 @@ const folderOf = (name: string): string => name.replace(/\/?[^/]*$/, '');
 export const lastPartOf = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
 export const withoutSerials = (name: string): string => tidy(name.replace(lexicon.SERIAL, ''));
 
-export function withoutSeed({ run }: Pick<Named, 'run'>, name = run.id): string {
+export function withoutSeed({ id, log }: Pick<Named, 'id' | 'log'>, name = id): string {
   const rest = name.replace(lexicon.SEED, '');
-  return tidy(run.stepName === null ? rest : rest.replace(lexicon.SHORT_SEED, ''));
+  return tidy(log.stepName === null ? rest : rest.replace(lexicon.SHORT_SEED, ''));
 }
 
 export function isRandomName(name: string): boolean {
@@ -63,7 +65,7 @@ export function isRandomName(name: string): boolean {
 }
 
 export const runNameOf = memo((named: Named): RunName => {
-  const { run, hparams, size } = named;
+  const { log, id, hparams, size } = named;
   const { folders, own, spelt } = partsOfId(named);
   const seeds: Scalar[] = [];
   const settings: [string, Scalar][] = [];
@@ -73,13 +75,13 @@ export const runNameOf = memo((named: Named): RunName => {
     const { isSeed, isRunName, isOutput, isIncidental, isModel } = settingNamed(name);
     const text = typeof value === 'string' ? value : undefined;
     // A row whose model is "m12" is only being counted.
-    const isCounted = isModel && run.stepName === null && lexicon.ROW_NUMBER.exec(text ?? '')?.index === 0;
+    const isCounted = isModel && log.stepName === null && lexicon.ROW_NUMBER.exec(text ?? '')?.index === 0;
     if (isSeed) seeds.push(value);
     else if (text !== undefined && (isRunName || isCounted)) labels.set(name, text);
     else if (text !== undefined && isOutput) outputs.set(name, text);
     else if (!isIncidental) settings.push([name, text?.replace(lexicon.SEED, '') ?? value]);
   }
-  for (const label of seeds.length > 0 ? [] : [run.id, ...labels.values()])
+  for (const label of seeds.length > 0 ? [] : [id, ...labels.values()])
     if (withoutSeed(named, label) !== tidy(label)) seeds.push(label.match(lexicon.SEED)?.join() ?? label);
   const given = new Map<string, GivenName>();
   if (seeds.length === 0) return { folders, own, spelt, seeds, configuration: '', given };
@@ -89,28 +91,28 @@ export const runNameOf = memo((named: Named): RunName => {
   const read = (text: string): GivenName =>
     readName(named, text.replaceAll('\\', '/'), unspelt, settings.length > 0);
   // A tracker's own id stands in for a name, and follows one that is taken.
-  const trackerId = /run-(\w+)\.wandb$/.exec(run.files[0])?.[1];
+  const trackerId = /run-(\w+)\.wandb$/.exec(log.files[0])?.[1];
   const path = [folders, own].filter((part) => part && part !== trackerId).join('/');
-  const id = read(/^(wandb|mlflow)/.test(run.format) ? path.replace(/ \(\w{8}\)$/, '') : path);
-  const barest = id.folder ?? id.stem;
-  const endsUnnamed = barest === '' || barest.split('/').length < run.id.split('/').length;
-  given.set(ID, id);
+  const inId = read(/^(wandb|mlflow)/.test(log.format) ? path.replace(/ \(\w{8}\)$/, '') : path);
+  const barest = inId.folder ?? inId.stem;
+  const endsUnnamed = barest === '' || barest.split('/').length < id.split('/').length;
+  given.set(ID, inId);
   for (const [name, text] of [...labels, ...(endsUnnamed ? outputs : [])]) given.set(name, read(text));
   // Rows of different tables stay apart, unless each seed has a file of its own.
-  const isSeedInPath = run.reading?.some(({ place, meaning }) => place === 'path' && meaning === 'seed');
+  const isSeedInPath = log.reading?.some(({ place, meaning }) => place === 'path' && meaning === 'seed');
   const table =
-    run.stepName === null && !isSeedInPath ? withoutSerials(run.files[0].replace(lexicon.SEED, '')) : null;
+    log.stepName === null && !isSeedInPath ? withoutSerials(log.files[0].replace(lexicon.SEED, '')) : null;
   const names = [...given].map(([source, { stem, folder = stem }]) => [source, folder]);
   return { folders, own, spelt, seeds, configuration: JSON.stringify([settings, size, table, names]), given };
 });
 
 /** A row's id spells whichever hyperparameters tell it from today's other rows. */
-function partsOfId({ run, hparams }: Named): Pick<RunName, 'folders' | 'own' | 'spelt'> {
+function partsOfId({ log, id, hparams }: Named): Pick<RunName, 'folders' | 'own' | 'spelt'> {
   // Not the last slash: a row may be called "ours w/o mixup".
-  const folder = `/${run.folder.replaceAll('\\', '/')}`;
-  let end = run.id.length;
-  while (end > 0 && !folder.endsWith(`/${run.id.slice(0, end)}`)) end = run.id.lastIndexOf('/', end - 1);
-  const inFile = run.id.slice(end > 0 ? end + 1 : 0);
+  const folder = `/${log.folder.replaceAll('\\', '/')}`;
+  let end = id.length;
+  while (end > 0 && !folder.endsWith(`/${id.slice(0, end)}`)) end = id.lastIndexOf('/', end - 1);
+  const inFile = id.slice(end > 0 ? end + 1 : 0);
   const words = `,${inFile.replace(/#\d+$/, '')},`;
   const spelt: RunName['spelt'] = [];
   let rest = words;
@@ -124,7 +126,7 @@ function partsOfId({ run, hparams }: Named): Pick<RunName, 'folders' | 'own' | '
     spelt.push([name, String(word)]);
   }
   spelt.sort(([, a], [, b]) => words.indexOf(`,${a},`) - words.indexOf(`,${b},`));
-  return { folders: run.id.slice(0, Math.max(end, 0)), own: spelt[0] ? rest.slice(1, -1) : inFile, spelt };
+  return { folders: id.slice(0, Math.max(end, 0)), own: spelt[0] ? rest.slice(1, -1) : inFile, spelt };
 }
 
 const isSeedOf = (seeds: readonly Scalar[], number: unknown): boolean =>
@@ -146,7 +148,7 @@ function readName(named: Named, text: string, seeds: readonly Scalar[], hasSetti
     const [, stem = whole, count] = /^(.*)-(\d+)$/.exec(whole) ?? [];
     return { whole, stem, count: Number(count), folder: folderOf(whole) };
   }
-  if (named.run.stepName === null && lexicon.ROW_NUMBER.test(whole)) return { whole, stem: folderOf(whole) };
+  if (named.log.stepName === null && lexicon.ROW_NUMBER.test(whole)) return { whole, stem: folderOf(whole) };
   const mayCount = hasSettings && !lexicon.NUMBERED_THING.test(whole);
   const stem = mayCount ? tidy(whole.replace(lexicon.COUNTER, '')) : whole;
   if (stem !== whole || withoutSerials(lastPartOf(text)) === '') return { whole, stem };

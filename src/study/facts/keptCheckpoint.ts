@@ -30,17 +30,17 @@ export function keptCheckpoint(run: StudyRun): Kept | null {
   const name = run.studyFile?.content.selection?.['picked-by'];
   const stated = name && statedKey(run, name);
   if (stated) return bestOn(run, stated, 'ood-lens.yaml');
-  const settings = pickingSettings(run.hparams, run.run.series.keys);
+  const settings = pickingSettings(run.hparams, run.series.keys);
   const active = settings.filter(({ isIdle }) => !isIdle);
   if (settings.length > 0 && active.length === 0) return null;
   // Several callbacks keep several checkpoints, and nothing says which is reported.
   const by = run.keys.find(({ key }) => active[0] && active.every((setting) => setting.key === key));
-  const { best } = run.run.hints;
+  const { best } = run.log.hints;
   if (!best) return by ? bestOn(run, by, active[0].name) : null;
 
   // The keys that have the Trainer's best score at its best checkpoint. Two sets that do leave it open.
   const matches = run.keys.filter(({ key }) => {
-    const { steps, values } = seriesOf(run.run.series, key);
+    const { steps, values } = seriesOf(run.series, key);
     return Math.abs(values[steps.indexOf(best.step)] - best.value) <= SINGLE_PRECISION * Math.abs(best.value);
   });
   const only = matches.every(({ set }) => set === matches[0].set) ? matches[0] : undefined;

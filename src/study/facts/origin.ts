@@ -1,12 +1,9 @@
 import { BENCHMARKS } from '../../benchmarks/catalogue';
-import { homeTable, type TableOfRuns } from '../../logs/rows';
-import type { Run } from '../../logs/run';
-import { memo } from '../../memo';
 import type { TrainingData } from '../../reading/keys/inDomain';
-import { loggedOrigin, placeOfTraining, tellsOrigin, type LoggedOrigin } from '../../reading/names/model';
+import { loggedOrigin, placeOfTraining, type LoggedOrigin } from '../../reading/names/model';
 import { asList, type DomainEntry } from '../file/content';
 import { isMatched } from '../rules';
-import type { StudyFile, StudyRun } from '../study';
+import type { StudyRun } from '../study';
 import { isRow } from './steps';
 
 export type { BaselineKind } from '../../reading/names/model';
@@ -18,10 +15,12 @@ export interface Origin extends LoggedOrigin {
   model: string | null;
 }
 
-export function findOrigin(run: Pick<StudyRun, 'run' | 'hparams' | 'studyFile'>): Origin {
+type Logged = Pick<StudyRun, 'id' | 'log' | 'hparams' | 'studyFile'>;
+
+export function findOrigin(run: Logged): Origin {
   const logged = loggedOrigin(run);
   const rules = run.studyFile?.content.domains?.runs?.filter(({ match }) =>
-    isMatched(run.run, match, run.studyFile),
+    isMatched(run, match, run.studyFile),
   );
   const given: Partial<DomainEntry> = Object.assign({}, ...(rules ?? []));
   const domains = asList(given['trained-on']);
@@ -40,26 +39,16 @@ export function findOrigin(run: Pick<StudyRun, 'run' | 'hparams' | 'studyFile'>)
 }
 
 /** In a table with a `trained_on` column, a row that has none was not trained. */
-function leavesDomainBlank({ run, hparams }: Pick<StudyRun, 'run' | 'hparams'>): boolean {
+function leavesDomainBlank({ log, hparams }: Logged): boolean {
   const field =
-    isRow({ run }) &&
-    run.reading?.find(({ place, meaning }) => place === 'column' && meaning === 'trained-on');
+    isRow({ log }) &&
+    log.reading?.find(({ place, meaning }) => place === 'column' && meaning === 'trained-on');
   return !!field && !hparams.has(field.column ?? field.text);
 }
 
 /** Roles depend on this, so it goes by the run's own hyperparameters alone. */
-export function trainedOn(run: Run, studyFile: StudyFile | null): TrainingData {
-  const table = studyFile?.content.domains ? undefined : homeTable(run);
-  return (table && trainingOfAll(table, run)) ?? findTraining(run, studyFile);
-}
-
-/** Null if the table's models may differ in it. */
-const trainingOfAll = memo(({ rows }: TableOfRuns, first: Run): TrainingData | null =>
-  rows.labels.some(({ name }) => tellsOrigin(name)) ? null : findTraining(first, null),
-);
-
-function findTraining(run: Run, studyFile: StudyFile | null): TrainingData {
-  const { domains, data } = findOrigin({ run, hparams: run.hparams, studyFile });
-  const inPath = BENCHMARKS.mentionedIn(placeOfTraining(run)).map(({ name }) => name);
+export function trainedOn(run: Logged, keys: readonly string[]): TrainingData {
+  const { domains, data } = findOrigin(run);
+  const inPath = BENCHMARKS.mentionedIn(placeOfTraining(run, keys)).map(({ name }) => name);
   return { stated: domains.length > 0 ? domains : data, inPath };
 }

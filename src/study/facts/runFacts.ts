@@ -21,12 +21,12 @@ export type Family = readonly [configuration: string, baseModel: string, archite
 const NO_STEPS = new Float64Array();
 
 const findFamily = (run: StudyRun): Family => [
-  runNameOf(run).configuration || run.run.id,
+  runNameOf(run).configuration || run.id,
   ...lineageOf(ownNameOf(run)),
 ];
-const findDataInName = ({ run }: StudyRun): string => dataNamedIn(run.id);
+const findDataInName = ({ id }: StudyRun): string => dataNamedIn(id);
 const findSavedPaths = (run: StudyRun): Map<number, string> =>
-  savedPaths(run.run, checkpointTable(run).steps, run.growing);
+  savedPaths({ ...run.log, series: run.series }, checkpointTable(run).steps, run.growing);
 
 /** What is true of a run. Each fact is decided here once, when it is first asked for, so that all analyses agree. */
 export class RunFacts {
@@ -80,16 +80,16 @@ export class RunFacts {
 
   /** Its log says that training has ended, or it has only final scores. */
   get isFinished(): boolean {
-    return !this.hasSteps || this.run.run.hints.finished === true;
+    return !this.hasSteps || this.run.log.hints.finished === true;
   }
 
   /** The measures that the probe could not compute, with its reasons. */
   get skippedMeasures(): ReadonlyMap<string, string> | undefined {
-    return this.run.run.hints.skippedMeasures;
+    return this.run.log.hints.skippedMeasures;
   }
 
   get stepName(): string {
-    return stepNameOf(this.run.run);
+    return stepNameOf(this.run.log);
   }
 
   /** Null unless the study file or the run itself says how its checkpoint was chosen. */
@@ -104,7 +104,7 @@ export class RunFacts {
 
   /** Its first checkpoint is the model as it was before this training. In other logs, step 0 is often already trained. */
   get startsUntrained(): boolean {
-    const logsTheStart = this.run.checkpoints > 1 && ['ood-lens', 'hf-trainer'].includes(this.run.run.format);
+    const logsTheStart = this.run.checkpoints > 1 && ['ood-lens', 'hf-trainer'].includes(this.run.log.format);
     return logsTheStart && checkpointTable(this.run).steps[0] === 0;
   }
 
@@ -119,7 +119,7 @@ export class RunFacts {
 
   /** Null for a run that DomainBed did not write, or that holds out no domain. */
   get search(): SearchRun | null {
-    return this.run.run.format === 'domainbed' ? this.once(findSearchRun) : null;
+    return this.run.log.format === 'domainbed' ? this.once(findSearchRun) : null;
   }
 
   /** How many of its first checkpoints come before it has learned anything. */

@@ -18,7 +18,7 @@ export const byNumber = (a: string, b: string): number => a.length - b.length ||
 
 /** Null if it holds out no domain. */
 export function findSearchRun(source: StudyRun): SearchRun | null {
-  const scores = [...(source.run.hints.keys ?? [])].flatMap(([key, { set, metric, role }]) =>
+  const scores = [...(source.log.hints.keys ?? [])].flatMap(([key, { set, metric, role }]) =>
     // The format gives these two roles to a domain's "in" split.
     set && metric === 'acc'
       ? { key, set, role, split: role === 'train' || role === 'ood' ? 'in' : 'out' }

@@ -84,7 +84,7 @@ export function untrainedRows(run: StudyRun): number {
 
   const [first, second] = rows.map((row) => table.steps[row]);
   // A counter that goes up by one may count finished epochs from 0. Then only a leap shows that 0 came before them.
-  const isCount = countsEpochs(run.run) || second - first <= 1;
+  const isCount = countsEpochs(run.log) || second - first <= 1;
   const isBeforeTraining =
     first <= 0 ? !isCount || leapsTo(scores[1]) : !isCount && first === 1 && second >= 10;
   const isUnmoved = (score: number): boolean => Math.abs(score - scores[0]) < STILL_AT_START * climb;

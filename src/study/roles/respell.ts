@@ -5,6 +5,7 @@ import { plainSpelling } from '../../reading/keys/setNames';
 import { sum } from '../../stats/vectors';
 import { scoredSeries } from '../scores/scoredSeries';
 import { testedIn, type Comparison, type KeyInfo, type StudyRun } from '../study';
+import { withValues } from '../studyRun';
 
 /** The same for `eval/sketch_acc` and `eval_sketch_accuracy`, and for `sketch_error`, which is one minus them. */
 function scoreOf({ set, role, kind, isShare, direction }: KeyInfo): string {
@@ -59,7 +60,7 @@ function comparisonAs(own: Comparison, model: Comparison): Comparison {
 const respelled = memo(
   (own: StudyRun, { comparison }: Respelling): StudyRun => {
     const added = testedIn(comparison).filter(({ loggedAs }) => loggedAs);
-    const [series, sets] = [unpackSeries(own.run.series), new Map(own.sets)];
+    const [series, sets] = [unpackSeries(own.series), new Map(own.sets)];
     const shares = testedIn(own.comparison).filter(({ isShare }) => isShare);
     const full = shares.some(({ key }) => scoredSeries(own, key).values.some((value) => value > 1)) ? 100 : 1;
     const turned = (value: number): number => (value < 0 ? NaN : full - value);
@@ -69,7 +70,7 @@ const respelled = memo(
       sets.set(set, own.sets.get(loggedAs.set) ?? {});
     }
     const keys = [...added, ...own.keys.filter(({ key }) => !added.some((info) => info.key === key))];
-    return { ...own, run: { ...own.run, series: packSeries(series) }, comparison, keys, sets };
+    return withValues(own, { series: packSeries(series), comparison, keys, sets });
   },
   (owner, { model }) => ({ owner, inputs: [model] }),
 );

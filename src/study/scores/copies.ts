@@ -58,7 +58,7 @@ export function distinctRuns(all: readonly StudyRun[]): {
   /** Each run that was left out, with the one that it repeats. */
   copies: ReadonlyMap<StudyRun, StudyRun>;
 } {
-  const byId = all.length > 1 ? all.toSorted((a, b) => (a.run.id < b.run.id ? -1 : 1)) : [];
+  const byId = all.length > 1 ? all.toSorted((a, b) => (a.id < b.id ? -1 : 1)) : [];
   const copies = copiesAmong(byId, testScoresOf, printOfRun);
   return { runs: copies.size === 0 ? all : all.filter((run) => !copies.has(run)), copies };
 }

@@ -11,6 +11,7 @@ import { groupOf, withGroups } from '../groups';
 import { hparamNamed } from '../hparams';
 import { isMatched } from '../rules';
 import type { Filters, Study, StudyRun } from '../study';
+import { withValues } from '../studyRun';
 import { checksFor } from '../unmatchedChoices';
 import { modelTable } from './scoreTable';
 
@@ -62,7 +63,7 @@ function filterRuns(all: readonly StudyRun[], filters: Filters): Map<StudyRun, S
   const { where = [], runs: names = [], fromStep = -Infinity, toStep = Infinity } = filters;
   const unmatched = names.find((name) => !all.some((run) => isNamed(run, name)));
   if (unmatched !== undefined)
-    throw new Refusal(`"${unmatched}" matches no run. The runs are ${listOf(all.map(({ run }) => run.id))}.`);
+    throw new Refusal(`"${unmatched}" matches no run. The runs are ${listOf(all.map(({ id }) => id))}.`);
   const runs = all.filter((run) => names.length === 0 || names.some((name) => isNamed(run, name)));
   const ends = [fromStep > -Infinity && `from step ${fromStep}`, toStep < Infinity && `up to step ${toStep}`];
   const span = ends.filter(Boolean).join(' ');
@@ -109,27 +110,29 @@ export function filterByFiles(
 }
 
 /** A glob matches a run's id, its place beside the study file, or a folder that holds it. */
-function isNamed({ run, studyFile }: StudyRun, name: string): boolean {
-  return isMatched(run, [name, escapeGlob(name), `${name.replace(/\/$/, '')}/*`], studyFile);
+function isNamed(run: StudyRun, name: string): boolean {
+  return isMatched(run, [name, escapeGlob(name), `${name.replace(/\/$/, '')}/*`], run.studyFile);
 }
 
 /** A table's row has no steps, and stays as it is. */
 const between = memo(
   (studyRun: StudyRun, from: number, to: number): StudyRun => {
-    const { run, keys } = studyRun;
+    const { series, log, keys } = studyRun;
     if (isRow(studyRun)) return studyRun;
-    const parts = run.series.keys.map((key) => {
-      const { steps, values } = seriesOf(run.series, key);
+    const parts = series.keys.map((key) => {
+      const { steps, values } = seriesOf(series, key);
       const [start, end] = [firstFrom(steps, from), firstFrom(steps, to)];
       const stop = end + Number(steps[end] === to);
       return [key, { steps: steps.subarray(start, stop), values: values.subarray(start, stop) }] as const;
     });
     const isInside = (step: number | null): boolean =>
       step === null ? to === Infinity : step >= from && step <= to;
-    const examples = run.examples?.filter(({ step }) => isInside(step));
-    const series = packSeries(new Map(parts));
-    const cut = { ...run, series, examples: examples?.length ? examples : undefined };
-    return { ...studyRun, run: cut, checkpoints: countCheckpoints(cut, keys) };
+    const examples = log.examples?.filter(({ step }) => isInside(step));
+    const cut = {
+      log: { ...log, examples: examples?.length ? examples : undefined },
+      series: packSeries(new Map(parts)),
+    };
+    return withValues(studyRun, { ...cut, checkpoints: countCheckpoints(cut, keys) });
   },
   (run, from, to) => ({ owner: run, inputs: [from, to] }),
 );

@@ -1,4 +1,4 @@
-import { lastValue, seriesOf, sameSteps, type Series } from '../../logs/seriesTable';
+import { seriesOf, sameSteps, type Series } from '../../logs/seriesTable';
 import { memo } from '../../memo';
 import { significant } from '../../text/numbers';
 import { listOf } from '../../text/phrases';
@@ -6,6 +6,7 @@ import { bucketsOf } from '../../buckets';
 import { runNameOf } from '../../reading/names/runName';
 import { allSteps, isRow, stepNameOf } from '../facts/steps';
 import type { KeyInfo, StudyRun } from '../study';
+import { lastLogged } from '../studyRun';
 import { averaged, type ScoreColumn } from './columns';
 import { finalPosition, finalStep, isScore, overRuns, runScores, scoredSeries } from './scoredSeries';
 import { unitsOf, type Units } from './units';
@@ -23,7 +24,7 @@ export abstract class ScoreTable {
   ) {}
 
   rowName(row: number): string {
-    return this.runs[row].run.id;
+    return this.runs[row].id;
   }
 
   protected abstract read(info: KeyInfo): Float64Array;
@@ -67,14 +68,14 @@ export class CheckpointTable extends ScoreTable {
   ) {
     super([run], units);
     const stepsOf = ({ key, isAveraged }: KeyInfo): Float64Array =>
-      (isAveraged ? scoredSeries(run, key) : seriesOf(run.run.series, key)).steps;
+      (isAveraged ? scoredSeries(run, key) : seriesOf(run.series, key)).steps;
     this.steps = allSteps(testedKeys([run]).map(stepsOf));
     this.rows = this.steps.length;
   }
 
   override rowName(row: number): string {
-    const { run } = this.run;
-    return isRow(this.run) ? run.id : `${stepNameOf(run)} ${significant(this.steps[row], 12)}`;
+    const { id, log } = this.run;
+    return isRow(this.run) ? id : `${stepNameOf(log)} ${significant(this.steps[row], 12)}`;
   }
 
   protected read(info: KeyInfo): Float64Array {
@@ -137,9 +138,9 @@ export function modelTable(runs: readonly StudyRun[]): ModelTable {
 
 /** A key's value at the run's final checkpoint, in the run's own unit; NaN if it has none. */
 export function finalValue(run: StudyRun, info: Pick<KeyInfo, 'key' | 'role'>): number {
-  if (isRow(run) && !runScores(run)) return lastValue(run.run.series, info.key) ?? NaN;
+  if (isRow(run) && !runScores(run)) return lastLogged(run, info.key) ?? NaN;
   const series = scoredSeries(run, info.key);
-  if (run.run.hints.isTrainedPerSet) return series.values.at(-1) ?? NaN;
+  if (run.log.hints.isTrainedPerSet) return series.values.at(-1) ?? NaN;
   return series.values[finalPosition(series, finalStep(run), info)] ?? NaN;
 }
 

@@ -1,3 +1,4 @@
+import { cellOf } from '../../logs/rows';
 import { valueAt, firstFrom, lastValueAt, positionOf, seriesOf, type Series } from '../../logs/seriesTable';
 import { memo } from '../../memo';
 import { mean } from '../../stats/vectors';
@@ -32,7 +33,7 @@ export function isScore({ role }: KeyInfo): boolean {
 
 /** A key's series with no placeholders, and in one unit throughout. */
 export function scoredSeries(run: StudyRun, key: string): Series {
-  return runScores(run)?.repaired.get(key) ?? seriesOf(run.run.series, key);
+  return runScores(run)?.repaired.get(key) ?? seriesOf(run.series, key);
 }
 
 /** The step of the checkpoint that stands for the run. */
@@ -50,9 +51,12 @@ export function overRuns(
   let keys: readonly string[] | undefined;
   let position: number | undefined;
   for (let at = 0; at < values.length; at++) {
-    const row = isRow(runs[at]) && runs[at].run.series;
-    if (row && row.keys !== keys) [keys, position] = [row.keys, positionOf(row, key)];
-    values[at] = row && position !== undefined ? (lastValueAt(row, position) ?? NaN) : fromSeries(runs[at]);
+    const { inTable, row = 0 } = runs[at];
+    const columns = inTable ?? (isRow(runs[at]) && runs[at].series);
+    if (columns && columns.keys !== keys) [keys, position] = [columns.keys, positionOf(columns, key)];
+    if (!columns || position === undefined) values[at] = fromSeries(runs[at]);
+    else if (inTable) values[at] = inTable.values[cellOf(inTable, position, row)] ?? NaN;
+    else values[at] = lastValueAt(columns, position) ?? NaN;
   }
   return values;
 }
@@ -62,9 +66,9 @@ export function runScores(run: StudyRun): RunScores | null {
   return isRow(run) && !run.comparison.ood.some(({ isAveraged }) => isAveraged) ? null : scanScores(run);
 }
 
-const scanScores = memo(({ run, keys, comparison }: StudyRun): RunScores => {
+const scanScores = memo(({ series, keys, comparison }: StudyRun): RunScores => {
   const repaired = new Map<string, Series>();
-  const current = (key: string): Series => repaired.get(key) ?? seriesOf(run.series, key);
+  const current = (key: string): Series => repaired.get(key) ?? seriesOf(series, key);
   const filledIn: string[] = [];
   for (const { key } of keys.filter(isScore)) {
     const { steps, values } = current(key);

@@ -11,7 +11,7 @@ export interface LoggedSpread {
   seeds: number | null;
 }
 
-function loggedAt({ run }: StudyRun, key: string, step: number): number {
+function loggedAt(run: StudyRun, key: string, step: number): number {
   const series = seriesOf(run.series, key);
   return series.steps.length === 1 ? series.values[0] : (valueAt(series, step) ?? NaN);
 }
@@ -35,7 +35,7 @@ export function loggedSpread(run: StudyRun, info: KeyInfo, step: number, score: 
   const factor = Math.abs(score) > 50 * size ? 100 : 1;
   const value = factor * (info.spread ? logged(info.spread.key) : errorOfMean(run, family ?? [], step));
   if (!(value >= 0)) return null;
-  const name = [...run.hparams.keys(), ...run.run.series.keys].find(countsSeeds);
+  const name = [...run.hparams.keys(), ...run.series.keys].find(countsSeeds);
   const seeds = name === undefined ? NaN : Number(run.hparams.get(name) ?? logged(name));
   return {
     kind: info.spread?.kind ?? 'se',

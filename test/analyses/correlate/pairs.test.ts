@@ -10,7 +10,7 @@ import { simulate, simulatedRun, simulatedTable, studyOf } from '../simulated';
 
 const SPLIT = { blur: 0.9, fog: 0.9, sketch: -0.9 };
 const analyseRun = (study): any =>
-  pairsJson(chosenTable({ study, params: { run: study.runs[0].run.id }, task: UNWATCHED })!);
+  pairsJson(chosenTable({ study, params: { run: study.runs[0].id }, task: UNWATCHED })!);
 const groupsOf = (runs, options?) => correlate(studyOf(runs, options), UNWATCHED).groups;
 const groupOf = (columns, options?) => groupsOf([makeRun('run', columns)], options)[0];
 

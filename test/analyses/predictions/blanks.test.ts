@@ -30,7 +30,7 @@ test('every surface states the blanks', async () => {
   const path = folder();
   const said = '3 blank predictions of 8 count as wrong';
   expect((await cli('predictions', path)).stdout).toContain(said);
-  const request = { study: makeStudy((await readLogs([path])).runs), params: {}, task: UNWATCHED };
+  const request = { study: makeStudy((await readLogs([path])).logs), params: {}, task: UNWATCHED };
   const result = PREDICTIONS.compute(request);
   expect(JSON.stringify(PREDICTIONS.present(result, { ...request, mostRows: 20 }))).toContain(said);
   expect(PREDICTIONS.estimates!(result)[0].note).toContain(said);

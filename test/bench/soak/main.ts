@@ -31,7 +31,7 @@ const placed = ({ file, line, message }: Problem) => `${file}:${line}: ${message
 /** What differs between the server's state and a fresh read. */
 async function differences(server: Server, root: string) {
   const fresh = await readLogs([root]);
-  const study = new StudyBuilder().build(fresh.runs, [], Date.now());
+  const study = new StudyBuilder().build(fresh.logs, [], Date.now());
   const live = async (key: string) => {
     const answer = await server.ask(key);
     return answer.state === 'ready' ? answer.result : undefined;
@@ -48,14 +48,10 @@ async function differences(server: Server, root: string) {
     fresh.runs.map(({ id }) => id),
   );
   compare('the problems', problems?.rows.map(placed), fresh.problems.map(placed));
-  for (const { run, checkpoints } of study.runs) {
-    const request = { subjects: [{ run: run.id }], mostKeys: 100 };
-    compare(`the checkpoints of ${run.id}`, runs?.find(({ id }) => id === run.id)?.checkpoints, checkpoints);
-    compare(
-      `the values of ${run.id}`,
-      await live(queryKey('curves', request)),
-      trainingCurves(study, request),
-    );
+  for (const { id, checkpoints } of study.runs) {
+    const request = { subjects: [{ run: id }], mostKeys: 100 };
+    compare(`the checkpoints of ${id}`, runs?.find((run) => run.id === id)?.checkpoints, checkpoints);
+    compare(`the values of ${id}`, await live(queryKey('curves', request)), trainingCurves(study, request));
   }
   return { differing, runs: fresh.runs.length };
 }

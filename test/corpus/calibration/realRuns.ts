@@ -39,7 +39,7 @@ function scoresOf(table: ScoreTable, keys: string[]): { scores: Scores; rows: nu
 
 async function runsIn(path: string, wanted: RegExp, flags: Flags = {}): Promise<Scores[]> {
   const tables = (await read(path, flags)).runs
-    .filter(({ run }) => wanted.test(run.id))
+    .filter(({ id }) => wanted.test(id))
     .map((run) => checkpointTable(run));
   const keys = [...tables[0].sets.keys()].filter((key) => tables.every(({ sets }) => sets.has(key)));
   return tables.map((table) => scoresOf(table, keys).scores).filter((scores) => lengthOf(scores) >= 20);

@@ -7,8 +7,8 @@ import { readLogs } from '../../support/readLogs';
 import { sharedPath } from '../../support/shared';
 
 async function studyOf(path: string) {
-  const { runs, studyFiles } = await readLogs([sharedPath('cases', path)]);
-  return new StudyBuilder().build(runs, studyFiles, Date.now());
+  const { logs, studyFiles } = await readLogs([sharedPath('cases', path)]);
+  return new StudyBuilder().build(logs, studyFiles, Date.now());
 }
 
 const listed = (infos) =>

@@ -6,9 +6,9 @@ import { readLogs } from '../../support/readLogs';
 import { sharedPath } from '../../support/shared';
 
 async function runOf(path: string, overrides = {}) {
-  const { runs, studyFiles } = await readLogs([sharedPath('cases', path)]);
-  expect(runs).toHaveLength(1);
-  return new StudyBuilder(overrides).build(runs, studyFiles, Date.now()).runs[0];
+  const { logs, studyFiles } = await readLogs([sharedPath('cases', path)]);
+  expect(logs).toHaveLength(1);
+  return new StudyBuilder(overrides).build(logs, studyFiles, Date.now()).runs[0];
 }
 
 const sorted = (infos, field = 'set') =>

@@ -13,7 +13,7 @@ const RUNS = ['sgd', 'adam'].flatMap((optimizer, at) =>
     ),
   ),
 );
-const idsOf = ({ runs }) => runs.map(({ run }) => run.id);
+const idsOf = ({ runs }) => runs.map(({ id }) => id);
 
 test.each([
   [{ where: ['optimizer=SGD'] }, ['sgd/seed0', 'sgd/seed1']],
@@ -57,7 +57,7 @@ test('a flag replaces the filter of its kind in the study file, and keeps the ot
   const yaml = 'filters:\n  where: optimizer=sgd\n  to-step: 200\n';
   expect(idsOf(makeStudy(RUNS, { yaml }))).toEqual(['sgd/seed0', 'sgd/seed1']);
   const study = makeStudy(RUNS, { yaml, filters: { where: ['seed=1'] } });
-  expect(study.runs.map(({ run, checkpoints }) => [run.id, checkpoints])).toEqual([
+  expect(study.runs.map(({ id, checkpoints }) => [id, checkpoints])).toEqual([
     ['sgd/seed1', 2],
     ['adam/seed1', 2],
   ]);

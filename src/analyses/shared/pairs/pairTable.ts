@@ -227,7 +227,7 @@ function pilotOf({ fits, across, runs, pairs }: PairTable): Pilot {
 }
 
 /** Kept for each run, so that an append refits only the run that grew. */
-const fitOfRun = memo((run: StudyRun) => startFit(run.run.id, checkpointTable(run))());
+const fitOfRun = memo((run: StudyRun) => startFit(run.id, checkpointTable(run))());
 
 /** A large table takes seconds, so its work outlasts an interruption. */
 const workOn = memo<[readonly StudyRun[], string], { finish?: FinishFit }>(

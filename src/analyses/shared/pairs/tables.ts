@@ -136,12 +136,12 @@ export function chosenTable(
 ): PairTable | undefined {
   const { study, task } = request;
   const { group, run, of } = request.params;
-  const alone = study.runs.find((each) => each.run.id === run);
+  const alone = study.runs.find((each) => each.id === run);
   const member = alone ?? study.groups.find(({ name }) => name === group)?.runs[0];
   const named = alone ? undefined : partsOf(study).find(({ name }) => name === (group ?? of));
   const home = named ?? (member && partsOf(study).find(({ runs }) => runs.includes(member)));
   if (alone && (!home || (home.across === 'checkpoints' && home.runs.length > 1)))
-    return pairTableOf({ name: alone.run.id, runs: [alone] }, 'checkpoints', task);
+    return pairTableOf({ name: alone.id, runs: [alone] }, 'checkpoints', task);
   if (home) return pairTableOf(home, home.across, task);
   const main = mainTables(study, pairTablesOf(parts, task));
   return main.find(({ name }) => name === of) ?? main.at(0);

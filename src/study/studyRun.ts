@@ -1,0 +1,155 @@
+/** Gives a run its roles. A table is described once, and each of its rows is a position in its columns. */
+import { isTable, labelsAt, seriesOfRow, type Log, type Table } from '../logs/rows';
+import type { Run, Scalar } from '../logs/run';
+import { type LogFacts } from '../logs/run';
+import { lastValue, seriesOf, valueAt, type SeriesTable } from '../logs/seriesTable';
+import { lazily, memo } from '../memo';
+import { modelSize, tellsOrigin } from '../reading/names/model';
+import { trainedOn } from './facts/origin';
+import { countCheckpoints } from './facts/steps';
+import { type LoggedKeys, type Roles } from './roles/resolveRoles';
+import { setFactsOf } from './roles/setFacts';
+import { Rules, type Rulebook } from './rules';
+import { type AnalysisSettings, type Comparison, type KeyInfo, type StudyFile, type StudyRun } from './study';
+
+/** What the runs with one layout, one set of rules and one training domain share. */
+type Description = Pick<StudyRun, 'keys' | 'comparison' | 'sets' | 'settings' | 'studyFile'> &
+  Pick<Roles, 'hparamKeys'>;
+
+function describe({ hints }: LogFacts, rules: Rules, roles: Roles): Description {
+  const { keys, comparison, hparamKeys } = roles;
+  const sets = hints.sets ? setFactsOf(keys, rules, hints.sets) : roles.sets;
+  return { keys, comparison, hparamKeys, sets, settings: rules.settings, studyFile: rules.studyFile };
+}
+
+/** A run may lack some keys of the runs like it, as a row with blank cells does. */
+function keysIn({ keys: own }: SeriesTable, keys: readonly KeyInfo[]): readonly KeyInfo[] {
+  const has = own.length === keys.length ? undefined : new Set(own);
+  return has ? keys.filter(({ key }) => has.has(key)) : keys;
+}
+
+/** Adds the keys that hold one value. A learning rate that changes is a series, not a setting. */
+function withSettled(
+  logged: Run['hparams'],
+  { hparamKeys }: Description,
+  valuesOf: (key: string) => Float64Array,
+): Run['hparams'] {
+  let hparams: Map<string, Scalar> | undefined;
+  for (const { key, isChosen } of hparamKeys) {
+    const values = valuesOf(key);
+    const last = values.at(-1) ?? NaN;
+    if (!logged.has(key) && Number.isFinite(last) && (isChosen || values.every((value) => value === last)))
+      (hparams ??= new Map(logged)).set(key, last);
+  }
+  return hparams ?? logged;
+}
+
+/** Most questions about a large table never ask a row for more than its position, so the rest waits until they do. */
+class Row implements StudyRun {
+  readonly id: string;
+  readonly inTable: SeriesTable;
+  readonly comparison: Comparison;
+  readonly checkpoints = 1;
+  readonly growing = false;
+  private known?: Partial<Pick<StudyRun, 'series' | 'keys' | 'hparams' | 'size'>>;
+
+  constructor(
+    readonly log: Table,
+    readonly row: number,
+    private readonly shared: Description,
+  ) {
+    this.id = log.ids[row];
+    this.inTable = log.series;
+    this.comparison = shared.comparison;
+  }
+
+  get sets(): StudyRun['sets'] {
+    return this.shared.sets;
+  }
+
+  get settings(): AnalysisSettings {
+    return this.shared.settings;
+  }
+
+  get studyFile(): StudyFile | null {
+    return this.shared.studyFile;
+  }
+
+  get series(): SeriesTable {
+    return ((this.known ??= {}).series ??= seriesOfRow(this.log, this.row));
+  }
+
+  get keys(): readonly KeyInfo[] {
+    const { rows, series, ids } = this.log;
+    const hasAll = rows.keepsBlanks || series.values.length === series.keys.length * ids.length;
+    return ((this.known ??= {}).keys ??= keysIn(hasAll ? series : this.series, this.shared.keys));
+  }
+
+  get hparams(): StudyRun['hparams'] {
+    const { log, row, shared } = this;
+    return ((this.known ??= {}).hparams ??= withSettled(
+      labelsAt(log.rows.labels, row, log.hparams),
+      shared,
+      (key) => Float64Array.of(valueAt(seriesOf(log.series, key), row) ?? NaN),
+    ));
+  }
+
+  get size(): number | null {
+    const known = (this.known ??= {});
+    return known.size === undefined ? (known.size = modelSize(this)) : known.size;
+  }
+}
+
+const withSize = lazily('size', modelSize);
+
+export function describeLog(log: Log, rulesOf: Rulebook, layout: LoggedKeys, growing: boolean): StudyRun[] {
+  if (isTable(log)) return describeRows(log, rulesOf, layout);
+  const { id, series } = log;
+  const rules = rulesOf({ id, log });
+  const training = trainedOn({ id, log, hparams: log.hparams, studyFile: rules.studyFile }, series.keys);
+  const shared = describe(log, rules, rules.rolesOf(layout, training));
+  const keys = keysIn(series, shared.keys);
+  const hparams = withSettled(log.hparams, shared, (key) => seriesOf(series, key).values);
+  const checkpoints = countCheckpoints({ log, series }, keys);
+  return [withSize({ id, log, series, hparams, growing, checkpoints, ...shared, keys })];
+}
+
+function describeRows(log: Table, rulesOf: Rulebook, layout: LoggedKeys): Row[] {
+  const { labels } = log.rows;
+  const tellsOrigins = labels.some(({ name }) => tellsOrigin(name));
+  const described = memo((roles: Roles, rules: Rules) => describe(log, rules, roles));
+  const rolesOf = (rules: Rules, id: string, row: number): Roles => {
+    const run = { id, log, hparams: labelsAt(labels, row, log.hparams), studyFile: rules.studyFile };
+    return rules.rolesOf(layout, trainedOn(run, log.series.keys));
+  };
+  const rolesOfAll = memo(rolesOf);
+  return log.ids.map((id, row) => {
+    const rules = rulesOf({ id, log });
+    const mayDiffer = tellsOrigins || rules.studyFile?.content.domains;
+    return new Row(log, row, described((mayDiffer ? rolesOf : rolesOfAll)(rules, id, row), rules));
+  });
+}
+
+/** The same run with other values, which are its own from then on. */
+export function withValues(run: StudyRun, changes: Pick<StudyRun, 'series'> & Partial<StudyRun>): StudyRun {
+  const { id, log, hparams, keys, comparison, sets, checkpoints, size, growing, settings, studyFile } = run;
+  return {
+    id,
+    log,
+    hparams,
+    keys,
+    comparison,
+    sets,
+    checkpoints,
+    size,
+    growing,
+    settings,
+    studyFile,
+    ...changes,
+  };
+}
+
+/** A key's last value. Undefined if the run has none. */
+export function lastLogged(run: StudyRun, key: string): number | undefined {
+  return run.inTable ? valueAt(seriesOf(run.inTable, key), run.row ?? 0) : lastValue(run.series, key);
+}
