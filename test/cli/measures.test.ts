@@ -41,7 +41,7 @@ it('gives only the scores that are asked for', async () => {
 it('prints the ranking, what was left out and what is missing', async () => {
   const { stdout } = await cli('measures', table(), '--where', 'opt=sgd', '--all');
   expect(stdout).toMatch(/1 +path_norm +\+0\.80/);
-  expect(stdout).toContain('Left out: 1 model not meeting opt=sgd.');
+  expect(stdout).toContain('Left out: 1 run not meeting opt=sgd.');
   expect(stdout).toContain('pass --test-size');
 });
 

@@ -10,9 +10,9 @@ it('a headline says why it passes over the largest value of its heatmap', async 
   );
 });
 
-it('a rule that only ties with the last checkpoint is not said to beat it', async () => {
+it('a rule that only ties with the last checkpoint is not recommended over it', async () => {
   const { stdout } = await cli('select', sharedPath('corpus', 'csv-generic/allenai+OLMo-ladder'));
-  expect(stdout).toContain('The last checkpoint is as good a choice: over all 11 runs');
+  expect(stdout).toMatch(/to keep is step \d+: the last\./);
 });
 
 it('a wide table leads with the sets that its headline cites', async () => {

@@ -18,6 +18,7 @@ import { describeMark, seedsOf, type Seeds } from '../shared/checkpointRule';
 import { pairingNote } from '../shared/pairing';
 import { COVERAGE } from '../shared/samples';
 import { findSide, pinned, type Side } from '../shared/sides';
+import { runNoun } from '../shared/runNoun';
 import { compareSet, plainOn, unitOf, type SideRows } from './compareSet';
 import { findSet, lineupOf, REST, sidesOf, type Lineup } from './lineup';
 import type { ClaimResult, ClaimSide, Judgement, ClaimSet } from './result';
@@ -162,7 +163,7 @@ function limitsOf(
     const some = matched.length < runs.length ? `${matched.length.toLocaleString('en-US')} of the ` : '';
     const variants = bases < configurations ? ` (variants of ${count(bases, 'base model')})` : '';
     return {
-      text: `${some}${count(runs.length, 'model')} of ${names[side]}${variants}`,
+      text: `${some}${count(runs.length, runNoun(runs))} of ${names[side]}${variants}`,
       isPlain: !some && !variants,
     };
   });

@@ -13,6 +13,7 @@ import type { CheckpointRule, Model } from '../shared/checkpointRule';
 import { nearestSentence } from '../../study/nearestNames';
 import { findSide, noneNamed, type Side } from '../shared/sides';
 import { tablesOf } from '../shared/tables';
+import { runNoun } from '../shared/runNoun';
 
 export const REST = 'rest';
 
@@ -105,8 +106,9 @@ export function sideOptions(study: Study): Option[] {
     const parts = bucketsOf(runs, ({ hparams }) => hparams.get(name));
     parts.delete(undefined);
     if (isSeed(name) || isIncidental(name) || parts.size < 2 || parts.size > MOST_VALUES) continue;
-    for (const [value, { length }] of parts)
-      if (length > 1 && !/[,=<>*?{]/.test(String(value))) offer(`${name}=${value}`, count(length, 'model'));
+    for (const [value, some] of parts)
+      if (some.length > 1 && !/[,=<>*?{]/.test(String(value)))
+        offer(`${name}=${value}`, count(some.length, runNoun(some)));
   }
   for (const { id } of runs) offer(id);
   return [...labels].map(([value, label]) => ({ value, label }));

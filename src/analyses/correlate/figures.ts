@@ -19,7 +19,7 @@ import {
   pointNoun,
 } from '../shared/pairs/wording';
 import { evenSample, thinned } from '../thinning';
-import { layoutOf } from './sets';
+import { guessesOf, layoutOf } from './sets';
 import { guessedSets, newsOf } from './summary';
 
 /** With more sets than this, matrices side by side can't be read. */
@@ -49,7 +49,11 @@ function matrix(member: PairTable, pool: PairTable, title: string, keys: string[
       `${signed(partial)} (${interval(ci)})`,
       `A lead carries over ${percent(carryOver.chance)} of the time (${percentRange(carryOver.ci)})`,
     ];
-    return { value: partial, text: signed(partial), ...marksOf(pair), hint, choose: { a, b } };
+    const guessed = guessedSets(member, [a, b]);
+    const look = guessed
+      ? { value: 0, uncertain: true, hint: [...hint, guessed] }
+      : { value: partial, ...marksOf(pair), hint };
+    return { text: signed(partial), ...look, choose: { a, b } };
   };
   const [rows, columns] = [keys.slice(1), keys.slice(0, -1)];
   const [left, right] = chosen ? [keys.indexOf(chosen.a), keys.indexOf(chosen.b)].sort((i, j) => i - j) : [];
@@ -65,7 +69,7 @@ function matrix(member: PairTable, pool: PairTable, title: string, keys: string[
       high: '+1',
       yes: 'can stand in',
       no: 'pull apart',
-      uncertain: "can't tell",
+      uncertain: guessedSets(member, keys) ? "can't tell, or like guessing" : "can't tell",
     },
     chosen: chosen && [right - 1, left],
   };
@@ -138,6 +142,9 @@ export function mainFigure(table: PairTable, mostRows: number, chosen?: Pair): F
       'Some values rest on untrained or outlying points, which the marks leave out.',
     table.control === 'level' && 'Noise in that mean raises every value a little, which the marks allow for.',
     guessedSets(table, shown),
+    keys.length > 2 &&
+      [table, ...drawn].some((each) => shown.some((key) => guessesOf(each).has(key))) &&
+      'A cell has no colour where one of its sets is no better than a guess.',
   );
   const beside = drawn.map((member) => matrix(member, table, member.name, shown, chosen));
   const own = isBeside

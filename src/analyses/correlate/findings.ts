@@ -11,7 +11,7 @@ import { isConflictClear, poolsOf } from '../shared/pairs/tables';
 import { controlName, labelsIn, pairName, percentRange, pointNoun } from '../shared/pairs/wording';
 import { fragility, obstacleOf } from './notes';
 import { guessesOf } from './sets';
-import { coverAdvice, flipClause, foremost, informativePairs } from './summary';
+import { coverAdvice, flipClause, foremost, informativePairs, guessedSets } from './summary';
 
 /** One short sentence without its full stop, and the next step. */
 type Words = [statement: string, nextStep: string];
@@ -58,7 +58,7 @@ const CONFLICT: PairCheck = {
   plainness: (pair, table) =>
     4 * Number(matters(pair, table)) - Number(Boolean(fragilityOf(pair.evidence))) - pair.ci[1],
   words: (pair, table) => [
-    `${pairName(table, pair)} pull apart (${figuresOf(pair)})`,
+    `${pairName(table, pair)} pull apart (${figuresOf(pair)}${guessedSets(table, [pair.a, pair.b]) ? '; on scores no better than a guess' : ''})`,
     `Report both sets, and don't pick a ${pointNoun(table)} by either alone.`,
   ],
 };

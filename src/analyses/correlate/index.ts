@@ -18,6 +18,7 @@ import { ADD_SETS, answerBlocks, detailBlocks, obstacleBlocks, otherBlocks, pair
 import { tableEstimates, pairsJson } from './records';
 import { briefHeadline, coverAdvice, guessedSets } from './summary';
 import * as tables from '../shared/pairs/tables';
+import { runNoun } from '../shared/runNoun';
 import * as comparison from './comparison';
 
 export { COMPARISON } from './comparison';
@@ -124,7 +125,7 @@ function cardOf(request: Request<Params>): Card | Lack {
   const selection: Record<string, string> = run ? { run } : group ? { group } : { of: name };
   const isSample =
     table.across === 'models' && parts.some((part) => part.name === name && part.runs.length > seen);
-  const alone = isSample ? `${name}, a sample of ${count(table.runs.length, 'model')}` : name;
+  const alone = isSample ? `${name}, a sample of ${count(table.runs.length, runNoun(table.runs))}` : name;
   const common = { about: isPool ? pooled : isAll ? undefined : alone, selection, provisional };
   if (obstacle) return { summary: `${problem}.`, nextStep: remedy, ...common };
   return {

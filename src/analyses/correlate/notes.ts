@@ -13,6 +13,7 @@ import { namesOf, count, listOf } from '../../text/phrases';
 import { moreCheckpoints } from '../shared/checkpointRule';
 import type { Pair, PairTable, Untested } from '../shared/pairs/pairTable';
 import { controlName, pairName, pointNoun } from '../shared/pairs/wording';
+import { runNoun } from '../shared/runNoun';
 import { foremost } from './summary';
 
 type Note = string | false;
@@ -34,7 +35,7 @@ export function pairNotes(table: PairTable): string[] {
     copiesNote(leftOut.flatMap(([{ id }, why]) => (typeof why === 'string' ? [] : [[id, why.id]]))),
     copiesNote([...table.copies].map((keys) => keys.map(table.labelOf))),
     ...[...bucketsOf(unfit, ({ why }) => why)].map(
-      ([why, some]) => `Left out: ${count(some.length, 'model')} ${why} (${namesOf(some, 2)}).`,
+      ([why, some]) => `Left out: ${count(some.length, runNoun(table.runs))} ${why} (${namesOf(some, 2)}).`,
     ),
     ...(table.pairs.length > 0 ? [setAsideNote(table), ...gapNotes(table), ...caveats(table)] : []),
   ];

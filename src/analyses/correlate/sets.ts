@@ -7,11 +7,12 @@ import { MIN_POINTS } from '../../stats/partial/fit';
 import { UNRELATED_WITHIN } from '../../stats/partial/pair';
 import { meanSignal, signalInModels, signalInRuns, type SignalAndNoise } from '../../stats/signalNoise';
 import { affine, atRows, mean } from '../../stats/vectors';
-import { chanceOf, leewayAround, majorityOf } from '../../study/facts/untrained';
+import { leewayAround } from '../../study/facts/untrained';
 import { asAccuracy, rowsWith } from '../../study/scores/columns';
-import { ModelTable, type ScoreTable } from '../../study/scores/scoreTable';
+import { ModelTable } from '../../study/scores/scoreTable';
 import type { KeyInfo } from '../../study/study';
 import { toPercent } from '../shared/axes';
+import { guessesOn, isLikeGuessing } from '../shared/guessing';
 import { namesOf } from '../../text/phrases';
 import { samplingVariance, type Fit } from '../shared/pairs/fit';
 import type { PairTable } from '../shared/pairs/pairTable';
@@ -31,15 +32,15 @@ function fitsWith({ fits }: PairTable, key: string): Fit[] {
   });
 }
 
-/** By key, the sets that are no better than a guess: in every run of a group, or in most members of a pool. */
+/** By key, the sets that are no better than a guess: on average over a group's runs, or in most members of a pool. */
 export const guessesOf = memo((table: PairTable): ReadonlyMap<string, Guessing> => {
   const guesses = new Map<string, Guessing>();
   for (const [key, info] of table.sets) {
     const each = table.isPool
       ? table.members.filter(({ sets }) => sets.has(key)).map((member) => guessesOf(member).get(key))
-      : fitsWith(table, key).map(({ scores }) => guessingIn(scores, info));
+      : [guessingIn(fitsWith(table, key), info)];
     const found = each.filter((guessing) => guessing !== undefined);
-    if (found.length > 0 && (table.isPool ? 2 * found.length > each.length : found.length === each.length))
+    if (2 * found.length > each.length)
       guesses.set(key, { ...found[0], score: mean(found.map(({ score }) => score)) });
   }
   return guesses;
@@ -54,20 +55,23 @@ export function whereGuessed({ members, memberNoun }: PairTable, keys: readonly 
   return ` for most of the ${members.length} ${memberNoun}s${better}`;
 }
 
-/** Goes by a run's last quarter, or a table's best. A score far below chance is no guess, but a shortcut. */
-function guessingIn(scores: ScoreTable, info: KeyInfo): Guessing | undefined {
-  const [[run], column] = [scores.runs, scores.column(info)];
-  const { set, isTopOne } = column.info;
-  const [chance, majority] = [chanceOf(run, set), majorityOf(run, column.info)];
-  if (chance === null || !isTopOne || column.fullScale === null) return undefined;
-  const accuracies = rowsWith(column).map((row) => asAccuracy(column, column.values[row]));
-  if (scores instanceof ModelTable) accuracies.sort((a, b) => a - b);
-  const [score, late] = [mean(accuracies), mean(accuracies.slice(-Math.ceil(accuracies.length / 4)))];
-  const leeway = leewayAround(chance, run, set);
-  if (Math.abs(score - chance) <= leeway && Math.abs(late - chance) <= leeway)
-    return { score, level: chance, kind: 'chance' };
-  const isUnderMajority = majority !== null && late <= majority + leeway;
-  return isUnderMajority ? { score: late, level: majority, kind: 'majority class' } : undefined;
+/** The runs' last scores, which Drops goes by too, or a table's best quarter; and the mean of all the scores. */
+function guessingIn(fits: readonly Fit[], info: KeyInfo): Guessing | undefined {
+  const columns = fits.map(({ scores }) => scores.column(info));
+  if (fits.length === 0 || columns.some(({ fullScale }) => fullScale === null)) return undefined;
+  const [{ scores }] = fits;
+  const [run] = scores.runs;
+  const all = columns.map((column) => rowsWith(column).map((row) => asAccuracy(column, column.values[row])));
+  const endOf = (own: number[]): number[] =>
+    scores instanceof ModelTable
+      ? own.toSorted((a, b) => b - a).slice(0, Math.ceil(own.length / 4))
+      : own.slice(-1);
+  const score = mean(all.flatMap(endOf));
+  if (![score, mean(all.flat())].every((each) => isLikeGuessing(each, run, info))) return undefined;
+  const { chance, majority } = guessesOn(run, info);
+  return chance !== null && score <= chance + leewayAround(chance, run, info.set)
+    ? { score, level: chance, kind: 'chance' }
+    : { score, level: Number(majority), kind: 'majority class' };
 }
 
 /** Of the set with this key, on any metric that is logged for it. Rates are in points. Null with too few scores. */

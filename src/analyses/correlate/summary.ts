@@ -127,7 +127,7 @@ function agreementAsLogged(table: PairTable): string {
   return `As logged, ${names} agree ${percent(share)} of the time on which of two ${table.across} is better`;
 }
 
-/** Why an answer passes over these sets' cells, however dark they are. */
+/** Why an answer passes over these sets' cells. */
 export function guessedSets(table: PairTable, among = table.keys): string | false {
   const keys = among.filter((key) => guessesOf(table).has(key));
   const [verb, whose] = keys.length > 1 ? ['score', 'their'] : ['scores', 'its'];
@@ -145,6 +145,7 @@ export function headline(table: PairTable): string {
 
 /** Only the plainest pairs, in about 18 words. */
 export function briefHeadline(table: PairTable): string {
+  if (informativePairs(table).length === 0) return 'No two sets score better than a guess.';
   const { flips, together, apart } = newsOf(table);
   const plainest = [...together.slice(0, 1), ...apart.slice(0, 1)];
   const clauses =
@@ -193,6 +194,11 @@ export function meaning(table: PairTable): string {
   return `Of two ${table.across} that tie on ${controlName(table)}, the one ${leadHolds(table, first)} ${holds}${other}. A coin gets 50%. ${standInSentence(table)}`;
 }
 
+/** Near the bar, the answer for one model often fails for another. */
+function scopeOf({ across, isPool }: PairTable): string {
+  return across === 'models' ? 'models like these' : isPool ? 'these models' : 'this model';
+}
+
 function standInSentence(table: PairTable): string {
   const bar = percent(table.pilot.bar);
   const { cover, standIns } = layoutOf(table);
@@ -200,7 +206,7 @@ function standInSentence(table: PairTable): string {
     const spared = table.keys.filter((other) => standIns.get(other) === key);
     return spared.length > 0 ? `${table.labelOf(key)} can stand in for ${table.named(spared)}` : [];
   });
-  if (spoken.length > 0) return `At a bar of ${bar}, ${listOf(spoken, 2)}.`;
+  if (spoken.length > 0) return `For ${scopeOf(table)}, at a bar of ${bar}, ${listOf(spoken, 2)}.`;
   const beyond = table.control === 'level' ? ' beyond the gains that lift every set' : '';
   return `No set ${table.open.length === 0 ? 'can' : 'is shown to'} stand in for another${beyond}: that would take ${bar}.`;
 }
@@ -212,5 +218,5 @@ export function coverAdvice(table: PairTable): string {
   const report = `Report ${table.keys.length === 2 ? 'both' : `all ${table.keys.length}`} sets`;
   if (spared.length === 0)
     return `${report}${guessesOf(table).size > 0 ? ', and say which are no better than a guess' : ''}.`;
-  return `${report}. To save time, later runs can ${spared.length < cover.length ? `skip ${table.named(spared, 4)}` : `score only ${table.named(cover, 4)}`}.`;
+  return `${report}. To save time, later runs of ${scopeOf(table)} can ${spared.length < cover.length ? `skip ${table.named(spared, 4)}` : `score only ${table.named(cover, 4)}`}.`;
 }

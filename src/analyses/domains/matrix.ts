@@ -3,9 +3,9 @@ import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
 import { ALPHA, holm } from '../../stats/distributions';
 import { differenceOverSeeds, meanOverSeeds, type SeedMean } from '../../stats/meanDifference';
-import { chanceOf, leewayAround } from '../../study/facts/untrained';
+import { leewayAround } from '../../study/facts/untrained';
 import { signOf } from '../../study/scores/columns';
-import type { StudyRun } from '../../study/study';
+import { guessesOn, isLikeGuessing } from '../shared/guessing';
 import { areComparable, dropsOn, finite, shiftedSetsOf, type DomainRow, type RowSet } from './rows';
 
 /** One model's rows: at most one for each training domain, and its baselines. */
@@ -72,28 +72,20 @@ function shiftsOf({ runs: [run], sets }: DomainRow): RowSet[] {
     : abroad;
 }
 
-/** Holds a score against guessing. All the arguments are shares that are right, from 0 to 1. */
-function againstGuessing(
+/** All the arguments are shares that are right, from 0 to 1. `floor` is the best guess's. */
+function partialShareOf(
   shares: number[],
   partial: number[],
-  guesses: number[],
+  floor: number,
   leeway: (share: number) => number,
-): Pick<MatrixCell, 'atChance' | 'partialShare'> {
-  if (guesses.length === 0) return { atChance: false, partialShare: null };
-  const [score, low, floor] = [mean(shares), Math.min(...guesses), Math.max(...guesses)];
-  // A score far below chance is not noise: something is systematically wrong, or the set is adversarial.
-  if (score <= floor + leeway(floor)) return { atChance: score >= low - leeway(low), partialShare: null };
+): number | null {
+  const score = mean(shares);
+  if (!(score > floor + leeway(floor))) return null;
   // The baseline must be past halfway by more than the set's sampling error, and than the seeds' spread.
   const halfway = shares.map((share) => (share + floor) / 2);
   const { difference, ci } = differenceOverSeeds(partial, halfway);
   const isMost = difference > leeway(mean(halfway)) && (ci === null || ci[0] > 0);
-  return { atChance: false, partialShare: isMost ? (mean(partial) - floor) / (score - floor) : null };
-}
-
-function guessesOn(run: StudyRun, { info }: RowSet): (number | null)[] {
-  if (!info.isTopOne || info.isUndirected) return [];
-  // Always naming one class scores no better than chance on a balanced metric.
-  return [chanceOf(run, info.set), info.isBalanced ? null : (run.sets.get(info.set)?.majority ?? null)];
+  return isMost ? (mean(partial) - floor) / (score - floor) : null;
 }
 
 /** Scores on an unknown scale can't be held against a chance level, so `inPercent` must be true for that. */
@@ -107,7 +99,7 @@ function cellsOf(row: DomainRow, model: ModelMatrix, inPercent: boolean): Matrix
     const atHome = set.info.isUndirected ? null : meanOrNull(scoresOn(native, set) ?? []);
     const zeroShot = scoresOn(model.zeroShot, set) ?? finite(set.ownBaseline('zero-shot'));
     const partial = scoresOn(model.partialInput.get(row), set) ?? finite(set.ownBaseline('partial-input'));
-    const guesses = inPercent ? guessesOn(run, set) : [];
+    const guesses = inPercent ? Object.values(guessesOn(run, set.info)) : [];
     const asShare = (score: number): number => (sign > 0 ? score / 100 : 1 - score / 100);
     const [chance = null, majority = null] = guesses.map(
       (share) => share && 100 * (sign > 0 ? share : 1 - share),
@@ -125,10 +117,11 @@ function cellsOf(row: DomainRow, model: ModelMatrix, inPercent: boolean): Matrix
         zeroShot: row.baseline ? null : meanOrNull(zeroShot),
         partialInput: row.baseline ? null : meanOrNull(partial),
       },
-      ...againstGuessing(
+      atChance: inPercent && isLikeGuessing(asShare(mean(scores)), run, set.info),
+      partialShare: partialShareOf(
         scores.map(asShare),
         partial.map(asShare),
-        guesses.filter((share) => share !== null),
+        Math.max(...guesses.filter((share) => share !== null)),
         (share) => leewayAround(share, run, set.info.set),
       ),
       ...set,

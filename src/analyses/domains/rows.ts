@@ -146,7 +146,7 @@ export function rowsOf(groups: readonly Group[], isDomainBed: boolean): DomainRo
   const unlike = unit === 'points' ? tested.flatMap(({ info }) => (info.isRate ? [] : info.key)) : [];
   const notes = [
     isDomainBed
-      ? 'Scores are those of the run and checkpoint that are best on the training domains in each trial.'
+      ? 'Scores are those of the run and checkpoint that are best on the training domains in each trial. No other split of those domains is held out, so the in-domain scores include the luck of that pick, and the drops do too.'
       : table.runs.some(({ checkpoints }) => checkpoints > 1) &&
         'Scores are those of the last checkpoint, not of the best.',
     ...marks.map((mark) => describeMark({ ...mark, isLeftOut: !used.has(mark.run) })),

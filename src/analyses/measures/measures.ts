@@ -89,7 +89,7 @@ function derivedMeasures(runs: readonly StudyRun[], { keys, section }: Sweep): [
 function fitness({ order, values, ties }: Ranked, skipped?: string): { reason?: string; note?: string } {
   const [present, models] = [order.length, values.length];
   const cause = skipped === undefined ? '' : ` The probe skipped it: ${skipped}`;
-  const lack = `At the checkpoint that was scored, it is missing, NaN or infinite for ${models - present} of ${count(models, 'model')}.${cause}`;
+  const lack = `At the checkpoint that was scored, it is missing, NaN or infinite for ${models - present} of ${count(models, 'run')}.${cause}`;
   if (present < Math.max(FEWEST_MODELS, LEAST_COVERAGE * models)) return { reason: lack };
   const tied = extent(ties.map(([start, end]) => end - start))[1] / present;
   if (tied === 1) return { reason: 'It is constant: every model has the same value.' };

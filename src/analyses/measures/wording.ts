@@ -5,6 +5,7 @@ import type { Tau } from '../../stats/measures/tau';
 import { rowsWith, signOf } from '../../study/scores/columns';
 import { interval, signed } from '../../text/numbers';
 import { count, listOf, sentences } from '../../text/phrases';
+import { runNoun } from '../shared/runNoun';
 import { isRecommended, type MeasureDecision } from './addedValue';
 import type { NoRanking, Ranking } from './ranking';
 import { targetName, type Target } from './targets';
@@ -37,7 +38,7 @@ function trackingText({ models, leading: [lead], profiles }: Ranking): string {
   const best = profiles.find(({ scores }) => scores[0].rank === 1);
   if (!best) return `No measure can be ranked against ${targetName(lead)}.`;
   const [{ label }, [score], { length }] = [best.measure.info, best.scores, profiles];
-  const over = `${targetName(lead)} over ${count(score.n, models.runs.length > models.grid.seeds.length ? 'run' : 'model')}${score.n < models.runs.length ? ` of the ${models.runs.length}` : ''}`;
+  const over = `${targetName(lead)} over ${count(score.n, runNoun(models.runs))}${score.n < models.runs.length ? ` of the ${models.runs.length}` : ''}`;
   if ((score.p ?? 1) * length < ALPHA)
     return `${length > 1 ? `Of ${length} measures, ${label} best` : label} tracks ${over} (${tauText(score)}).`;
   const figures =
@@ -80,7 +81,7 @@ export function summaryOf(ranking: Ranking | NoRanking): string {
 }
 
 export function leftOutText({ leftOut }: Ranking | NoRanking): string | false {
-  const parts = leftOut.map(({ reason, models }) => `${count(models, 'model')} ${reason}`);
+  const parts = leftOut.map(({ reason, models }) => `${count(models, 'run')} ${reason}`);
   return parts.length > 0 && `Left out: ${listOf(parts, Infinity)}.`;
 }
 

@@ -27,10 +27,7 @@ export function costText({ runs }: Arm, picks: Picks): string {
   const [ours, theirs] = [rule, usual].map((each) => heldOutOf(all, each));
   if (ours?.sets === 1) return `${text} One set is too few to change the rule by.`;
   if (!ours || !theirs || ours.regret > theirs.regret) return text;
-  const over = `over all ${count(all.length, 'run')}`;
-  return cost(ours.regret) === cost(theirs.regret)
-    ? `The ${usual.label.toLowerCase()} checkpoint is as good a choice: ${over}, both score about ${cost(ours.regret)} below the best in hindsight on an untested shift.`
-    : `${text} But one model's figures are noisy: ${over}, it is ${cost(ours.regret)} against ${cost(theirs.regret)}.`;
+  return `${text} But one model's figures are noisy: over all ${count(all.length, 'run')}, it is ${cost(ours.regret)} against ${cost(theirs.regret)}.`;
 }
 
 /** The rules that go by one set are many and alike, so the chart leaves them to the table. */

@@ -164,10 +164,16 @@ const NO_FIGURE = [
   ['se', 'One seed has no standard error.'],
 ] as const;
 
-/** The rule with the least regret on held-out sets. A tie goes to one that needs no OOD set, and one OOD set is never picked on. */
+/** Picking on the OOD sets spoils them as tests, so it must cut the regret by this share. */
+const LEAST_GAIN = 0.1;
+
+/** The rule with the least regret on held-out sets. One OOD set is never picked on. */
 export function chooseRule(runs: readonly Candidates[]): SelectionRule {
   const plain = runs.some(({ inDomain }) => inDomain) ? [BEST_IN_DOMAIN, LAST] : [LAST];
-  const scored = [...plain, BEST_MEAN].map((rule) => ({ rule, ...heldOutOf(runs, rule) }));
-  if ((scored[plain.length].sets ?? 0) < 2) return plain[0];
-  return scored.reduce((best, each) => (Number(each.regret) < Number(best.regret) - 1e-9 ? each : best)).rule;
+  const byMean = heldOutOf(runs, BEST_MEAN);
+  if (!byMean || byMean.sets < 2) return plain[0];
+  const best = plain
+    .map((rule) => ({ rule, regret: Number(heldOutOf(runs, rule)?.regret) }))
+    .reduce((least, each) => (each.regret < least.regret - 1e-9 ? each : least));
+  return byMean.regret < (1 - LEAST_GAIN) * best.regret - 1e-9 ? BEST_MEAN : best.rule;
 }

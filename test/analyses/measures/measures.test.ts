@@ -188,7 +188,7 @@ describe('filters', () => {
     const { models, notes } = analyse(runs, { where: ['lr>1'] }, yaml);
     expect([models, notes[0]]).toEqual([
       5,
-      'Left out: 1 model not meeting lr>1, 1 model diverged, 1 model at chance in domain and 1 model unfinished.',
+      'Left out: 1 run not meeting lr>1, 1 run diverged, 1 run at chance in domain and 1 run unfinished.',
     ]);
   });
 

@@ -3,6 +3,7 @@ import type { CarryAnswer } from '../../../stats/carryOver';
 import { keysOf } from '../../../study/scores/scoreTable';
 import { inDomainLabelOf, labelsOf } from '../../../study/setLabels';
 import { interval, percent, signed } from '../../../text/numbers';
+import { runNoun } from '../runNoun';
 import type { Pair, PairTable } from './pairTable';
 
 /** "val", "the mean of the other sets" or "the step". */
@@ -28,8 +29,8 @@ export function opening({ control, runs, fits }: PairTable): string {
   return `At the same ${name} score${isAssumed ? ` (assumed${sets.length > 2 ? '' : ' in-domain'})` : ''}`;
 }
 
-export function pointNoun({ across }: PairTable): string {
-  return across === 'models' ? 'model' : 'checkpoint';
+export function pointNoun({ across, runs }: PairTable): string {
+  return across === 'models' ? runNoun(runs) : 'checkpoint';
 }
 
 /** In alphabetical order, so that a sentence reads the same whatever the order of the flags. */
