@@ -15,7 +15,7 @@ _INTRODUCTION = """\
 [The probe](probe.md) logs these {count} measures as `measure/<name>`.
 
 - **Higher is** `worse` where theory expects a model with a higher value to generalize worse, with
-  a larger gap between its training and test scores. It is `better` where theory expects the reverse.
+  a larger gap between its training and test scores. `better` is the reverse.
 - The loss is the mean cross-entropy on a training sample, in evaluation mode.
 - Parameters are the trainable ones. A weight matrix has two or more dimensions; a kernel is
   flattened to one row for each output channel.

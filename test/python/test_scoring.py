@@ -492,6 +492,16 @@ def test_a_new_training_in_the_folder_is_not_joined_to_the_last(trained, run, va
     assert_equals_the_trainers_own(run, trained[1])
 
 
+@pytest.mark.parametrize("was_scored", [False, True])
+def test_checkpoints_that_an_earlier_training_left_are_passed_over(run, val, capsys, was_scored):
+    if was_scored:
+        assert score(run, "--in-domain", val) == 0
+    history = language.train_classifier(run, VALIDATION, seed=4, max_steps=7, save_steps=7)
+    assert score(run, "--in-domain", val) == 0
+    assert_equals_the_trainers_own(run, history)
+    assert "checkpoint-12. Its log shows that it is of an earlier" in capsys.readouterr().err
+
+
 def test_a_run_that_resumes_with_another_setting_keeps_its_earlier_scores(run, val):
     assert score(run, "--in-domain", val) == 0
     other = run.with_name("other")

@@ -8,6 +8,7 @@ import os
 import random
 import shutil
 import signal
+import time
 
 import pytest
 import torch
@@ -129,11 +130,13 @@ def test_no_sequence_of_events_loses_a_score(tmp_path, seed):
             codes = [*map(exit_code, [start(run, each[2], dies_at) for each in commands])]
             assert set(codes) <= {0, 1, -signal.SIGKILL}
 
-        # Other weights in the first checkpoint mean a new training, which goes on to the rest.
-        if event in ("again", "delete") and min(present) in resaved:
-            for step in sorted(present)[1:]:
-                train(step)
-            resaved |= set(versions)
+        # Other weights in a checkpoint mean a new training, which goes on to the rest.
+        if event in ("again", "delete") and (again := resaved & present):
+            for step in sorted(present):
+                if step > min(again):
+                    train(step)
+            start_at = 0 if min(again) == min(present) else min(again)
+            resaved |= {step for step in versions if step >= start_at}
 
         shown, held = losses_in(run)
         assert held >= held_before
@@ -180,7 +183,9 @@ def test_a_shorter_training_in_one_folder_leaves_out_what_the_earlier_left(tmp_p
     ("again", "expected"),
     [({3: 13, 4: 14}, {3: 13, 4: 14}), ({4: 14}, {1: 1, 2: 2, 3: 3, 4: 14})],
 )
-def test_deleted_steps_stay_only_if_the_run_may_have_resumed_from_them(tmp_path, again, expected):
+def test_deleted_steps_stay_only_if_the_run_may_have_resumed_from_them(
+    tmp_path, capsys, again, expected
+):
     for step in (1, 2, 3, 4):
         save(tmp_path, step)
     shown_after_scoring(tmp_path)
@@ -189,15 +194,44 @@ def test_deleted_steps_stay_only_if_the_run_may_have_resumed_from_them(tmp_path,
     for step, version in again.items():
         save(tmp_path, step, version)
     assert shown_after_scoring(tmp_path) == true_losses(expected)
+    assert ("the run may have resumed" in capsys.readouterr().err) == (1 in expected)
 
 
-def test_the_same_model_saved_again_is_no_new_training(tmp_path):
+def test_a_run_that_resumes_from_an_earlier_step_leaves_out_the_old_later_ones(tmp_path):
+    for step in (1, 2, 3, 4):
+        save(tmp_path, step)
+    shown_after_scoring(tmp_path)
+    save(tmp_path, 2, version=12)
+    assert shown_after_scoring(tmp_path) == true_losses({1: 1, 2: 12})
+    save(tmp_path, 3, version=13)
+    assert shown_after_scoring(tmp_path) == true_losses({1: 1, 2: 12, 3: 13})
+
+
+@pytest.mark.parametrize("earlier", ["unscored", "scored", "scored and deleted"])
+def test_a_step_that_was_saved_after_a_later_one_is_pointed_out(tmp_path, capsys, earlier):
+    for step in (2, 4):
+        save(tmp_path, step)
+    if earlier != "unscored":
+        shown_after_scoring(tmp_path)
+    assert "two trainings" not in capsys.readouterr().err
+    for file in tmp_path.iterdir():
+        os.utime(file, (0, time.time() - 3600))
+        if "deleted" in earlier and file.suffix == ".pt":
+            file.unlink()
+    save(tmp_path, 3, version=13)
+    assert shown_after_scoring(tmp_path) == true_losses({2: 2, 3: 13, 4: 4})
+    assert "step3.pt was saved after step 4" in capsys.readouterr().err
+
+
+def test_the_same_model_saved_again_is_no_new_training(tmp_path, capsys):
     for step in (1, 2, 3):
         save(tmp_path, step)
     shown_after_scoring(tmp_path)
     (tmp_path / "step3.pt").unlink()
+    os.utime(tmp_path / "step2.pt", (0, time.time() - 3600))
     torch.save({name: value.double() for name, value in weights(1).items()}, tmp_path / "step1.pt")
     assert shown_after_scoring(tmp_path) == true_losses({1: 1, 2: 2, 3: 3})
+    assert "training" not in capsys.readouterr().err
 
 
 def test_scorers_at_work_on_one_run_keep_each_others_sets(tmp_path):

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from .digests import digest
 from .pickles import load_torch_file, peek
 
 _WEIGHT_FILES = (".ckpt", ".pt", ".pth", ".pth.tar", ".safetensors")
@@ -60,6 +61,21 @@ def newest_whole(checkpoints: Sequence[Checkpoint]) -> Checkpoint:
         return last if last.trainer_state() else before
     names = (file.name for file in before.path.glob("*.json"))
     return last if all((last.path / name).exists() for name in names) else before
+
+
+@functools.cache
+def beginning_of(checkpoint: Checkpoint) -> str:
+    """A digest of the first loss in the Trainer's log, if any. A resumed run keeps it."""
+    for entry in checkpoint.trainer_state().get("log_history", ()):
+        if losses := {name: value for name, value in entry.items() if name.endswith("loss")}:
+            return digest((entry.get("step"), sorted(losses.items())))
+    return ""
+
+
+def of_earlier_trainings(checkpoints: Sequence[Checkpoint]) -> list[Checkpoint]:
+    """Those whose logs begin otherwise than that of the one that was saved last."""
+    logged = sorted(filter(beginning_of, checkpoints), key=lambda each: each.saved_at)
+    return [each for each in logged if beginning_of(each) != beginning_of(logged[-1])]
 
 
 def candidates(root: Path, pattern: str) -> Iterator[Path]:

@@ -16,7 +16,14 @@ from pathlib import Path
 from time import monotonic, sleep, time
 from typing import TYPE_CHECKING
 
-from .checkpoints import Checkpoint, candidates, identify, newest_whole
+from .checkpoints import (
+    Checkpoint,
+    beginning_of,
+    candidates,
+    identify,
+    newest_whole,
+    of_earlier_trainings,
+)
 from .messages import NotNowError, SaveError, explained, how_to_install, say
 from .options import Options, parse
 
@@ -86,7 +93,9 @@ class _Scoring:
             self._seen.update(checkpoints)
             try:
                 _refuse_two_models(checkpoints)
-                if folder not in self._runs:
+                run = self._runs.get(folder)
+                # Under --follow, another training may begin in the folder.
+                if run is None or run.beginning != beginning_of(newest_whole(checkpoints)):
                     self._runs[folder] = self._open(checkpoints)
                 work[folder] = self._runs[folder].jobs(checkpoints)
                 self._failures.pop(str(folder), None)
@@ -139,6 +148,9 @@ class _Scoring:
                     runs[checkpoint.run].append(checkpoint)
         found = {run: _one_a_step(saved) for run, saved in runs.items()}
         for saved in found.values():
+            for older in of_earlier_trainings(saved):
+                saved.remove(older)
+                self._leave_out(older.path, "Its log shows that it is of an earlier training.")
             if newest_whole(saved) != saved[-1] and time() - saved[-1].saved_at < _SAVING_SECONDS:
                 self._leave_out(saved.pop().path, "It is still being saved.")
         return found

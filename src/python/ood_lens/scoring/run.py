@@ -12,8 +12,8 @@ from time import monotonic
 from ..log import flat_scalars
 from ..predictions import Predictions
 from . import baselines, migration, models
-from .changes import Changes, beginning_of
-from .checkpoints import Checkpoint, newest_whole, weight_files
+from .changes import Changes
+from .checkpoints import Checkpoint, beginning_of, newest_whole, weight_files
 from .digests import content_digest, digest
 from .messages import say, some
 from .options import Options
@@ -47,7 +47,8 @@ class Run:
         self._file = ScoreFile(sample.run, sample.unit)
         self._digests = self._file.read().digests
         self._hparams = models.saved_hparams(sample.path) | options.hparams
-        self._beginning = beginning_of(sample)
+        self.beginning = beginning_of(sample)
+        self._changes: Changes | None = None
         self._ended = False
         self._has_checked_code = False
         self._refused = False
@@ -78,11 +79,11 @@ class Run:
                 # Its job will tell what is wrong with it.
                 with suppress(OSError, ValueError):
                     weights[target.slot] = target.weights()
-        changes = Changes(self._file.path.parent, targets, weights)
+        changes = self._changes = Changes(self._file.path, targets, weights)
         if scores.values:
             with self._file.editing() as scores:
                 scores.digests |= self._digests
-                changes.recognise(scores, self._hparams, self._beginning, self._methods)
+                changes.recognise(scores, self._hparams, self.beginning, self._methods)
         coming = [target.slot for target in targets]
         for name, method in list(self._methods.items()):
             stranded = scores.stranded(name, method, coming)
@@ -119,6 +120,8 @@ class Run:
                     self._refuse(name, self._conflict(scores, name, stranded))
             scores.finished = complete and self._ended and not self._refused
         self._compare_flags(scores)
+        if self._changes and (doubt := self._changes.doubt(scores)):
+            say(doubt)
 
     def _compare_flags(self, scores: Scores) -> None:
         """A set that is added later is easily given without the flags that the others had."""
@@ -228,7 +231,7 @@ class Run:
                 self._show(scores, key.set)
             scores.digests |= self._digests
             scores.hparams |= self._hparams
-            scores.beginning = self._beginning
+            scores.beginning = self.beginning
             scores.finished = False
 
     def _show(self, scores: Scores, name: str) -> None:
