@@ -32,9 +32,9 @@ class Network(lightning.LightningModule):
         return torch.optim.Adam(self.parameters(), 0.05)
 
 
-def train(folder, callbacks, **options):
+def train(folder, callbacks, network=Network, **options):
     lightning.seed_everything(7, verbose=False)
-    model = Network(width=6)
+    model = network(width=6)
     quiet = {"logger": False, "enable_checkpointing": False, "enable_progress_bar": False}
     trainer = lightning.Trainer(
         accelerator="cpu",
@@ -68,6 +68,22 @@ def test_training_is_bit_identical_and_each_epoch_is_logged(tmp_path):
     )
     assert declared(tmp_path, "hparams") == {"parameters": 63, "seed": 7, "width": 6}
     assert lines(tmp_path)[-1]["finished"]
+
+
+class Rescaling(Network):
+    def validation_step(self, batch):
+        self.log("val_loss", nn.functional.cross_entropy(self.layers(batch[0] / 255), batch[1]))
+
+
+@pytest.mark.parametrize(
+    ("network", "forward", "is_warned"),
+    [(Network, None, False), (Rescaling, None, True), (Rescaling, lambda m, x: m(x / 255), False)],
+)
+def test_a_step_that_prepares_its_batch_is_noticed(tmp_path, caplog, network, forward, is_warned):
+    callback = ProbeCallback({"val": blobs(12)}, measures=[], forward=forward)
+    model = train(tmp_path, [callback], network)
+    assert caplog.text.count("validation_step changes the batch") == is_warned
+    assert not any(layer._forward_pre_hooks for layer in model.modules())
 
 
 def test_steps_are_optimizer_steps_under_gradient_accumulation(tmp_path):

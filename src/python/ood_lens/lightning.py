@@ -3,19 +3,54 @@
 from __future__ import annotations
 
 import os
+from contextlib import closing, suppress
 from typing import Any
 
+import torch
 from lightning.pytorch import Callback, LightningModule, Trainer
 from torch import nn
 from torch.utils.data import DataLoader
 
-from .batches import Data
-from .classifier import Forward, default_forward
+from .batches import Data, split_batch
+from .classifier import Classifier, Forward, default_forward, unwrap
+from .failures import logger
+from .first_input import FirstInput
+from .isolation import isolated
 from .schedule import ScheduledProbe
 
 
 class ProbeCallback(ScheduledProbe, Callback):
     """`Trainer(callbacks=[ProbeCallback({"val": val, "sketch": sketch})])`"""
+
+    _has_checked_inputs = False
+    _watch: tuple[FirstInput, FirstInput] | None = None
+
+    def on_validation_batch_start(
+        self, trainer: Trainer, pl_module: LightningModule, batch: Any, *_: Any, **__: Any
+    ) -> None:
+        """Once, sees whether the module's own step changes a batch before the model gets it."""
+        if self._has_checked_inputs:
+            return
+        self._has_checked_inputs = True
+        if self._forward or not trainer.is_global_zero or _is_compiled(pl_module):
+            return
+        # If the probe can't call this model, it says so when it has to.
+        with suppress(Exception), isolated(pl_module), torch.no_grad():
+            with closing(FirstInput(pl_module)) as ours:
+                Classifier(unwrap(pl_module), None).batch_logits(split_batch(batch))
+            self._watch = ours, FirstInput(pl_module)
+
+    def on_validation_batch_end(self, trainer: Trainer, *_: Any, **__: Any) -> None:
+        if self._watch is None:
+            return
+        (ours, theirs), self._watch = self._watch, None
+        theirs.close()
+        if ours.differs_from(theirs):
+            logger.warning(
+                "OOD Lens calls the module's forward on each batch, but validation_step changes "
+                "the batch first. Unless the probe's data are changed likewise, its scores are "
+                "wrong. Pass ProbeCallback a forward= that does the same."
+            )
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         loader = trainer.train_dataloader
@@ -47,6 +82,12 @@ class ProbeCallback(ScheduledProbe, Callback):
         if data is self._loader and not isinstance(data, DataLoader):
             raise TypeError("Measures need one DataLoader. Pass train_data=, or measures=[].")
         return data
+
+
+def _is_compiled(module: LightningModule) -> bool:
+    """A hook would have it compiled again."""
+    marks = ("_compiler_ctx", "_orig_mod", "_compiled_call_impl")
+    return any(getattr(each, mark, None) is not None for each in module.modules() for mark in marks)
 
 
 def _batches_stepped(trainer: Trainer) -> int:
