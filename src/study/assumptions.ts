@@ -58,7 +58,7 @@ export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'i
   if (isUnchosen)
     say(
       'question',
-      'Which experiment holds your main results? Several are as likely as this one.',
+      'Which experiment holds your main results? Nothing shows that this one does.',
       '--experiment NAME',
     );
   const read = readingAssumptions(all);

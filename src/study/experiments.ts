@@ -3,9 +3,8 @@ import { squashed } from '../benchmarks/catalogue';
 import { bucketsOf } from '../buckets';
 import { runNameOfFile } from '../logs/paths';
 import { memo } from '../memo';
-import { areUnknown } from '../reading/names/fields';
 import { Refusal } from '../refusal';
-import { isVendored, namesTheData, standingOf } from '../reading/guess/places';
+import { namesTheData } from '../reading/guess/places';
 import { isStated } from '../reading/reading';
 import { listOf } from '../text/phrases';
 import { uniqueNames } from '../text/uniqueNames';
@@ -13,7 +12,8 @@ import { factsOf } from './facts/runFacts';
 import { isRow } from './facts/steps';
 import { compileGlob } from './glob';
 import { guessBaseline } from './groups';
-import { fieldInQuestion, isInQuestion } from './question';
+import { fieldInQuestion } from './question';
+import { rank } from './ranking';
 import { partOfStudy } from './scores/filters';
 import { A_SWEEP, byShape, testedKeys } from './shapes';
 import type { Group, Study, StudyRun } from './study';
@@ -22,7 +22,7 @@ import type { Group, Study, StudyRun } from './study';
 export interface Experiment {
   name: string;
   runs: readonly StudyRun[];
-  /** Among many experiments, several are as likely as this to be the main one. */
+  /** Nothing shows which of the experiments is the main one. */
   isContested?: boolean;
 }
 
@@ -112,48 +112,6 @@ function nameOf(runs: readonly StudyRun[]): string {
 const statedPathOf = ({ log }: StudyRun): string | undefined =>
   log.reading?.find((field) => field.place === 'path' && field.meaning === 'set' && isStated(field))?.text;
 
-/** People come for a comparison of their own methods on OOD sets, or for the run in training. After that, the larger table. */
-function weightOf({ runs, name }: Experiment, groups: readonly Group[]): number {
-  // One's own models may have others' beside them, in `external/`.
-  const own = runs.filter((each) => !isVendored(each.id));
-  const bySets = (own.length > 0 ? own : runs).toSorted(
-    (a, b) => a.comparison.ood.length - b.comparison.ood.length,
-  );
-  const { comparison, id, log } = bySets[Math.floor(bySets.length / 2)];
-  const folders = id.toLowerCase().split('/');
-  const standing = standingOf([...folders.slice(0, -1), name], basename(log.files[0]));
-  const isOfSets =
-    log.reading?.some(({ meaning }) => meaning === 'set') === true ||
-    !areUnknown(comparison.ood.map(({ set }) => set));
-  const signs: [boolean, number][] = [
-    [own.length === 0, -1000],
-    [true, 300 * new Set(log.reading?.filter(isStated).map(({ column, text }) => column ?? text)).size],
-    [comparison.ood.length > 0, 100],
-    [testedKeys(comparison).length > 1 && comparison.ood.length > 0, 60],
-    [runs.some(({ growing, checkpoints }) => growing && checkpoints > 1), 75],
-    [groups.length > 1, 50],
-    [isOfSets, 5],
-    [standing === 'aside', -25],
-    [standing === 'main', 3],
-    [comparison.unread.length > 0 || isInQuestion(runs), -55],
-    [guessBaseline(groups.map((group) => group.name)) >= 0, 4],
-    [comparison.inDomain.length > 0, 2],
-    [comparison.ood.some(({ isUndirected }) => isUndirected), -2],
-    [runs.some(({ checkpoints }) => checkpoints > 1), 2],
-  ];
-  const sets = comparison.ood.length;
-  const size = Math.log(runs.length) / 2 + Math.log(1 + Math.min(sets, 8)) + Math.log(1 + sets) / 10;
-  return signs.reduce(
-    (total, [holds, weight]) => total + Number(holds) * weight,
-    size - log.files[0].split(sep).length / 4,
-  );
-}
-
-const MANY = 8;
-const RIVALS = 3;
-/** Weights that are this close differ in size and wording, and in no sign of what people came for. */
-const AS_LIKELY = 10;
-
 /** The likeliest main one first, and vendored code and fixtures last. */
 export const experimentsOf = memo((study: Study): readonly Experiment[] => {
   if (study.experiment !== undefined) return [{ name: study.experiment, runs: study.runs }];
@@ -177,7 +135,7 @@ export const experimentsOf = memo((study: Study): readonly Experiment[] => {
             template === undefined ? guessed(placed) : { name: nameOf(placed), runs: placed },
           ),
   );
-  if (found.length === 1) return [{ name: found[0].name, runs: study.runs }];
+  if (found.length < 2) return found.map(({ name }) => ({ name, runs: study.runs }));
   const position = new Map(study.runs.map((run, at) => [run, at]));
   const namesakes = bucketsOf(found, ({ name }) => name);
   const unique = uniqueNames();
@@ -194,10 +152,7 @@ export const experimentsOf = memo((study: Study): readonly Experiment[] => {
     const folder = basename(dirname(place));
     return `${folder}/${folder === name ? basename(place) : name}`;
   };
-  const ranked = found
-    .map((experiment) => ({ ...experiment, weight: weightOf(experiment, groupsOf(experiment.runs)) }))
-    .sort((a, b) => b.weight - a.weight);
-  const isContested = ranked.length >= MANY && ranked[0].weight - ranked[RIVALS].weight < AS_LIKELY;
+  const { ranked, isContested } = rank(found, groupsOf);
   return ranked.map(({ name, runs }) => ({
     isContested,
     name: unique(namesakes.get(name)?.length === 1 ? name : longerName(name, runs)),

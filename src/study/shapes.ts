@@ -1,4 +1,7 @@
-/** Which runs can stand in one table. A table's rows always can, and files join where they score the same things. */
+/**
+ * Which runs can stand in one table. A table's rows always can. Files join if they are of one kind, name no model
+ * twice, and score the same things.
+ */
 
 import { basename } from 'node:path';
 import { bucketsOf } from '../buckets';
@@ -42,64 +45,70 @@ function shapeOf(runs: StudyRun[], isTable: boolean): Shape {
   };
 }
 
-/** A second table of the same models is another version of the first, or scores them another way. */
-function repeats(shape: Shape, other: Shape): boolean {
-  const files = [shape.first.log.files[0], other.first.log.files[0]] as const;
-  return (
-    (shape.isTable || other.isTable) &&
-    [...shape.models].some((model) => other.models.has(model)) &&
-    !areReplicates(...files) &&
-    !(areSiblings(...files) && !differAsModels([...shape.models]))
-  );
-}
+const isPrinted = ({ log }: StudyRun): boolean => log.format === 'console';
 
-/** A few scored models may be a training's baselines, but a training is no row of a leaderboard. */
+/** A few scored models may be a training's baselines, unless they are named for the runs and so sum them up. */
 function areBaselines(rows: Shape, logs: Shape): boolean {
   const isOfRun = (row: StudyRun): boolean =>
     logs.runs.some(({ id }) => id.includes(factsOf(row).ownName || '\0'));
-  // Rows that are named for the runs sum them up.
-  const sumsUp = rows.isTable && rows.runs.every(isOfRun);
-  return rows.runs.length < A_SWEEP && logs.first.log.format !== 'console' && !sumsUp;
+  return rows.runs.length < A_SWEEP && !isPrinted(logs.first) && !(rows.isTable && rows.runs.every(isOfRun));
 }
 
-/** Scores in a text file beside the results may be a note of the best ones, or of a paper's. */
-const isPrintedRow = (run: StudyRun): boolean => isRow(run) && run.log.format === 'console';
+/** Trainings are one kind. Printed scores, tables of means with their spreads, and side tables are each another. */
+function areOfOneKind(a: Shape, b: Shape): boolean {
+  const agree = (trait: (first: StudyRun) => unknown): boolean => trait(a.first) === trait(b.first);
+  if (!agree(({ studyFile }) => studyFile)) return false;
+  if (!agree(isRow)) return isRow(a.first) ? areBaselines(a, b) : areBaselines(b, a);
+  const tables = Number(a.isTable) + Number(b.isTable);
+  return (
+    (tables < 2 || agree(({ log }) => isAside(log.files[0]))) &&
+    (!isRow(a.first) || (agree(isPrinted) && (tables < 1 || agree(({ series }) => holdSpreads(series.keys)))))
+  );
+}
+
+/** A second table of the same models is another version of the first, or scores them another way. */
+function repeatsAModel(a: Shape, b: Shape): boolean {
+  const files = [a.first.log.files[0], b.first.log.files[0]] as const;
+  return (
+    (a.isTable || b.isTable) &&
+    [...a.models].some((model) => b.models.has(model)) &&
+    !areReplicates(...files) &&
+    !(areSiblings(...files) && !differAsModels([...a.models]))
+  );
+}
 
 /** The columns that name the set of a row. In such files the sets are data, and no part of the shape. */
 const setColumns = ({ first }: Shape): string =>
   (first.log.reading ?? []).flatMap(({ meaning, column }) => (meaning === 'set' && column) || []).join();
 
-/** A model that lacks some sets, as a run that has just begun does, joins those that have them. */
-function fits(shape: Shape, other: Shape): boolean {
-  const { first, scored, keys } = shape;
-  const [own, theirs] = [first.log, other.first.log];
-  const [rows, logs] = isRow(first) ? [shape, other] : [other, shape];
-  const areRows = isRow(rows.first) && isRow(logs.first);
-  if (first.studyFile !== other.first.studyFile || repeats(shape, other)) return false;
-  if (shape.isTable && other.isTable && isAside(own.files[0]) !== isAside(theirs.files[0])) return false;
-  if (areRows && isPrintedRow(first) !== isPrintedRow(other.first)) return false;
-  if (isRow(rows.first) && !areRows && !areBaselines(rows, logs)) return false;
-  // A table of means with their spreads sums up the runs that may stand beside it.
-  const hasTable = areRows && (shape.isTable || other.isTable);
-  if (hasTable && holdSpreads(first.series.keys) !== holdSpreads(other.first.series.keys)) return false;
+/** What a file's columns call its model. */
+const namedIn = ({ first: { log, hparams } }: Shape): string =>
+  (log.reading ?? [])
+    .flatMap(({ meaning, column = '' }) => (meaning === 'model' && hparams.get(column)) || [])
+    .join();
 
-  const shared = [...scored].filter((each) => other.scored.has(each)).length;
-  if (setColumns(shape) && setColumns(shape) === setColumns(other)) return 2 * shared > scored.size;
-  if (hasTable)
-    return (
-      testedKeys(first.comparison).every(({ key }) => other.keys.has(key)) &&
-      2 * scored.size > other.scored.size
-    );
-  if (2 * shared > Math.max(scored.size, other.scored.size)) return true;
-  if (own.format !== theirs.format) return false;
+/** Any script may write CSV or JSON, so there the file's name stands for the tool. */
+const writerOf = ({ first: { log } }: Shape): string =>
+  /^(csv|json)/.test(log.format) ? `${log.format} ${basename(log.files[0])}` : log.format;
+
+/** `shape` has no more sets than `whole`. They share most of them, or one tool wrote both and `shape` lacks some so far. */
+function scoresTheSame(shape: Shape, whole: Shape, isOneModel: boolean): boolean {
+  const { first, scored, keys } = shape;
+  const shared = [...scored].filter((each) => whole.scored.has(each)).length;
+  // Where the sets are data, a model may have run on a few only. With no other model, the files are two benchmarks.
+  if (!isOneModel && setColumns(shape) && setColumns(shape) === setColumns(whole))
+    return 2 * shared > scored.size;
+  const sharesMost = 2 * shared > whole.scored.size;
+  // A table is finished, so a column of its own shows that it is about something else.
+  if ((shape.isTable || whole.isTable) && isRow(first) && isRow(whole.first))
+    return sharesMost && testedKeys(first.comparison).every(({ key }) => whole.keys.has(key));
+  if (sharesMost || writerOf(shape) !== writerOf(whole)) return sharesMost;
+  const inDomain = first.comparison.inDomain.length;
   // A lone set passes for in-domain, which it is not in a suite.
-  if (scored.size === 1 && first.comparison.inDomain.length > other.first.comparison.inDomain.length)
-    return false;
-  const isPart = [...keys].every((key) => other.keys.has(key));
-  if (own.files[0] === theirs.files[0]) return isPart || shared > 0;
-  const hasOodSet = shared > first.comparison.inDomain.length;
-  const isOfOneTool = !/^(csv|json)/.test(own.format) || basename(own.files[0]) === basename(theirs.files[0]);
-  return isOfOneTool && (isPart || hasOodSet);
+  if (scored.size === 1 && inDomain > whole.first.comparison.inDomain.length) return false;
+  // Unrelated trainings all have a `val`.
+  const sharedByChance = first.log.files[0] === whole.first.log.files[0] ? 0 : inDomain;
+  return shared > sharedByChance || [...keys].every((key) => whole.keys.has(key));
 }
 
 /** Whether a column or a key, and not only the file's name, tells several models apart. */
@@ -107,30 +116,38 @@ const listsModels = (runs: readonly StudyRun[]): boolean =>
   runs[0].log.reading?.some(({ meaning, place }) => meaning === 'model' && place !== 'path') === true &&
   runs.some((run) => run !== runs[0] && modelOf(run) !== modelOf(runs[0]));
 
+const splitBy = (lists: readonly (readonly StudyRun[])[], key: (run: StudyRun) => unknown): StudyRun[][] =>
+  lists.flatMap((runs) => [...bucketsOf(runs, key).values()]);
+
+/** Runs that surely join, so that thousands of files need not be tried in pairs. */
+function alikeAmong(runs: readonly StudyRun[]): StudyRun[][] {
+  const byRoles = splitBy([runs], ({ comparison }) => comparison);
+  const parts = splitBy(byRoles, (run) => `${isRow(run) && isPrinted(run)} ${run.studyFile?.path}`);
+  const alike = bucketsOf(parts, ([first]) => {
+    const { comparison, series, studyFile } = first;
+    const kind = isRow(first) && [holdSpreads(series.keys), isPrinted(first)];
+    return JSON.stringify([studyFile?.path, kind, scoredIn(comparison).sort().join('\n') || series.keys]);
+  });
+  return [...alike.values()].map((some) => some.flat());
+}
+
 export function byShape(runs: readonly StudyRun[]): StudyRun[][] {
-  const files = [...bucketsOf(runs, ({ log }) => log.files[0]).values()].flatMap((some) => [
-    ...bucketsOf(some, isRow).values(),
-  ]);
-  const byKind = bucketsOf(files, listsModels);
+  const byFile = splitBy([runs], ({ log }) => log.files[0]);
+  const byKind = bucketsOf(splitBy(byFile, isRow), listsModels);
   const [tables = [], others = []] = [byKind.get(true), byKind.get(false)];
-  if (files.length === 1 && tables.length === 1) return tables;
-  const alike = bucketsOf(
-    [...bucketsOf(others.flat(), ({ comparison }) => comparison).values()].flatMap((some) => [
-      ...bucketsOf(some, (run) => `${isPrintedRow(run)} ${run.studyFile?.path}`).values(),
-    ]),
-    ([first]) => {
-      const { comparison, series, studyFile } = first;
-      const kind = isRow(first) && [holdSpreads(series.keys), isPrintedRow(first)];
-      return JSON.stringify([studyFile?.path, kind, scoredIn(comparison).sort().join('\n') || series.keys]);
-    },
-  );
+  if (tables.length === 1 && others.length === 0) return tables;
   const shapes = [
     ...tables.map((table) => shapeOf(table, true)),
-    ...[...alike.values()].map((some) => shapeOf(some.flat(), false)),
+    ...alikeAmong(others.flat()).map((some) => shapeOf(some, false)),
   ];
+  const named = new Set(shapes.filter(setColumns).map((shape) => !shape.isTable && namedIn(shape)));
+  const isOneModel = named.size === 1 && [...named].every(Boolean);
   const homes: Shape[] = [];
   for (const shape of shapes.sort((a, b) => b.scored.size - a.scored.size || b.runs.length - a.runs.length)) {
-    const home = homes.find((other) => fits(shape, other));
+    const home = homes.find(
+      (other) =>
+        areOfOneKind(shape, other) && !repeatsAModel(shape, other) && scoresTheSame(shape, other, isOneModel),
+    );
     if (home) {
       home.runs = home.runs.concat(shape.runs);
       home.isTable ||= shape.isTable;

@@ -170,3 +170,20 @@ describe('many experiments that are as likely as each other', () => {
   it('are not asked about where they are few', async () =>
     expect((await cli('compare', tables(3))).stdout).not.toContain(NO_VERDICT));
 });
+
+describe('a small table beside a far larger one that is in question', () => {
+  const rows = [...'abcdefg'].map((name, at) => `${name}${name},0.6${at}1,0.5${at}2,0.4${at}3`);
+  const beside = (name: string) =>
+    folderWith({
+      'board.csv': `entry,north,south,coast\n${rows.join('\n')}\n`,
+      [name]: 'model,val_acc,fog_acc\ncnn,0.91,0.52\nvit,0.83,0.64\n',
+    });
+
+  it('gets no verdict until it is chosen', async () =>
+    expect((await cli('compare', beside('pilot.csv'))).stdout).toMatch(/Which experiment[^]*no verdict/));
+
+  it('leads if it is named for a shift', async () =>
+    expect((await cli('compare', beside('robustness.csv'))).stdout).toContain(
+      'vit has the best score on fog',
+    ));
+});

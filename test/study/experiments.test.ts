@@ -96,3 +96,20 @@ it('joins tables of different models, and tables of one seed each', async () => 
     'x: 4',
   ]);
 });
+
+it('takes two files of one agent for two benchmarks, and of two agents for one', async () => {
+  const curves = (agent: string, shift: number, ...envs: string[]) =>
+    [
+      'step,env,agent,episode_reward',
+      ...envs.flatMap((env, at) =>
+        [1, 2].map((step) => `${step},${env},${agent},${100 * step + at + shift}`),
+      ),
+    ].join('\n');
+  const wide = curves('DrQ', 0.5, 'cheetah_run', 'walker_walk', 'hopper_hop', 'finger_spin', 'reacher_easy');
+  const beside = (agent: string) => ({
+    'x/wide.csv': wide,
+    'x/narrow.csv': curves(agent, 7.25, 'cheetah_run', 'walker_walk'),
+  });
+  expect(await experimentsIn(beside('DrQ'))).toHaveLength(2);
+  expect(await experimentsIn(beside('SAC'))).toEqual(['x: 2']);
+});
