@@ -80,28 +80,23 @@ export function classScores({ labels, predicted, counts }: ConfusionCells, class
   };
 }
 
+type Reordering = { swaps: { label: number; answer: number }[]; accuracy: number };
+
 /**
  * Each label's usual prediction, if those are the labels in another order and would make the model mostly right, by a
  * sign test at three standard errors. A hard set scatters the predictions or sends them to one class, but seldom swaps.
  */
-export function otherOrder({
-  labels,
-  predicted,
-  counts,
-}: ConfusionCells): { swaps: number[][]; accuracy: number } | null {
-  const usual = new Map<number, number>();
-  const cells = Array.from(counts, (_, cell) => cell);
-  for (const cell of cells)
-    if (counts[cell] > (counts[usual.get(labels[cell]) ?? -1] ?? 0)) usual.set(labels[cell], cell);
+export function otherOrder({ labels, predicted, counts }: ConfusionCells): Reordering | null {
+  const cells = Array.from(counts, (n, at) => ({ label: labels[at], answer: predicted[at], n }));
+  const total = (some: typeof cells): number => sum(some.map(({ n }) => n));
+  const usual = new Map(cells.sort((a, b) => a.n - b.n).map((cell) => [cell.label, cell]));
   const chosen = [...usual.values()];
-  const targets = new Set(chosen.map((cell) => predicted[cell]));
-  if (![...usual.keys()].every((label) => targets.has(label))) return null;
-  const total = (some: number[]): number => sum(some.map((cell) => counts[cell]));
-  const moved = chosen.filter((cell) => labels[cell] !== predicted[cell]);
-  const lost = cells.filter((cell) => labels[cell] === predicted[cell] && usual.get(labels[cell]) !== cell);
-  const [wins, losses, accuracy] = [total(moved), total(lost), total(chosen) / total(cells)];
-  if (accuracy < 2 / 3 || wins - losses <= 3 * Math.sqrt(wins + losses)) return null;
-  return { swaps: moved.map((cell) => [labels[cell], predicted[cell]]), accuracy };
+  const answers = new Set(chosen.map(({ answer }) => answer));
+  if (!chosen.every(({ label }) => answers.has(label))) return null;
+  const swaps = chosen.filter(({ label, answer }) => label !== answer);
+  const lost = cells.filter((cell) => cell.label === cell.answer && usual.get(cell.label) !== cell);
+  const [wins, losses, accuracy] = [total(swaps), total(lost), total(chosen) / total(cells)];
+  return accuracy >= 2 / 3 && wins - losses > 3 * Math.sqrt(wins + losses) ? { swaps, accuracy } : null;
 }
 
 /** Examples whose confidence falls in one range: how many, how many were right, and their confidences' sum. */
@@ -111,23 +106,18 @@ interface ConfidenceBin {
   confidence: number;
 }
 
-/** The expected calibration error (Guo et al. 2017). */
-export function calibrationError(bins: readonly ConfidenceBin[]): number {
-  const gaps = bins.map(({ correct, confidence }) => Math.abs(correct - confidence));
-  return sum(gaps) / sum(bins.map(({ examples }) => examples));
+/** The mean absolute deviation of a bin's binomial count, were its confidence right (de Moivre's formula). */
+function gapByChance({ examples: n, confidence }: ConfidenceBin): number {
+  const [p, k] = [confidence / n, Math.floor(confidence) + 1];
+  if (k > n) return 0;
+  return 2 * k * Math.exp(jStat.combinationln(n, k) + k * Math.log(p) + (n - k + 1) * Math.log1p(-p));
 }
 
-/**
- * The calibration error to expect of a perfectly calibrated model with these confidences, since a bin's accuracy is a
- * sample. Each bin adds the mean absolute deviation of a binomial count, by de Moivre's formula.
- */
-export function calibrationFloor(bins: readonly ConfidenceBin[]): number {
-  const gaps = bins.map(({ examples: n, confidence }) => {
-    const [p, k] = [confidence / n, Math.floor(confidence) + 1];
-    if (k > n) return 0;
-    return 2 * k * Math.exp(jStat.combinationln(n, k) + k * Math.log(p) + (n - k + 1) * Math.log1p(-p));
-  });
-  return sum(gaps) / sum(bins.map(({ examples }) => examples));
+/** The expected calibration error (Guo et al. 2017), and what a perfectly calibrated model would show by chance. */
+export function calibrationOf(bins: ConfidenceBin[]): Record<`calibration${'Error' | 'Floor'}`, number> {
+  const n = sum(bins.map(({ examples }) => examples));
+  const gaps = bins.map(({ correct, confidence }) => Math.abs(correct - confidence));
+  return { calibrationError: sum(gaps) / n, calibrationFloor: sum(bins.map(gapByChance)) / n };
 }
 
 /** Past this many points, ties at the threshold would decide the estimate. */

@@ -199,6 +199,12 @@ describe('discovery', () => {
     expect(await problemsIn(text.replaceAll('é', '\ufffd'))).toEqual([]);
   });
 
+  it('says nothing of such bytes in a file that is no log', async () => {
+    const about = Buffer.from('{"author": "René"}', 'latin1');
+    const root = folderWith({ 'a/metrics.csv': csv([1]), 'about.json': about, 'output.txt': about });
+    expect((await readLogs([root])).problems).toEqual([]);
+  });
+
   it('does not take a sweep whose first runs have logged nothing for a data set', async () => {
     const root = folderWith({
       ...many(120, (index) => `a${index}/config.yaml`, 'lr: 1'),

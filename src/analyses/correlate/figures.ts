@@ -19,7 +19,7 @@ import {
   pointNoun,
 } from '../shared/pairs/wording';
 import { evenSample, thinned } from '../thinning';
-import { guessesOf, layoutOf } from './sets';
+import { layoutOf } from './sets';
 import { guessedSets, newsOf } from './summary';
 
 /** With more sets than this, matrices side by side can't be read. */
@@ -50,10 +50,9 @@ function matrix(member: PairTable, pool: PairTable, title: string, keys: string[
       `A lead carries over ${percent(carryOver.chance)} of the time (${percentRange(carryOver.ci)})`,
     ];
     const guessed = guessedSets(member, [a, b]);
-    const look = guessed
-      ? { value: 0, uncertain: true, hint: [...hint, guessed] }
-      : { value: partial, ...marksOf(pair), hint };
-    return { text: signed(partial), ...look, choose: { a, b } };
+    const cell = { text: signed(partial), hint, choose: { a, b } };
+    if (guessed) return { ...cell, value: 0, uncertain: true, hint: [...hint, guessed] };
+    return { ...cell, value: partial, ...marksOf(pair) };
   };
   const [rows, columns] = [keys.slice(1), keys.slice(0, -1)];
   const [left, right] = chosen ? [keys.indexOf(chosen.a), keys.indexOf(chosen.b)].sort((i, j) => i - j) : [];
@@ -133,7 +132,7 @@ export function mainFigure(table: PairTable, mostRows: number, chosen?: Pair): F
       : `for ${table.name} (${basis}).`,
     keys.length === 2
       ? 'Bars are 95% intervals.'
-      : `Like sets are neighbours. A solid cell has a clear sign (q < 0.05) or lies within ±0.3, and a hatched one can't be told from zero. A cross marks sets that pull apart, and a tick sets of which one can stand in for the other: a lead on one holds on the other over ${percent(table.pilot.bar)} of the time.`,
+      : `Like sets are neighbours. A solid cell has a clear sign (q < 0.05) or lies within ±0.3, and a hatched one can't be told from zero${[table, ...drawn].some((each) => guessedSets(each, shown)) ? ', or has no colour if a set does no better than a guess' : ''}. A cross marks sets that pull apart, and a tick sets of which one can stand in for the other: a lead on one holds on the other over ${percent(table.pilot.bar)} of the time.`,
     isBeside &&
       drawn.length < members.length &&
       `${drawn.length} of the ${members.length} ${table.memberNoun}s are drawn, with the two that differ most.`,
@@ -142,9 +141,6 @@ export function mainFigure(table: PairTable, mostRows: number, chosen?: Pair): F
       'Some values rest on untrained or outlying points, which the marks leave out.',
     table.control === 'level' && 'Noise in that mean raises every value a little, which the marks allow for.',
     guessedSets(table, shown),
-    keys.length > 2 &&
-      [table, ...drawn].some((each) => shown.some((key) => guessesOf(each).has(key))) &&
-      'A cell has no colour where one of its sets is no better than a guess.',
   );
   const beside = drawn.map((member) => matrix(member, table, member.name, shown, chosen));
   const own = isBeside

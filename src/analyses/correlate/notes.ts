@@ -66,7 +66,9 @@ function setAsideNote(table: PairTable): Note {
     if (!names) return [];
     const span = { untrained: `up to ${names.at(-1)}`, diverged: `from ${names[0]}` }[why];
     const which =
-      table.fits.length > 1 ? '' : ` (${span ?? listOf(noun === 'model' ? names.sort() : names, 2)})`;
+      table.fits.length > 1
+        ? ''
+        : ` (${span ?? listOf(table.across === 'models' ? names.sort() : names, 2)})`;
     return why === 'spike'
       ? `an extreme score of ${count(names.length, noun)}${which}`
       : `${count(names.length, `${why} ${noun}`)}${which}`;
@@ -118,7 +120,7 @@ function caveats(table: PairTable): Note[] {
   return [
     ...readingNotes(fits.map((fit) => fit.scores)),
     configurations > 0 &&
-      `The models are seeds of ${count(configurations, 'configuration')}, and the intervals allow for that.`,
+      `The runs are seeds of ${count(configurations, 'model')}, and the intervals allow for that.`,
     synthetic.length > 1 &&
       `Synthetic shifts (${synthetic.length} of the sets) share their examples, so they can agree more than separate sets would.`,
     areUnlike

@@ -26,6 +26,7 @@ import { samplingVariance } from '../shared/pairs/fit';
 import { carrySample, type Pair, type PairTable } from '../shared/pairs/pairTable';
 import { allTables, chosenTable, poolsOf, runsControl, type TableChoice } from '../shared/pairs/tables';
 import { percentRange } from '../shared/pairs/wording';
+import { runNoun } from '../shared/runNoun';
 import { coverAdvice, informativePairs } from './summary';
 
 type Params = Design & TableChoice & { bar: number };
@@ -34,8 +35,8 @@ type Params = Design & TableChoice & { bar: number };
 export type Needs = Record<'seeds' | 'checkpoints' | 'examples', number | null> & { advice: string };
 
 /** "2 more seeds", "80 checkpoints a run" or "40 more models". */
-function moreThan({ pilot, isPool }: PairTable, { seeds, checkpoints }: Design): string {
-  if (!pilot.serial) return count(checkpoints - pilot.checkpoints, 'more model');
+function moreThan({ pilot, isPool, runs }: PairTable, { seeds, checkpoints }: Design): string {
+  if (!pilot.serial) return count(checkpoints - pilot.checkpoints, `more ${runNoun(runs)}`);
   const more = [
     seeds > pilot.seeds && count(seeds - pilot.seeds, isPool ? 'more run' : 'more seed'),
     checkpoints > pilot.checkpoints && `${count(checkpoints, 'checkpoint')} a run`,

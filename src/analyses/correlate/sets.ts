@@ -62,10 +62,8 @@ function guessingIn(fits: readonly Fit[], info: KeyInfo): Guessing | undefined {
   const [{ scores }] = fits;
   const [run] = scores.runs;
   const all = columns.map((column) => rowsWith(column).map((row) => asAccuracy(column, column.values[row])));
-  const endOf = (own: number[]): number[] =>
-    scores instanceof ModelTable
-      ? own.toSorted((a, b) => b - a).slice(0, Math.ceil(own.length / 4))
-      : own.slice(-1);
+  if (scores instanceof ModelTable) all[0].sort((a, b) => a - b);
+  const endOf = (own: number[]) => own.slice(scores instanceof ModelTable ? -Math.ceil(own.length / 4) : -1);
   const score = mean(all.flatMap(endOf));
   if (![score, mean(all.flat())].every((each) => isLikeGuessing(each, run, info))) return undefined;
   const { chance, majority } = guessesOn(run, info);

@@ -195,9 +195,8 @@ export function meaning(table: PairTable): string {
 }
 
 /** Near the bar, the answer for one model often fails for another. */
-function scopeOf({ across, isPool }: PairTable): string {
-  return across === 'models' ? 'models like these' : isPool ? 'these models' : 'this model';
-}
+const scopeOf = ({ across, isPool }: PairTable): string =>
+  across === 'models' ? 'models like these' : isPool ? 'these models' : 'this model';
 
 function standInSentence(table: PairTable): string {
   const bar = percent(table.pilot.bar);

@@ -104,6 +104,8 @@ function cellsOf(row: DomainRow, model: ModelMatrix, inPercent: boolean): Matrix
     const [chance = null, majority = null] = guesses.map(
       (share) => share && 100 * (sign > 0 ? share : 1 - share),
     );
+    const floor = Math.max(...guesses.filter((share) => share !== null));
+    const leeway = (share: number): number => leewayAround(share, run, set.info.set);
     return {
       model: model.name,
       row,
@@ -118,12 +120,7 @@ function cellsOf(row: DomainRow, model: ModelMatrix, inPercent: boolean): Matrix
         partialInput: row.baseline ? null : meanOrNull(partial),
       },
       atChance: inPercent && isLikeGuessing(asShare(mean(scores)), run, set.info),
-      partialShare: partialShareOf(
-        scores.map(asShare),
-        partial.map(asShare),
-        Math.max(...guesses.filter((share) => share !== null)),
-        (share) => leewayAround(share, run, set.info.set),
-      ),
+      partialShare: partialShareOf(scores.map(asShare), partial.map(asShare), floor, leeway),
       ...set,
     };
   });

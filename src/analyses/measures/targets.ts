@@ -129,14 +129,12 @@ export function targetsOf(
   const labels = labelsOf(shifts.map(({ info }) => info));
   const own = [table.inDomain ?? []].flat().filter(isScore);
   const [validation] = own.map((column) => scoreTarget(table, column, inDomainLabelOf(table.runs)));
-  const copies = copiedSets(table);
   const scores = [
     validation ?? [],
-    shifts.map((column, at) => ({
-      ...scoreTarget(table, column, labels[at]),
-      isCopy: copies.has(column.info.key),
-    })),
+    shifts.map((column, at) => scoreTarget(table, column, labels[at])),
   ].flat();
+  const copies = copiedSets(table);
+  for (const score of scores) score.isCopy = copies.has(score.info.name);
   if (asked.length === 0) {
     const gaps = scores.flatMap((score) => gapTarget(table, score));
     return {

@@ -59,11 +59,7 @@ const SHARES = [
   ['Macro recall', 'macroRecall', "The mean of the classes' recalls, so that each class counts alike."],
   ['Largest class', 'majority', 'The accuracy of always predicting the commonest label.'],
   ['Calibration error', 'calibrationError', 'The mean gap between confidence and accuracy, over 15 bins.'],
-  [
-    'By chance',
-    'calibrationFloor',
-    'The calibration error of a perfectly calibrated model, on so few examples.',
-  ],
+  ['If calibrated', 'calibrationFloor', 'The calibration error that sampling alone would give.'],
   ['ATC', 'atc', 'The accuracy to expect from the confidences alone, without labels.'],
 ] as const;
 
@@ -81,11 +77,7 @@ function setsTable(runs: readonly StudyRun[], most: number): Block {
   for (const [title, figure, hint] of SHARES)
     columns.push([title, 'number', (row) => percent(row[figure], 1), hint]);
   const filled = columns.filter(([, , cell]) => rows.some((row) => !['', percent(null)].includes(cell(row))));
-  const caption = sentences(
-    'Scores worked out from saved predictions.',
-    rows.some(({ calibrationFloor }) => calibrationFloor !== null) &&
-      '"By chance" is the calibration error that a perfectly calibrated model would show on these examples.',
-  );
+  const caption = 'Scores worked out from saved predictions.';
   return table(caption, rows, filled, { most, choose: ({ run, set }) => ({ run, set }) });
 }
 

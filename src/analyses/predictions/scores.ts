@@ -1,12 +1,6 @@
 import { bucketsOf } from '../../buckets';
 import { memo } from '../../memo';
-import {
-  calibrationError,
-  calibrationFloor,
-  classScores,
-  otherOrder,
-  thresholdedConfidence,
-} from '../../stats/predictions';
+import { calibrationOf, classScores, otherOrder, thresholdedConfidence } from '../../stats/predictions';
 import { extent, mean, sum } from '../../stats/vectors';
 import { atStep, BLANK, isOfKey, type ClassTally, type ExampleSet } from '../../study/examples';
 import { testedIn, type KeyInfo, type StudyRun } from '../../study/study';
@@ -101,8 +95,7 @@ function scoreSet(run: StudyRun, { set, step, file }: ExampleSet, tally: ClassTa
     macroRecall: mean(classes.map(({ recall }) => recall)),
     majority: extent(classes.map(({ support }) => support))[1] / labelled,
     imbalanceFlatters: accuracy - balancedAccuracy >= FLATTERING_GAP && accuracy > balancedCi[1],
-    calibrationError: confidence?.bins.length ? calibrationError(confidence.bins) : null,
-    calibrationFloor: confidence?.bins.length ? calibrationFloor(confidence.bins) : null,
+    ...(confidence?.bins.length ? calibrationOf(confidence.bins) : {}),
   };
 }
 
@@ -120,7 +113,8 @@ function mismatchOf(
 
   const order = otherOrder(tally.confusion);
   if (order) {
-    const swaps = order.swaps.map((pair) => pair.map((at) => quoted(tally.classes[at])).join(' as '));
+    const nameOf = (at: number): string => quoted(tally.classes[at]);
+    const swaps = order.swaps.map(({ label, answer }) => `${nameOf(label)} as ${nameOf(answer)}`);
     return `On ${set}, the classes seem to be in another order: the model mostly predicts ${listOf(swaps.sort())}. Matched so, it would get ${percent(order.accuracy)} right, not ${percent(accuracy)}.`;
   }
   const known = new Set(inDomain?.classes.map(({ name }) => name));

@@ -140,16 +140,14 @@ function lengthNote({ rows, scores, rule }: ResultsTable): string | undefined {
 /** Two scores are the fewest that could show a set to repeat another. */
 function copyNotes({ columns, scores }: ResultsTable): string[] {
   const alike = copiedSets(scores, 2);
+  const pairOf = ({ name, key }: Column): string =>
+    `${name} equals ${columns.find((column) => column.key === alike.get(key))?.name}`;
   const repeating = columns.filter(({ key }) => alike.has(key));
-  return [...bucketsOf(repeating, ({ copyOf }) => copyOf !== undefined)].map(([isSure, some]) => {
-    const pairs = some.map(({ name, key }) => {
-      const original = columns.find((column) => column.key === alike.get(key));
-      return `${name} equals ${original?.name}`;
-    });
-    return isSure
-      ? `In every row, ${listOf(pairs)}. A copy is no second set, and is left out of the OOD mean.`
-      : `In every row, ${listOf(pairs)}. So few scores can be equal by chance, so each counts as a set. Leave out a copy with --ood.`;
-  });
+  return [...bucketsOf(repeating, ({ copyOf }) => copyOf !== undefined)].map(([isSure, some]) =>
+    isSure
+      ? `In every row, ${listOf(some.map(pairOf))}. A copy is no second set, and is left out of the OOD mean.`
+      : `In every row, ${listOf(some.map(pairOf))}. So few scores can be equal by chance, so each counts as a set. Leave out a copy with --ood.`,
+  );
 }
 
 /** What a reader must know beside the caption. */

@@ -164,16 +164,14 @@ const NO_FIGURE = [
   ['se', 'One seed has no standard error.'],
 ] as const;
 
-/** Picking on the OOD sets spoils them as tests, so it must cut the regret by this share. */
-const LEAST_GAIN = 0.1;
+/** Picking on the OOD sets spoils them as tests, so it must leave less than this share of the regret. */
+const MOST_LEFT = 0.9;
 
 /** The rule with the least regret on held-out sets. One OOD set is never picked on. */
 export function chooseRule(runs: readonly Candidates[]): SelectionRule {
   const plain = runs.some(({ inDomain }) => inDomain) ? [BEST_IN_DOMAIN, LAST] : [LAST];
-  const byMean = heldOutOf(runs, BEST_MEAN);
-  if (!byMean || byMean.sets < 2) return plain[0];
-  const best = plain
-    .map((rule) => ({ rule, regret: Number(heldOutOf(runs, rule)?.regret) }))
-    .reduce((least, each) => (each.regret < least.regret - 1e-9 ? each : least));
-  return byMean.regret < (1 - LEAST_GAIN) * best.regret - 1e-9 ? BEST_MEAN : best.rule;
+  if ((heldOutOf(runs, BEST_MEAN)?.sets ?? 0) < 2) return plain[0];
+  const costOf = (rule: SelectionRule): number =>
+    Number(heldOutOf(runs, rule)?.regret) / (rule === BEST_MEAN ? MOST_LEFT : 1);
+  return [...plain, BEST_MEAN].reduce((best, each) => (costOf(each) < costOf(best) - 1e-9 ? each : best));
 }

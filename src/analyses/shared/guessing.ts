@@ -14,8 +14,7 @@ export function isLikeGuessing(accuracy: number, run: StudyRun, info: KeyInfo): 
   const { chance, majority } = guessesOn(run, info);
   // A set of one class is made to catch a shortcut, and any score on it says something.
   const levels = [chance, majority].filter((level) => level !== null && level < 1) as number[];
-  const [low, high] = [Math.min(...levels), Math.max(...levels)];
-  return (
-    accuracy >= low - leewayAround(low, run, info.set) && accuracy <= high + leewayAround(high, run, info.set)
-  );
+  const reach = (side: number): number[] =>
+    levels.map((level) => level + side * leewayAround(level, run, info.set));
+  return accuracy >= Math.min(...reach(-1)) && accuracy <= Math.max(...reach(1));
 }

@@ -28,12 +28,9 @@ export function readDocument(
   // Spares the slow, lenient parser a large file that is still being written.
   const isClosed = /[}\]]|\/\//.test(text.slice(text.lastIndexOf('\n') + 1).slice(-200));
   const { value, error, line }: ParsedJson = isClosed ? parseJson(text) : { error: 'is cut short' };
-  if (!error) {
-    const content = read(value);
-    return content.skipped
-      ? content
-      : { ...content, problems: [...lostCharacters(text, bytes), ...content.problems] };
-  }
+  const content = !error && read(value);
+  if (content && content.skipped) return content;
+  if (content) return { ...content, problems: [...lostCharacters(text, bytes), ...content.problems] };
   if (error === 'is cut short') return refusal(format, `The file ${error}. It may still be being written.`);
   return refusal(format, `The file ${error}${line ? ` at line ${line}` : ''}, so it was not read.`, line);
 }

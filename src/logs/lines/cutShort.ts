@@ -46,17 +46,8 @@ export function judgeEnding(text: string, earlier: readonly string[]): 'whole' |
 export const DOUBTFUL_ENDING = 'doubtful ending';
 
 export function describeEnding(verdict: 'doubtful' | 'cut', text: string, line: number): LogProblem {
-  const value = `its last value, ${quoted(text.trim())},`;
-  if (verdict === 'doubtful')
-    return {
-      ...problemAt(line, `has no line end, so ${value} may be cut short. If it is whole, end the line`),
-      cause: DOUBTFUL_ENDING,
-    };
-  return {
-    ...problemAt(
-      line,
-      `has no line end and ${value} looks cut short, so that value was left out. If it is whole, end the line`,
-    ),
-    leftOut: 1,
-  };
+  const fate = verdict === 'cut' ? 'looks cut short, so it was left out' : 'may be cut short';
+  const predicate = `has no line end, and its last value, ${quoted(text.trim())}, ${fate}`;
+  const problem = problemAt(line, `${predicate}. If it is whole, end the line`);
+  return verdict === 'cut' ? { ...problem, leftOut: 1 } : { ...problem, cause: DOUBTFUL_ENDING };
 }

@@ -4,24 +4,13 @@ import type { LogProblem } from '../format';
 import { problemAt } from '../problemList';
 
 /** UTF-8, or the UTF-16 that a byte order mark names, as PowerShell's redirection writes it. */
-export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes);
-}
-
-/** Whether decoding these bytes as this text lost some. A model's output may hold U+FFFD as valid UTF-8. */
-export function losesBytes(
-  text: string,
-  bytes: Uint8Array,
-  encoding: string | null = getBOMEncoding(bytes),
-): boolean {
-  return text.includes('\ufffd') && !encoding?.startsWith('utf-16') && !isUtf8(bytes);
-}
+export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
 
 export const NOT_UTF8 = 'is not UTF-8, so some of its characters are lost. Save the file as UTF-8';
 
-/** For a file that is decoded whole: the first line that lost characters, if any did. */
+/** For a file that is decoded whole: the first line that lost characters. U+FFFD itself may be valid text. */
 export function lostCharacters(text: string, bytes: Uint8Array): LogProblem[] {
-  if (!losesBytes(text, bytes)) return [];
+  if (isUtf8(bytes) || getBOMEncoding(bytes)?.startsWith('utf-16')) return [];
   return [problemAt(text.slice(0, text.indexOf('\ufffd')).split('\n').length, NOT_UTF8)];
 }
 

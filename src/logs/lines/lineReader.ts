@@ -4,7 +4,6 @@ import type { Source } from '../../reading/reading';
 import { readSheet, whySkipped } from '../../reading/sheetReader';
 import { refusal, skipped, type LogContent, type LogProblem, type LogReader } from '../format';
 import { pastLimit, problemAt, type ProblemList } from '../problemList';
-import { tidyText } from '../sheet/cells';
 import type { Dialect, Sheet } from '../sheet/sheet';
 import { NOT_UTF8 } from './encoding';
 import { LineSplitter } from './lineSplitter';
@@ -77,7 +76,7 @@ export class LineReader implements LogReader {
     const text = tail && !this.done ? this.splitter.decodeTail(tail) : '';
     const doubt = tail && !this.done ? syntax.takeTail(text, this.splitter.nextLine) : undefined;
     const lost =
-      sheet.rowCount > mark.rows && this.losesText(text) ? problemAt(this.splitter.nextLine, NOT_UTF8) : [];
+      sheet.rowCount > mark.rows && this.splitter.isLossy ? problemAt(this.splitter.nextLine, NOT_UTF8) : [];
     const problems = syntax.problems.list().concat(lost, doubt ?? [], this.refusal ?? []);
     const content =
       sheet.rowCount > 0
@@ -108,7 +107,7 @@ export class LineReader implements LogReader {
     const mark = before.mark();
     syntax.take(text, line);
     const { sheet } = syntax;
-    if (this.losesText(text)) syntax.problems.add(line, NOT_UTF8);
+    if (this.splitter.isLossy) syntax.problems.add(line, NOT_UTF8);
     const { passedLimit: limit } = sheet;
     if (limit) {
       sheet.rollBack(sheet === before ? mark : { rows: 0, columns: 0 });
@@ -120,10 +119,6 @@ export class LineReader implements LogReader {
       else if (line - this.comments >= syntax.patience) this.whySkipped = { skipped: syntax.whyNoRecords() };
     } else if (sheet.rowCount >= this.judgedAt && this.judged !== sheet) this.judge(sheet);
     else if (sheet.rowCount === EARLY_JUDGEMENT.rows && mark.rows < sheet.rowCount) this.judgeEarly(sheet);
-  }
-
-  private losesText(line: string): boolean {
-    return this.splitter.isLossy && tidyText(line).includes('\ufffd');
   }
 
   private judgeEarly(sheet: Sheet): void {

@@ -1,8 +1,10 @@
+import { isUtf8 } from 'node:buffer';
 import { setImmediate } from 'node:timers/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import type { ByteSource } from '../format';
 import { LIMITS, pastLimit, type ProblemList } from '../problemList';
-import { asBuffer, filledLength, losesBytes } from './encoding';
+import { tidyText } from '../sheet/cells';
+import { asBuffer, filledLength } from './encoding';
 
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
@@ -85,7 +87,8 @@ export class LineSplitter {
       encoding !== 'utf-8' || bytes[start] === 0xef
         ? new TextDecoder(encoding).decode(bytes.subarray(start, end))
         : (this.shorten?.(bytes.subarray(start, end)) ?? bytes.toString('utf8', start, end));
-    this.isLossy = text.includes('\ufffd') && losesBytes(text, bytes.subarray(start, end), encoding);
+    const mayBeLossy = encoding === 'utf-8' && text.includes('\ufffd') && tidyText(text).includes('\ufffd');
+    this.isLossy = mayBeLossy && !isUtf8(bytes.subarray(start, end));
     return text;
   }
 }

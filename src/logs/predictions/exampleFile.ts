@@ -82,7 +82,7 @@ class Rows {
       ? plain
       : splitCells(open.length === 0 ? text : [...open, text].join('\n'), delimiter);
     if (!cells && open.push(text) < MOST_LINES_A_ROW) return undefined;
-    open.length = 0;
+    if (open.length > 0) open.length = 0;
     if (!cells) return UNCLOSED;
     // Files that were joined end to end each bring their header.
     if (cells.some((cell) => /^\D/.test(cell) && positions.has(tidyText(cell))) && this.adopt(text))

@@ -5,7 +5,6 @@ export const NOTE = /^(#|\/\/)/;
 
 /** The cells of a record, or undefined while a quoted cell is still open. Padding may precede a quote. */
 export function splitCells(record: string, delimiter: string): string[] | undefined {
-  if (!record.includes('"')) return record.split(delimiter);
   const cells: string[] = [];
   for (let start = 0; start <= record.length;) {
     let opening = start;

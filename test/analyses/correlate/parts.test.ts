@@ -104,7 +104,7 @@ it('gains no effective size from seeds that repeat their configuration exactly',
   const [repeated] = groupsOf([0, 1, 2, 3, 4].flatMap(seeded));
   expect(repeated.n).toBe(200);
   expect(repeated.pairs[0].nEff).toBeLessThanOrEqual(40);
-  expect(repeated.notes).toEqual([expect.stringContaining('seeds of 40 configurations')]);
+  expect(repeated.notes).toEqual([expect.stringContaining('seeds of 40 models')]);
 });
 
 it('names the sets that are left out for lack of the metric', () => {

@@ -59,7 +59,7 @@ describe('a last line with no line end', () => {
       {
         line: 3,
         message:
-          'Line 3 has no line end, so its last value, "0.8", may be cut short. If it is whole, end the line.',
+          'Line 3 has no line end, and its last value, "0.8", may be cut short. If it is whole, end the line.',
       },
     ]);
     reader.read(bytesOf('2,0.85\n'));
