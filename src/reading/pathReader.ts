@@ -87,7 +87,11 @@ export class PathReader {
       if (!match) parts = parts.map((part) => withoutItsSet(part, fieldsIn(path, slots).get('set')));
       if (guess?.isTrainedPerSet)
         parts = parts.map((part) => ({ ...part, hints: { ...part.hints, isTrainedPerSet: true } }));
-      parts = placed(path, { ...content, parts }, slots, scores, match !== undefined);
+      const seed = match ? undefined : fieldsIn(path, slots).get('seed');
+      // A run's number already tells its rows' ids apart, so they stay as they are.
+      parts = seed
+        ? parts.map((part) => ({ ...part, hparams: new Map([...part.hparams, ['seed', Number(seed)]]) }))
+        : placed(path, { ...content, parts }, slots, scores, match !== undefined);
     }
     if (statements.length === 0) return parts === content.parts ? content : { ...content, parts };
     return {

@@ -15,6 +15,7 @@ import { Values } from './apply/values';
 import { guessCells, guessRowOrder, ROW_NUMBER } from './guess/checkpoints';
 import { guessColumns } from './guess/columns';
 import { whyNotALog, whyNoTable, type Skip } from './guess/isLog';
+import { guessFolds } from './guess/folds';
 import { guessKeys } from './guess/keys';
 import { besideTable, type KeyGuess } from './guess/levels';
 import { listsOneSet } from './guess/paths';
@@ -88,7 +89,7 @@ function guess(sheet: Sheet, source: Source, dialect: Dialect): Guessed {
     apply(splitByKeys(sheet, statements, new Set(keys.columns), new Set(leftOut)));
   }
 
-  const guessedCells = guessCells(table);
+  const guessedCells = [...guessCells(table), ...guessFolds(table)];
   const cells = new Map<number, Statement[]>();
   for (const at of guessedCells.length + given.length > 0 ? table.all : []) {
     const stated = aboutColumn(table.nameOf(at), given).filter(({ text }) => !isMeaning(text));

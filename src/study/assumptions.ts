@@ -1,5 +1,5 @@
 import { bucketsOf } from '../buckets';
-import { OTHER_METRICS } from '../reading/keys/findScores';
+import { DOUBTFUL_OMISSIONS } from '../reading/keys/findScores';
 import { OTHER_SPLIT } from '../reading/keys/guessRoles';
 import { numberedModels } from '../reading/names/checkpoints';
 import { asFlag, type Meaning } from '../reading/reading';
@@ -94,7 +94,7 @@ export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'i
   if (tooMany) say('too-many-sets', tooManySetsMessage(tooMany), '--ood GLOB');
   assumptions.push(...read.filter((each) => !isQuestion(each)), ...controls(compared));
 
-  const assumed = tested.filter(({ isAssumed }) => isAssumed);
+  const assumed = tested.filter(({ isAssumed, isUnknown }) => isAssumed ?? isUnknown);
   if (assumed.length > 0) {
     const what = keysIn(assumed).length === 1 ? 'a score on a test set' : 'scores on test sets';
     const choices = roleChoices('ignored', keysIn(assumed.flatMap((info) => info.members ?? info)));
@@ -140,7 +140,9 @@ export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'i
   const leftOut = comparisons.flatMap((each) =>
     each.ood.length > 0 || each.kind === 'loss'
       ? each.leftOut
-      : each.leftOut.filter(({ leftOutAs }) => leftOutAs === OTHER_METRICS || leftOutAs === OTHER_SPLIT),
+      : each.leftOut.filter(
+          ({ leftOutAs }) => DOUBTFUL_OMISSIONS.includes(leftOutAs) || leftOutAs === OTHER_SPLIT,
+        ),
   );
   for (const [what, some] of bucketsOf(leftOut, ({ leftOutAs }) => leftOutAs)) {
     const keys = keysIn(some);

@@ -70,6 +70,8 @@ export interface KeyInfo extends MetricFacts {
   reason: string;
   /** It is OOD only because its unfamiliar name differs from the in-domain set's, and may be no set at all. */
   isUnsure?: true;
+  /** Only its metric speaks for it, as for `foo_acc`, so answers say that it is taken for a set. */
+  isUnknown?: true;
   /** The families that its set is a part of, the widest first: "mmlu", then "mmlu_stem". */
   families?: readonly string[];
   /** Sets that share this are near-copies, such as the variants of ImageNet-V2, and count once as evidence. */

@@ -2,7 +2,7 @@ import type { LogContent } from '../../logs/format';
 import { quoted } from '../../text/phrases';
 import type { Layout } from '../apply/layout';
 import * as words from '../lexicon/columns';
-import { namesMetric, surelyNamesMetric } from '../lexicon/metrics';
+import { exceedsItsScale, isOnlyNumbered, namesMetric, surelyNamesMetric } from '../lexicon/metrics';
 import { namesBenchmark, namesSplit } from '../lexicon/sets';
 import { asFlag, type Meaning } from '../reading';
 import { isModelName } from './siblings';
@@ -80,8 +80,13 @@ export function whyNotALog(table: SheetProfile, layout: Layout): Skip | undefine
   const hasStep = layout.step !== undefined;
   const hasRuns =
     hasStep || layout.identity.some((at) => names[at] !== 'name') || names.includes(words.ROW_LABEL);
+  const isMisnamed = (at: number): boolean =>
+    isOnlyNumbered(names[at], names) || exceedsItsScale(names[at], numbersOf(at));
   const named = (test: (name: string) => boolean): number[] =>
-    numeric.filter((at) => test(names[at]) && ((hasRuns && !/(^|_)id$/.test(names[at])) || isFractional(at)));
+    numeric.filter(
+      (at) =>
+        test(names[at]) && !isMisnamed(at) && ((hasRuns && !/(^|_)id$/.test(names[at])) || isFractional(at)),
+    );
   const metrics = named((name) => namesMetric(name) || namesBenchmark(name) || RESEARCH_WORD.test(name));
 
   // As in `metric,value`.

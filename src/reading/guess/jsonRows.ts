@@ -87,7 +87,10 @@ export function rowsOfRecord(record: unknown): unknown[] {
   const steps = members.find(([name, value]) => isNumbers(value) && stepNamed(name))?.[1];
   if (!isNumbers(steps)) return [record];
   const labels = members.filter(([, value]) => !Array.isArray(value));
-  const lists = members.filter(([, value]) => isNumbers(value) && value.length === steps.length);
+  // A score that is missing at some steps is null there.
+  const lists = members.filter(
+    ([, value]) => Array.isArray(value) && value.length === steps.length && value.some(Number.isFinite),
+  );
   return steps.map((_, row) =>
     Object.fromEntries([
       ...labels,

@@ -129,7 +129,11 @@ function byWholeNames(table: SheetProfile): KeyGuess | undefined {
     (headsSets(names[header]) && scores.length + doubtful.length < models.length / 4 && models.length > 3) ||
     (isLikely && 3 * cells.filter((cell) => cell > 0 && cell < 1).length >= 2 * cells.length) ||
     ((isLikely || names[header] === words.ROW_LABEL) && sets.some(words.isPlainlySet));
-  const areCounts = sheet.spellingCounts[Spelling.whole] * 2 > sheet.rowCount * names.length;
+  // JSON's numbers have no spelling, and a table's "50.0" is no count.
+  const areWhole =
+    2 * sheet.spellingCounts[Spelling.whole] > sheet.rowCount * names.length &&
+    2 * cells.filter(Number.isInteger).length > cells.length;
+  const areCounts = areWhole && !(areKnown && table.decided.has(header));
   if (!areModels || !areSets || areCounts || sets.includes('') || new Set(sets).size < sets.length)
     return undefined;
 

@@ -4,9 +4,10 @@ import { parentOf, resolveFolder, fileName, fileStem, runNameOfFile } from '../.
 import { holdsOnlyExamples } from '../../logs/examples';
 import type { LogContent } from '../../logs/format';
 import { firstStep, lastStep } from '../../logs/seriesTable';
+import type { Slot } from '../template';
 import { parseKey } from '../keys/parseKey';
 import * as words from '../lexicon/columns';
-import { isBareMetric, namesMetric } from '../lexicon/metrics';
+import { isBareMetric, isOnlyNumbered, namesMetric } from '../lexicon/metrics';
 import { namesBenchmark, namesSplit, VALIDATION_SPLIT } from '../lexicon/sets';
 import { headsSets, isSetName, nameSeveralSets } from './siblings';
 
@@ -41,6 +42,8 @@ export interface Outline {
   namesItsSet: boolean;
   /** The one set that its keys name. */
   setInKeys?: string;
+  /** The number in the path of a table such as `results_run2.csv`. */
+  repeat?: Slot;
   /** The names in a table's rows. */
   rows?: string;
   /** The set that it says it is about, as `"task": "harbor"` does. */
@@ -68,6 +71,11 @@ export function segmentsOf(file: string, mayCount: boolean): Segment[] {
   });
 }
 
+function repeatIn(file: string): Slot | undefined {
+  const found = /(?<=[-_./](?:run|trial|repeat)[-_]?)\d+(?=(?:\/[^/]+|\.\w+)$)/i.exec(file);
+  return found ? { name: 'seed', start: found.index, end: found.index + found[0].length } : undefined;
+}
+
 export const namesCheckpoint = (file: string): boolean => segmentsOf(file, true).some(({ count }) => count);
 
 export const isScore = (key: string): boolean =>
@@ -92,7 +100,7 @@ export const areMostlyBare = (keys: readonly string[]): boolean =>
 
 /** The keys that are scores, if their set is named nowhere in them. */
 export function bareMetrics(keys: readonly string[], isOneEvaluation: boolean): string[] {
-  const metrics = keys.filter(isScore);
+  const metrics = keys.filter((key) => isScore(key) && !isOnlyNumbered(key, keys));
   const isOfSplit = (key: string): boolean => parseKey(key).name.words.length === 0;
   if (isOneEvaluation && hasBothSplits(metrics) && metrics.every(isOfSplit)) return metrics;
   const namesSet = (key: string): boolean => namesSplit(key) || namesBenchmark(key) || /sketch/i.test(key);
@@ -126,12 +134,16 @@ export function outlineOf(file: string, { parts, format, reading }: LogContent):
   const metrics = hasSets ? [] : bareMetrics(keys, isOneEvaluation);
   const mayBeCheckpoint =
     stepName === null && !isTable && reading !== undefined && !part.folder && namesCheckpoint(file);
-  if ((metrics.length === 0 || (isTable && !areMostlyBare(metrics))) && !mayBeCheckpoint) return undefined;
+  const mayHaveSet = metrics.length > 0 && (!isTable || areMostlyBare(metrics));
+  const repeat =
+    part.rows && !reading?.some(({ meaning }) => meaning === 'seed') ? repeatIn(file) : undefined;
+  if (!mayHaveSet && !mayBeCheckpoint && !repeat) return undefined;
   return {
     file,
     folderEnd: (isPlaced ? parentOf(file) : resolveFolder(parentOf(file), part.folder ?? '')).length,
     kind: isTable ? 'table' : `${format}\0${stepName}`,
-    metrics,
+    metrics: mayHaveSet || mayBeCheckpoint ? metrics : [],
+    repeat,
     isTable,
     isNamed:
       (isTable || hasRuns ? runNameOfFile(file) : name) !== undefined ||

@@ -1,5 +1,6 @@
 /** Fields within the paths of files: a checkpoint's step, and the set of scores whose keys name none. */
 
+import { bucketsOf } from '../../buckets';
 import { squashed } from '../../benchmarks/catalogue';
 import type { LogContent, RunPart } from '../../logs/format';
 import type { Scalar } from '../../logs/run';
@@ -20,7 +21,7 @@ const NOT_A_SET =
 export interface PathGuess {
   slots: Slot[];
   why: string;
-  /** Its set may as well be a model. */
+  /** Its field may as well be a model. */
   isAssumed?: boolean;
   /** See `RunHints`. */
   isTrainedPerSet?: boolean;
@@ -111,11 +112,23 @@ function slotsOf(
     .sort((a, b) => a.start - b.start);
 }
 
+/** Tables of the same rows whose paths differ only in the number of a run are that many seeds. */
+function guessRepeats(outlines: readonly Outline[]): [string, PathGuess][] {
+  const numbered = outlines.flatMap(({ file, rows, repeat }) => (repeat ? { file, rows, repeat } : []));
+  const alike = bucketsOf(numbered, ({ file, rows, repeat }) =>
+    [file.slice(0, repeat.start), file.slice(repeat.end), rows].join('\0'),
+  );
+  const why = 'each numbered run has a table of the same models';
+  return [...alike.values()]
+    .flatMap((tables) => (tables.length > 1 ? tables : []))
+    .map(({ file, repeat }) => [file, { slots: [repeat], why, isAssumed: true }]);
+}
+
 /** The fields in the path of each file that has any. What remains of a path names the run. */
 export function guessPaths(outlines: readonly Outline[]): Map<string, PathGuess> {
   const segments = outlines.map(({ file, mayBeCheckpoint }) => segmentsOf(file, mayBeCheckpoint));
   const sets = findSets(outlines, segments);
-  const guesses = new Map<string, PathGuess>();
+  const guesses = new Map(guessRepeats(outlines));
   outlines.forEach((outline, at) => {
     const stem = segments[at][segments[at].length - 1];
     const named = outline.isTable && outline.namesItsSet ? setOfTable(outline.file) : undefined;

@@ -3,6 +3,7 @@
 import type { Catalogue } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
 import { plainWordsOf, wordsOf } from '../../text/words';
+import { isOnlyNumbered } from '../lexicon/metrics';
 import { LANGUAGE, namesSplit } from '../lexicon/sets';
 import { countSets, kindOf, ruleOut, setOf, type KeyDraft } from './draft';
 import { parseKey, parseWords, wordsWithName } from './parseKey';
@@ -63,6 +64,15 @@ export function readNumberedSets(drafts: readonly KeyDraft[]): void {
   if (new Set(numbered.map(({ set }) => set)).size < 2) return;
   for (const { draft, set, metric } of numbered)
     Object.assign(draft, { metric }).rename({ ...givenSetName(set), split: draft.split });
+}
+
+/** `F1` beside `F2` and `F3` is one of some numbered columns, and names no metric. */
+export function readNumberedColumns(drafts: readonly KeyDraft[]): void {
+  const keys = drafts.map(({ key }) => key);
+  for (const draft of drafts.filter(
+    ({ key, metric, isDescribed }) => metric && !isDescribed && isOnlyNumbered(key, keys),
+  ))
+    Object.assign(draft, { metric: null }).rename(givenSetName(draft.key));
 }
 
 /** The ways to cut a key into a set and an unknown metric, the shortest metric first. */

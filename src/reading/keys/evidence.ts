@@ -2,9 +2,11 @@
 
 import { bucketsOf } from '../../buckets';
 import type { Direction } from '../../logs/run';
+import { isSetName, kindOfNames } from '../guess/siblings';
+import { mayBeGoal } from '../lexicon/columns';
 import { PART } from '../lexicon/otherKeys';
 import { REPEAT_WORD, SCORED_BY_ERROR } from '../lexicon/sets';
-import { countSets, isHeldOut, kindOf, ruleOut, type KeyDraft } from './draft';
+import { countSets, isHeldOut, kindOf, ruleOut, setOf, type KeyDraft } from './draft';
 import { isBenchmark, isPlain, isRecognised, isShift } from './setNames';
 
 const UNKNOWN = {
@@ -13,6 +15,7 @@ const UNKNOWN = {
 } as const;
 const ROUND = { kind: 'hparam', reason: 'It holds a few round values, as a setting does.' } as const;
 const A_SUITE = 8;
+export const CONSTANT = 'constants';
 const DOUBTFUL = 'not known to be scores';
 
 const scaleOf = ({ values }: KeyDraft): number | null => values.scale;
@@ -35,6 +38,8 @@ export function weighColumns(drafts: readonly KeyDraft[], all: readonly KeyDraft
         'It is repeated over rows, as a baseline would be.',
         "a baseline's scores, repeated over rows",
       );
+    else if (values.isConstant && metric && (mayBeGoal(key) || !(namesSet(draft) || draft.split)))
+      ruleOut([draft], 'It holds one value, as a goal or a setting does.', CONSTANT);
     else if (metric !== null) continue;
     else if (draft.isSummary) ruleOut([draft], 'An average, not a test set.');
     else if (marker && (/^id$/i.test(key) ? !isOfSets : /[ /]id$/i.test(key) && !values.scale))
@@ -73,6 +78,16 @@ export function weighColumns(drafts: readonly KeyDraft[], all: readonly KeyDraft
     }
   }
   if (isTable) doubtNames(all);
+}
+
+/** The sets that nothing but a word beside a metric names. Known names around them speak for them. */
+export function unknownSets(ood: readonly KeyDraft[]): KeyDraft[] {
+  if (kindOfNames(ood.map(setOf)) === 'set') return [];
+  const isPlaced = ({ key, split, isDescribed }: KeyDraft): boolean =>
+    isDescribed || split !== null || key.includes('/');
+  return ood.filter(
+    (draft) => draft.source === 'guess' && !isPlaced(draft) && !isRecognised(draft) && !isSetName(draft.set),
+  );
 }
 
 /** With no known score to go by, most columns must be rates on one scale, which in a log all move the same way. */

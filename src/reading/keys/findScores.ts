@@ -5,7 +5,7 @@ import * as lexicon from '../lexicon/otherKeys';
 import { WHOLE_OF_SETS } from '../lexicon/sets';
 import * as context from './context';
 import { countSets, isHeldOut, kindOf, ruleOut, setOf, type KeyDraft } from './draft';
-import { weighColumns } from './evidence';
+import { CONSTANT, weighColumns } from './evidence';
 import { UNNAMED_METRIC } from './metrics';
 import { DERIVED } from './parseKey';
 import {
@@ -27,6 +27,7 @@ export function findScores(all: readonly KeyDraft[], isTable: boolean, catalogue
   context.readEvaluationsUnderTrain(open(), all); // train/hans_accuracy beside train/hans_runtime
   context.readSplitsInMetrics(open(), isTable); // harbor/test_acc beside harbor/val_acc
   context.readNumberedSets(open()); // 0_word_acc, 1_word_acc
+  context.readNumberedColumns(open()); // F1, F2, F3
   context.inferMetrics(open()); // id_foo, ood_foo
   context.recogniseBenchmarks(open(), catalogue); // sketch beside imagenet
   context.readDetectionSets(open()); // svhn/AUROC beside svhn/FPR@95
@@ -60,6 +61,8 @@ function ruleOutDerived(drafts: readonly KeyDraft[]): void {
   }
 }
 
+const LIKELY_CLASSES = 'likely scores on one class';
+
 function ruleOutClasses(drafts: readonly KeyDraft[], all: readonly KeyDraft[]): void {
   const scores = drafts.filter(({ metric, isDescribed }) => metric !== null && !isDescribed);
   const named = scores.filter((draft) => !isPlain(draft) && draft.marker === null);
@@ -87,14 +90,16 @@ function ruleOutClasses(drafts: readonly KeyDraft[], all: readonly KeyDraft[]): 
   const classes = named.filter(
     (draft) => lexicon.CLASS_NAME.test(identityOf(draft)) || lexicon.CLASS_FOLDER.test(draft.key),
   );
+  const guessed: KeyDraft[] = [];
   for (const alike of bucketsOf(named, kindOf).values()) {
     if (alike.some(({ isStated }) => isStated)) continue;
     const likely = alike.filter(looksLikeClass);
     // Among dozens of classes, a few will be called "snow" or "target".
-    if (10 * likely.filter(isRecognised).length < likely.length) classes.push(...likely);
+    if (10 * likely.filter(isRecognised).length < likely.length) guessed.push(...likely);
     classes.push(...besideKnownClasses(alike));
   }
   ruleOut(classes, 'A score on one class, not a test set.', 'scores on one class');
+  ruleOut(guessed, 'A score on one class, not a test set.', LIKELY_CLASSES);
 }
 
 /** `val/cat_acc` and `val/dog_acc` are classes by name, and so `val/whale_acc` is one too. So are `val_acc_c0` and `val_acc_c1`. */
@@ -176,6 +181,9 @@ function ruleOutOtherMetrics(drafts: readonly KeyDraft[]): void {
   )
     ruleOut(named, 'Another metric, not a test set.', OTHER_METRICS);
 }
+
+/** What is left out for these reasons may be a run's only OOD sets, so an answer with none names it too. */
+export const DOUBTFUL_OMISSIONS: readonly unknown[] = [OTHER_METRICS, LIKELY_CLASSES, CONSTANT];
 
 /** Gives a split to the scores that name none, and tells apart the splits of one set. */
 function giveSplits(scores: readonly KeyDraft[], isTable: boolean): void {

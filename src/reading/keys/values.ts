@@ -1,6 +1,7 @@
 import { someRuns, type Log } from '../../logs/rows';
 import type { Run, RunHints } from '../../logs/run';
 import { firstFrom, lastValue, seriesOf } from '../../logs/seriesTable';
+import { mayBeGoal } from '../lexicon/columns';
 import { metricTraits } from './metrics';
 import { parseKey } from './parseKey';
 
@@ -20,6 +21,8 @@ export interface ValueFacts {
   isRound: boolean;
   /** A table's column that repeats one value for each model, say, while the other scores change from row to row. */
   isRepeated: boolean;
+  /** It holds one value that is no end of a scale, as a goal does, while another score varies. */
+  isConstant: boolean;
 }
 
 /** Where the names leave nothing for the values to settle. */
@@ -31,6 +34,7 @@ export const NO_VALUES: ValueFacts = {
   trend: 0,
   isRound: false,
   isRepeated: false,
+  isConstant: false,
 };
 
 const MOST_RUNS = 500;
@@ -52,7 +56,7 @@ export function valuesOf(
   const open = isTable ? keys : keys.filter((key) => !parseKey(key).nonScore);
   const isKnown = (key: string): unknown =>
     metricTraits(hints.keys?.get(key)?.metric ?? parseKey(key).metric ?? '').direction;
-  if (!isTable && open.every(isKnown)) return new Map();
+  if (!isTable && open.every(isKnown) && !open.some(mayBeGoal)) return new Map();
   const runs = someRuns(all, MOST_RUNS);
   const labels = isTable ? labelsOf(runs) : [];
   const columns = open.map((key) => {
@@ -60,14 +64,20 @@ export function valuesOf(
     // -1 stands for "not scored".
     const finals = byRun.filter((value) => Number.isFinite(value) && value !== -1);
     const mean = finals.reduce((sum, value) => sum + value, 0) / finals.length || 0;
-    return { key, finals, mean, repeats: labels.some((label) => isFixedBy(label, byRun)) };
+    const all =
+      isTable || !mayBeGoal(key) ? finals : runs.flatMap(({ series }) => [...seriesOf(series, key).values]);
+    // Two models may tie, and a set may stall for a while.
+    const fewest = isTable ? (mayBeGoal(key) ? 2 : 3) : mayBeGoal(key) ? FEWEST_POINTS : Infinity;
+    const isFixed = all.length >= fewest && all.every((value) => value === all[0]);
+    return { key, finals, mean, isFixed, repeats: labels.some((label) => isFixedBy(label, byRun)) };
   });
   // Where every column is short, the scores were rounded too.
   const hasMeasured = isTable && columns.some(({ finals }) => !finals.every(isShort));
   const hasVarying = columns.some(({ key, repeats }) => !repeats && !parseKey(key).nonScore);
+  const areAllFixed = columns.every(({ key, isFixed }) => isFixed || parseKey(key).nonScore);
   const means = Float64Array.from(columns, ({ mean }) => mean).sort();
   return new Map(
-    columns.map(({ key, finals, mean, repeats }) => {
+    columns.map(({ key, finals, mean, isFixed, repeats }) => {
       const scale =
         ([1, 100] as const).find((top) => finals.every((value) => value >= 0 && value <= top)) ?? null;
       const trends = isTable ? [] : runs.flatMap((run) => trendOf(run, key) ?? []);
@@ -75,7 +85,11 @@ export function valuesOf(
       const trend = Math.abs(net) > FEWEST_MOVING * trends.length ? Math.sign(net) : 0;
       const [level, clearOf] = [0, LEAST_GAP].map((gap) => firstFrom(means, mean - gap * Math.abs(mean)));
       const [isHigh, isRound] = [2 * mean > (scale ?? Infinity), hasMeasured && looksChosen(finals)];
-      return [key, { scale, level, clearOf, isHigh, trend, isRound, isRepeated: repeats && hasVarying }];
+      const isConstant = isFixed && !areAllFixed && ![0, 1, 100].includes(finals[0]);
+      return [
+        key,
+        { scale, level, clearOf, isHigh, trend, isRound, isRepeated: repeats && hasVarying, isConstant },
+      ];
     }),
   );
 }

@@ -176,6 +176,10 @@ export const isSettingName = (name: string): boolean =>
 /** `mse_weight` and `min_accuracy` are settings. */
 export const isScoreName = (name: string): boolean => surelyNamesMetric(name) && !SCORE_SETTING.test(name);
 
+/** `target_acc` is a score on the target domain, or the accuracy to stop at. */
+export const mayBeGoal = (name: string): boolean =>
+  SCORE_SETTING.test(plainName(name)) && surelyNamesMetric(name);
+
 /** Nothing but a set is called so, unlike "id" or "clean". */
 export const saysInDomain = (name: string): boolean =>
   plainWordsOf(name).some((word) => /^ind(omain|ist)/.test(word));

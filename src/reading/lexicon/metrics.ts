@@ -144,6 +144,20 @@ export const namesMetric = (name: string): boolean =>
 export const surelyNamesMetric = (name: string): boolean =>
   plainWordsOf(name).some((word) => SURE_METRIC.test(word));
 
+/** Whether a name is a metric's only by chance, as `F1` is among the forecasts `F1`, `F2` and `F3`. */
+export function isOnlyNumbered(name: string, names: readonly string[]): boolean {
+  const [, stem] = /^(\D+)[123]$/.exec(name) ?? [];
+  const others = stem ? [1, 2, 3].map((number) => stem + number).filter((other) => other !== name) : [];
+  return others.length > 0 && others.every((other) => !namesMetric(other) && names.includes(other));
+}
+
+/** Whether most of these values are too large for the metric, as 7,000 is for F1. An error may be a distance. */
+export function exceedsItsScale(name: string, values: readonly number[]): boolean {
+  const { scale, direction } = metricNamed(name) ?? {};
+  const isRate = direction === 'higher' && (scale === 'rate' || scale === 'share') && namesMetric(name);
+  return isRate && 2 * values.filter((value) => value > 100).length > values.length;
+}
+
 export const namesSpread = (name: string): boolean => plainWordsOf(name).some(spreadNamed);
 
 /** A metric or its spread and nothing else, such as `macro_f1` or `acc_stderr`, so that the set must be named elsewhere. */

@@ -2,7 +2,7 @@ import type { Catalogue } from '../../benchmarks/catalogue';
 import type { RunHints, SetFacts } from '../../logs/run';
 import { chooseKeys, metricOf, type ChosenKeys } from '../../reading/keys/chooseKeys';
 import { KeyDraft, setOf } from '../../reading/keys/draft';
-import { findDirections } from '../../reading/keys/evidence';
+import { findDirections, unknownSets } from '../../reading/keys/evidence';
 import { findFamilies } from '../../reading/keys/families';
 import { findScores, OTHER_METRICS } from '../../reading/keys/findScores';
 import { guessRoles } from '../../reading/keys/guessRoles';
@@ -103,6 +103,7 @@ function rolesFrom(
   const resolved = (some: readonly KeyDraft[]): KeyInfo[] => some.map((draft) => infos.get(draft) as KeyInfo);
   for (const info of findMeasures([...infos.values()]).measures) info.isMeasure = true;
   if (isLoneAndUnsure(chosen, drafts)) resolved(chosen.ood)[0].isUnsure = true;
+  for (const info of resolved(unknownSets(chosen.ood))) info.isUnknown = true;
   const ood = sets.map(({ name, logged, members }) => {
     if (!logged) return averageOf(name, resolved(members), drafts);
     return Object.assign(resolved([logged])[0], members.length > 0 && { members: resolved(members) });

@@ -1,0 +1,161 @@
+// Names that look like a set's or a metric's, and are none. All scores are made up, and means are worked out by hand.
+import { describe, expect, it } from 'vitest';
+import { cli, cliJson, folderWith } from '../support/cli';
+
+const lines = (...rows: string[]) => `${rows.join('\n')}\n`;
+const printed = async (files, ...flags) => (await cli('compare', folderWith(files), ...flags)).stdout;
+
+/** Each model's mean on each set. */
+async function meansIn(files, ...flags) {
+  const [{ rows }] = (await cliJson('compare', folderWith(files), ...flags)).tables;
+  return Object.fromEntries(
+    rows.map(({ name, cells }) => [
+      name,
+      Object.fromEntries(cells.map(({ set, mean }) => [set, +mean.toFixed(4)])),
+    ]),
+  );
+}
+
+describe('a column named split', () => {
+  const table = (...cells: (string | number)[]) => ({
+    'results.csv': lines(
+      'model,dataset,split,acc',
+      ...['cnn', 'vit'].flatMap((model, m) =>
+        ['north', 'south'].flatMap((set, s) =>
+          cells.map((cell, at) => `${model},${set},${cell},0.${7 + m}${s}${at + 1}`),
+        ),
+      ),
+    ),
+  });
+  const POOLED = { cnn: { north: 0.702, south: 0.712 }, vit: { north: 0.802, south: 0.812 } };
+
+  it.each([
+    ['fold0', 'fold1', 'fold2'],
+    ['split_1', 'split_2', 'split_3'],
+    ['Fold 1', 'Fold 2', 'Fold 3', 'mean'],
+    [0, 1, 2],
+  ])('holds seeds if its cells are like %s', async (...cells) =>
+    expect(await meansIn(table(...cells))).toEqual(POOLED),
+  );
+
+  it('says so where they could be sets, with a flag that makes them sets', async () => {
+    expect(await printed(table(0, 1, 2))).toContain("as seeds, not as test sets. [--column 'split={set}']");
+    const files = { 'results.csv': lines('model,split,acc', 'cnn,split1,0.71', 'cnn,split2,0.65') };
+    expect(await meansIn(files, '--column', 'split={set}')).toEqual({ cnn: { split1: 0.71, split2: 0.65 } });
+  });
+
+  it('holds sets if its cells are splits', async () =>
+    expect(await printed(table('val', 'ood'))).not.toContain('seed and'));
+});
+
+describe('a column that never changes', () => {
+  const table = (name: string, ...values: number[]) => ({
+    'results.csv': lines(
+      `model,val_acc,${name}`,
+      ...values.map((value, at) => `${['cnn', 'vit', 'mlp'][at]},0.8${at}3,${value}`),
+    ),
+  });
+
+  it.each(['target_acc', 'human_acc'])('is left out as %s, and --ood takes it back', async (name) => {
+    const files = table(name, 0.9, 0.9, 0.9);
+    expect(await printed(files)).toContain(`Left out as constants: ${name}. [--ood KEY]`);
+    expect((await meansIn(files)).cnn).toEqual({ val: 0.803 });
+    expect(Object.values((await meansIn(files, '--ood', name)).cnn)).toEqual([0.803, 0.9]);
+  });
+
+  it('is left out of a training log', async () => {
+    const log = lines('epoch,val_acc,target_acc', ...[1, 2, 3, 4].map((epoch) => `${epoch},0.${epoch}3,0.9`));
+    expect(await meansIn({ 'cnn.csv': log })).toEqual({ cnn: { val: 0.43 } });
+  });
+
+  it.each([
+    ['target_acc', 0.61, 0.64, 0.58],
+    ['target_acc', 0, 0, 0],
+    ['hans_acc', 0.5, 0.5, 0.5],
+  ])('stays a set as %s with %s, %s and %s', async (name, ...values) =>
+    expect(Object.values((await meansIn(table(name, ...values))).cnn)).toEqual([0.803, values[0]]),
+  );
+});
+
+describe('a column named F1', () => {
+  it.each([
+    lines('id,F1,F2,F3', 'Y1,71.2,70.9,72.3', 'Y2,14.6,12.1,10.8'),
+    lines('model,F1,F2', 'arima,7128.6,7099.1', 'prophet,1468.3,1200.1'),
+  ])('is no score among forecasts', async (text) =>
+    expect(await cli('compare', folderWith({ 'forecasts.csv': text }))).toMatchObject({
+      code: 2,
+      stdout: '',
+    }),
+  );
+
+  it('names no metric among numbered columns', async () =>
+    expect(
+      await printed({ 'f.csv': lines('model,F1,F2,F3', 'arima,10.5,11.2,12.9', 'prophet,10.1,11.9,12.2') }),
+    ).toContain('Nothing shows whether higher or lower is better for F1, F2 and F3'));
+
+  it('is the metric beside an F2 score', async () =>
+    expect(await printed({ 'f.csv': lines('model,F1,F2', 'cnn,71.5,69.2', 'vit,74.1,72.9') })).toContain(
+      'Metric: F1',
+    ));
+});
+
+describe('tables that are numbered as runs', () => {
+  const table = (run: number, second = 'dro') =>
+    lines('method,val_acc,sketch_acc', `erm,0.8${run},0.5${run}`, `${second},0.7${run},0.6${run}`);
+
+  it.each(['results_run#.csv', 'run#/results.csv'])(
+    'are seeds in %s, which the answer says',
+    async (path) => {
+      const files = Object.fromEntries([1, 2, 3].map((run) => [path.replace('#', `${run}`), table(run)]));
+      expect(await meansIn(files)).toEqual({
+        erm: { val: 0.82, sketch: 0.52 },
+        dro: { val: 0.72, sketch: 0.62 },
+      });
+      const [, template] = /as seeds, not as models\. \[--path '(.*)'\]/.exec(await printed(files))!;
+      const { tables } = await cliJson('compare', folderWith(files), '--path', template);
+      expect(tables.flatMap(({ rows }) => rows)).toHaveLength(6);
+    },
+  );
+
+  it('are no seeds where their rows differ', async () =>
+    expect(await printed({ 'run1.csv': table(1), 'run2.csv': table(2, 'irm') })).not.toContain('as seeds'));
+});
+
+describe('JSON with a record for each set and a key for each model', () => {
+  const records = (scale: number) => ({
+    'summary.jsonl': lines(
+      ...['island', 'binding'].map((UID, at) =>
+        JSON.stringify({ UID, lstm: (scale * (61 + at)) / 100, gpt2: (scale * (83 + at)) / 100 }),
+      ),
+    ),
+  });
+
+  it('is turned', async () =>
+    expect((await meansIn(records(1))).gpt2).toEqual({ island: 0.83, binding: 0.84 }));
+
+  it('is turned by a statement where its scores could be counts', async () =>
+    expect((await meansIn(records(100), '--column', 'UID=set')).lstm).toEqual({ island: 61, binding: 62 }));
+});
+
+it('reads a curve whose list has a null in it', async () => {
+  const curves = ['pong', 'boxing'].map((task, at) => ({
+    task,
+    seed: 0,
+    xs: [0, 10, 20],
+    reward: [null, 1.5, 4.5 + at],
+  }));
+  expect(Object.values(await meansIn({ 'sac.json': JSON.stringify(curves) }))).toEqual([
+    { pong: 4.5, boxing: 5.5 },
+  ]);
+});
+
+it('says what it took an ambiguous key for', async () => {
+  const log = (...keys: string[]) => ({ 'log.csv': lines(`epoch,${keys}`, '1,0.51,0.42', '2,0.63,0.47') });
+  expect(await printed(log('val_f1', 'val_f1_lab'))).toContain(
+    'Left out as likely scores on one class: val_f1_lab. [--ood KEY]',
+  );
+  expect(await printed(log('val_acc', 'foo_acc'))).toContain(
+    'Taking foo_acc as a score on a test set. [--ood KEY]',
+  );
+  expect(await printed(log('val_acc', 'fog_acc'))).not.toContain('Taking');
+});
