@@ -62,6 +62,8 @@ function ruleOutDerived(drafts: readonly KeyDraft[]): void {
 }
 
 const LIKELY_CLASSES = 'likely scores on one class';
+/** So many alike are classes, whatever their names. */
+const SURELY_CLASSES = 10;
 
 function ruleOutClasses(drafts: readonly KeyDraft[], all: readonly KeyDraft[]): void {
   const scores = drafts.filter(({ metric, isDescribed }) => metric !== null && !isDescribed);
@@ -95,7 +97,8 @@ function ruleOutClasses(drafts: readonly KeyDraft[], all: readonly KeyDraft[]): 
     if (alike.some(({ isStated }) => isStated)) continue;
     const likely = alike.filter(looksLikeClass);
     // Among dozens of classes, a few will be called "snow" or "target".
-    if (10 * likely.filter(isRecognised).length < likely.length) guessed.push(...likely);
+    if (10 * likely.filter(isRecognised).length < likely.length)
+      (likely.length < SURELY_CLASSES ? guessed : classes).push(...likely);
     classes.push(...besideKnownClasses(alike));
   }
   ruleOut(classes, 'A score on one class, not a test set.', 'scores on one class');
