@@ -1,6 +1,7 @@
 import type { Reading, Source, Suggestion } from '../reading/reading';
 import { errorMessage } from '../text/phrases';
 import type { FoundExamples } from './examples';
+import { type Name } from './names';
 import type { Rows } from './rows';
 import type { Problem, RunHints, Scalar } from './run';
 import type { SeriesTable } from './seriesTable';
@@ -11,11 +12,9 @@ export interface LogProblem extends Omit<Problem, 'file'> {
 }
 
 /** What one file holds of one run. Parts with the same folder and name make one run. */
-export interface RunPart {
+export interface RunPart extends Name {
   /** The run's folder relative to the file's own, such as ".." for `checkpoint-500/`. The default is ".". */
   folder?: string;
-  /** Tells apart runs that share a folder. Absent when the folder itself is the run. */
-  name?: string;
   /** From 2 up, for each further run that its writer appended to the file. */
   restart?: number;
   hparams: ReadonlyMap<string, Scalar>;

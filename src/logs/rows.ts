@@ -1,4 +1,5 @@
 import type { RunPart } from './format';
+import { type IdParts, type Name } from './names';
 import type { Run, Scalar } from './run';
 import { firstFrom, seriesAt, sharedKeys, type SeriesTable } from './seriesTable';
 
@@ -9,7 +10,7 @@ export interface LabelColumn {
 
 /** The models of a results table. Its scores are a `SeriesTable` in which a model's position stands for the step. */
 export interface Rows {
-  names: readonly (string | undefined)[];
+  names: readonly Name[];
   /** Their hyperparameters. */
   labels: readonly LabelColumn[];
   /** See `RunPart.settings`. */
@@ -73,16 +74,18 @@ export function partsOfRows(whole: RunPart): RunPart[] {
   if (!rows) return [whole];
   return rows.names.map((name, row) => ({
     ...part,
-    name,
+    name: name.name,
+    nameParts: name.nameParts,
     ...valuesOfRow({ ...part, rows }, row),
     settings: labelsAt(rows.settings, row),
   }));
 }
 
 /** A results table, in columns. */
-export interface Table extends Omit<Run, 'id'> {
+export interface Table extends Omit<Run, 'id' | 'idParts'> {
   rows: Rows;
   ids: readonly string[];
+  idParts: readonly IdParts[];
 }
 
 export type Log = Run | Table;

@@ -1,5 +1,6 @@
 import type { Reading, Suggestion } from '../reading/reading';
 import type { ExampleSet } from './examples';
+import { type IdParts } from './names';
 import type { SeriesTable } from './seriesTable';
 
 export type Scalar = string | number | boolean;
@@ -87,6 +88,7 @@ export interface LogFacts {
 export interface Run extends LogFacts {
   /** Unique and stable: a short path with forward slashes, and the run's own name if its file holds several. */
   id: string;
+  idParts: IdParts;
   series: SeriesTable;
 }
 

@@ -198,7 +198,7 @@ function modelsAmong(
   const parts = content.parts.flatMap(partsOfRows);
   const names = [...new Set(runs.map(({ name }) => name))];
   if (parts.length === 1 && names.length === 1 && (namesNone || parts[0].name === ownName))
-    return [{ ...parts[0], isFinal: true, name: names[0] }];
+    return [{ ...parts[0], isFinal: true, name: names[0], nameParts: runs[0].nameParts }];
   return parts.map((part) => (names.includes(part.name) ? { ...part, isFinal: true } : part));
 }
 

@@ -2,7 +2,7 @@
 
 import { bucketsOf } from '../buckets';
 import { lastValue } from '../logs/seriesTable';
-import { areUnknown, fieldInDoubt, holdsFields, isRepeat } from '../reading/names/fields';
+import { areUnknown, fieldInDoubt, holdsFields } from '../reading/names/fields';
 import { setInNames } from '../reading/names/grid';
 import { isStated } from '../reading/reading';
 import { factsOf } from './facts/runFacts';
@@ -82,7 +82,7 @@ export function layoutInQuestion(
   const isPlaced = readings.some((reading) => reading?.some(({ meaning }) => meaning === 'set'));
   if (!isPlaced && runs[0].log.format.startsWith('json') && areUnlike(runs[0]))
     return { sign: 'unlike', keys };
-  if (runs.every(isRow) && 2 * runs.filter(({ id }) => isRepeat(id)).length > runs.length)
+  if (runs.every(isRow) && 2 * runs.filter(({ idParts }) => idParts.repeat).length > runs.length)
     return { sign: 'repeated', keys };
   if (keys.length < FEWEST_SETS) return undefined;
   if (!isPlaced && runs.every(isRow) && holdsFields(sets)) return { sign: 'nested', keys };

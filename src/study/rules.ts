@@ -41,7 +41,7 @@ export class Rules {
   }
 }
 
-type Placed = Pick<StudyRun, 'id' | 'log'>;
+type Placed = Pick<StudyRun, 'id' | 'idParts' | 'log'>;
 export type Rulebook = (run: Placed) => Rules;
 
 /** Gives each run the rules of one study file, or of none, under the flags. */
@@ -91,13 +91,17 @@ export function folderOf({ path }: StudyFile): string {
 }
 
 /** An id depends on which folder was opened, so a run also goes by its place relative to the study file. */
-export function runNames({ id, log: { folder, files } }: Placed, studyFile: StudyFile | null): string[] {
+export function runNames(
+  { id, idParts, log: { folder, files } }: Placed,
+  studyFile: StudyFile | null,
+): string[] {
   if (!studyFile) return [id];
   const relative = (path: string): string => asFolder(path).slice(folderOf(studyFile).length, -1);
   const place = relative(folder);
-  const ownName = id.slice(id.lastIndexOf('/') + 1);
-  const named = asFolder(folder).endsWith(`/${ownName}/`) ? [] : [place ? `${place}/${ownName}` : ownName];
-  return [id, place, relative(files[0]), ...named].filter(Boolean);
+  // Without its folders, the id is the same wherever it is seen from.
+  const ownName = id.slice(idParts.folders.length + Number(idParts.folders !== ''));
+  const named = ownName && [place, ownName].filter(Boolean).join('/');
+  return [id, place, relative(files[0]), named].filter(Boolean);
 }
 
 export function isMatched(run: Placed, globs: Names, studyFile: StudyFile | null): boolean {

@@ -1,3 +1,4 @@
+import { type IdParts } from '../logs/names';
 import type { Direction, Problem, Role, Scalar, SetFacts } from '../logs/run';
 import { type LogFacts } from '../logs/run';
 import { type SeriesTable } from '../logs/seriesTable';
@@ -139,7 +140,9 @@ export interface StudyFile extends StudyText {
  * changed.
  */
 export interface StudyRun {
+  /** Only a label. What it says is in `idParts`. */
   id: string;
+  idParts: IdParts;
   log: LogFacts;
   /** A row's values stay in its table's columns, where `ScoreTable` reads them. */
   inTable?: SeriesTable;

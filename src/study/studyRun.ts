@@ -1,4 +1,5 @@
 /** Gives a run its roles. A table is described once, and each of its rows is a position in its columns. */
+import { type IdParts } from '../logs/names';
 import { isTable, labelsAt, seriesOfRow, type Log, type Table } from '../logs/rows';
 import type { Run, Scalar } from '../logs/run';
 import { type LogFacts } from '../logs/run';
@@ -63,6 +64,10 @@ class Row implements StudyRun {
     this.comparison = shared.comparison;
   }
 
+  get idParts(): IdParts {
+    return this.log.idParts[this.row];
+  }
+
   get sets(): StudyRun['sets'] {
     return this.shared.sets;
   }
@@ -104,14 +109,17 @@ const withSize = lazily('size', modelSize);
 
 export function describeLog(log: Log, rulesOf: Rulebook, layout: LoggedKeys, growing: boolean): StudyRun[] {
   if (isTable(log)) return describeRows(log, rulesOf, layout);
-  const { id, series } = log;
-  const rules = rulesOf({ id, log });
-  const training = trainedOn({ id, log, hparams: log.hparams, studyFile: rules.studyFile }, series.keys);
+  const { id, idParts, series } = log;
+  const rules = rulesOf({ id, idParts, log });
+  const training = trainedOn(
+    { id, idParts, log, hparams: log.hparams, studyFile: rules.studyFile },
+    series.keys,
+  );
   const shared = describe(log, rules, rules.rolesOf(layout, training));
   const keys = keysIn(series, shared.keys);
   const hparams = withSettled(log.hparams, shared, (key) => seriesOf(series, key).values);
   const checkpoints = countCheckpoints({ log, series }, keys);
-  return [withSize({ id, log, series, hparams, growing, checkpoints, ...shared, keys })];
+  return [withSize({ id, idParts, log, series, hparams, growing, checkpoints, ...shared, keys })];
 }
 
 function describeRows(log: Table, rulesOf: Rulebook, layout: LoggedKeys): Row[] {
@@ -119,12 +127,18 @@ function describeRows(log: Table, rulesOf: Rulebook, layout: LoggedKeys): Row[] 
   const tellsOrigins = labels.some(({ name }) => tellsOrigin(name));
   const described = memo((roles: Roles, rules: Rules) => describe(log, rules, roles));
   const rolesOf = (rules: Rules, id: string, row: number): Roles => {
-    const run = { id, log, hparams: labelsAt(labels, row, log.hparams), studyFile: rules.studyFile };
+    const run = {
+      id,
+      idParts: log.idParts[row],
+      log,
+      hparams: labelsAt(labels, row, log.hparams),
+      studyFile: rules.studyFile,
+    };
     return rules.rolesOf(layout, trainedOn(run, log.series.keys));
   };
   const rolesOfAll = memo(rolesOf);
   return log.ids.map((id, row) => {
-    const rules = rulesOf({ id, log });
+    const rules = rulesOf({ id, idParts: log.idParts[row], log });
     const mayDiffer = tellsOrigins || rules.studyFile?.content.domains;
     return new Row(log, row, described((mayDiffer ? rolesOf : rolesOfAll)(rules, id, row), rules));
   });
@@ -132,9 +146,23 @@ function describeRows(log: Table, rulesOf: Rulebook, layout: LoggedKeys): Row[] 
 
 /** The same run with other values, which are its own from then on. */
 export function withValues(run: StudyRun, changes: Pick<StudyRun, 'series'> & Partial<StudyRun>): StudyRun {
-  const { id, log, hparams, keys, comparison, sets, checkpoints, size, growing, settings, studyFile } = run;
+  const {
+    id,
+    idParts,
+    log,
+    hparams,
+    keys,
+    comparison,
+    sets,
+    checkpoints,
+    size,
+    growing,
+    settings,
+    studyFile,
+  } = run;
   return {
     id,
+    idParts,
     log,
     hparams,
     keys,

@@ -1,5 +1,6 @@
 import { compareText, type Draft } from '../logs/assembly/draft';
 import { bucketsOf } from '../buckets';
+import { type Id } from '../logs/assembly/runIds';
 import { isWithin, fileName } from '../logs/paths';
 import type { LogProblem } from '../logs/format';
 import { oneForEachCause } from '../logs/problemList';
@@ -20,7 +21,7 @@ const NOT_ALL_SEARCHED =
 interface ReportSources {
   roots: readonly string[];
   /** Each draft with the ids of its runs. */
-  named: readonly [Draft, string[]][];
+  named: readonly [Draft, Id[]][];
   logs: Iterable<FollowedLog>;
   sidecars: Iterable<FollowedFile<Sidecar>>;
   studyFiles: Iterable<FollowedFile>;
@@ -39,7 +40,7 @@ function usesOf(named: ReportSources['named']): Map<string, Use> {
     const repeating = new Set(copies);
     for (const file of new Set([...files, ...sidecars])) {
       const use = uses.get(file) ?? { runIds: [], repeats: files[0] };
-      for (const id of ids) use.runIds.push(id);
+      for (const { id } of ids) use.runIds.push(id);
       if (!repeating.has(file)) use.repeats = undefined;
       uses.set(file, use);
     }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Assembler } from '../logs/assembly/assembler';
 import { withCheckpoints } from '../logs/assembly/attachments';
 import type { Draft } from '../logs/assembly/draft';
+import { type Id } from '../logs/assembly/runIds';
 import { parentOf, fileName } from '../logs/paths';
 import { type Log } from '../logs/rows';
 import type { SavedCheckpoint, FileReport, Problem } from '../logs/run';
@@ -39,8 +40,8 @@ const aboutLog = ({ content, failure, state }: FollowedLog): unknown => [
   failure,
   state,
 ];
-const aboutRuns = ([{ files, copies, sidecars, problems }, ids]: [Draft, string[]]): unknown => [
-  ids,
+const aboutRuns = ([{ files, copies, sidecars, problems }, ids]: [Draft, Id[]]): unknown => [
+  ids.map(({ id }) => id),
   files,
   copies,
   sidecars,
@@ -60,7 +61,7 @@ export class LogIndex {
   private unread: FollowedFile[] = [];
   /** When an analysis asked for each file of examples, by its path without the step. */
   private readonly wantedAt = new Map<string, Map<FollowedLog, number>>();
-  private last: { named: [Draft, string[]][]; omissions: Omission[] } | undefined;
+  private last: { named: [Draft, Id[]][]; omissions: Omission[] } | undefined;
   /** Undefined once anything has changed but the values in logs. */
   private reports: Pick<LogSnapshot, 'files' | 'problems'> | undefined;
   private valuesChanged = false;

@@ -7,7 +7,9 @@ import { withLogs } from '../../src/workspace/readLogs';
 /** Each run, and each row of a table as if it were one, by id. */
 export function runsIn(logs: readonly Log[]): Run[] {
   const runs = logs.flatMap((log) =>
-    isTable(log) ? partsOfRows(log).map((part, row) => ({ ...part, id: log.ids[row] }) as Run) : log,
+    isTable(log)
+      ? partsOfRows(log).map((part, row) => ({ ...part, id: log.ids[row], idParts: log.idParts[row] }) as Run)
+      : log,
   );
   return runs.sort((a, b) => (a.id < b.id ? -1 : 1));
 }

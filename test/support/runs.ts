@@ -1,3 +1,4 @@
+import type { IdParts } from '../../src/logs/names';
 import type { Log } from '../../src/logs/rows';
 import type { Run, RunHints, Scalar } from '../../src/logs/run';
 import { packSeries } from '../../src/logs/seriesTable';
@@ -8,11 +9,30 @@ export const STUDY_FILE = '/logs/ood-lens.yaml';
 /** A day after runs are last modified by default, so that they are not growing. */
 export const NOW = 86_400_000;
 
-interface RunOptions extends Partial<Omit<Run, 'id' | 'hparams' | 'series' | 'hints'>> {
+interface RunOptions extends Partial<Omit<Run, 'id' | 'idParts' | 'hparams' | 'series' | 'hints'>> {
   hparams?: Record<string, Scalar>;
   hints?: RunHints;
   /** The default is 1, 2, 3... */
   steps?: readonly number[];
+}
+
+/** What a reader would have spelt this id from. */
+function partsOf(id: string, folder: string, hparams: Record<string, Scalar>): IdParts {
+  const steps = id.split('/');
+  const depth = steps.findLastIndex((_, at) => folder.endsWith(`/${steps.slice(0, at + 1).join('/')}`)) + 1;
+  const [, name, hash = '', repeat] = /^(.*?)( \(\w{8}\))?(?:#(\d+))?$/s.exec(steps.slice(depth).join('/'))!;
+  const settingOf = (word: string) =>
+    Object.keys(hparams).find((key) => word === hparams[key] || word === `${key}=${hparams[key]}`) ?? '';
+  const [own, ...others] = name.split(',');
+  const spelt = others.map((word) => [settingOf(word), word] as const);
+  return {
+    folders: steps.slice(0, depth).join('/'),
+    own,
+    spelt,
+    repeat: Number(repeat) || undefined,
+    hash,
+    mark: '',
+  };
 }
 
 /** A run in `/logs/ID`. A null is a step at which that key was not logged. */
@@ -31,6 +51,7 @@ export function makeRun(
   });
   return {
     id,
+    idParts: partsOf(id, rest.folder ?? `/logs/${id}`, hparams),
     format: 'csv',
     files: [`/logs/${id}/metrics.csv`],
     folder: `/logs/${id}`,

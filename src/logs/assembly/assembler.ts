@@ -13,7 +13,7 @@ import { foldCopies } from './copies';
 import { compareText, draftsIn, hasSteps, hasValues, isFromTable, mergeMaps, type Draft } from './draft';
 import { mergeDrafts, namedByFile } from './mergeDrafts';
 import { joinRelaunches } from './relaunches';
-import { placesUnder, withIds } from './runIds';
+import { placesUnder, withIds, type Id } from './runIds';
 
 /** The hyperparameters that files beside a log give, by path, in rising order of authority. A broken file gives none. */
 export type Sidecars = Map<string, ReadonlyMap<string, Scalar> | undefined>;
@@ -54,7 +54,7 @@ export class Assembler {
   /** The runs and tables by id, the drafts behind them, and the files of examples that have to be read because no log has their scores. */
   async assemble(
     pause: () => Promise<void>,
-  ): Promise<{ logs: Log[]; named: [Draft, string[]][]; unread: string[] }> {
+  ): Promise<{ logs: Log[]; named: [Draft, Id[]][]; unread: string[] }> {
     this.settle();
     const kinds = bucketsOf(withoutRepeatingSummaries([...this.byFile.values()].flat()), (draft) =>
       holdsOnlyExamples(draft) ? 'examples' : isFromTable(draft) ? 'tables' : 'logs',
@@ -69,7 +69,7 @@ export class Assembler {
     const distinct = foldCopies(joinRelaunches(await this.described(merged.flat())));
     const { runs, ownerless, unread } = attachExamples(distinct, kinds.get('examples') ?? [], this.byFile);
     const named = withIds(runs.concat(await this.described(ownerless)), this.placeOf);
-    named.sort(([, [a]], [, [b]]) => compareText(a, b));
+    named.sort(([, [a]], [, [b]]) => compareText(a.id, b.id));
     return { logs: named.map((each) => finish(...each)), named, unread };
   }
 
@@ -113,7 +113,10 @@ const mergeTables = memo(
       else kinds.push({ shape, members: own });
     }
     return kinds.flatMap(({ members }) => {
-      const names = members.length > 1 ? members.flatMap(({ rows, name }) => rows?.names ?? name) : [];
+      const names =
+        members.length > 1
+          ? members.flatMap((draft) => draft.rows?.names ?? draft).map(({ name }) => name)
+          : [];
       if (new Set(names).size === names.length) return members;
       return mergeRows(members.flatMap((table) => partsOfRows(table) as Draft[]));
     });
@@ -150,11 +153,13 @@ const withSidecars = memo(
 );
 
 const finish = memo(
-  (draft: Draft, ids: string[]): Log => {
+  (draft: Draft, ids: Id[]): Log => {
     const { format, files, folder, hparams, stepName, series, hints, reading, modifiedAt, examples, rows } =
       draft;
     const common = { format, files, folder, hparams, stepName, series, hints, reading, modifiedAt };
-    return rows ? { rows, ids, ...common } : { id: ids[0], ...common, ...(examples && { examples }) };
+    return rows
+      ? { rows, ids: ids.map(({ id }) => id), idParts: ids.map(({ idParts }) => idParts), ...common }
+      : { ...ids[0], ...common, ...(examples && { examples }) };
   },
-  (draft, ids) => ({ owner: draft, inputs: ids }),
+  (draft, ids) => ({ owner: draft, inputs: ids.map(({ id }) => id) }),
 );

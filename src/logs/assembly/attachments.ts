@@ -53,6 +53,7 @@ const runsOfExamples = memo(
     const named = fields?.map(({ model, set }, at) => ({
       ...drafts[at],
       name: model,
+      nameParts: undefined,
       examples: drafts[at].examples?.map((each) => ({ ...each, set })),
     }));
     return [...bucketsOf(named ?? drafts, ({ name }) => name).values()].map(runOfExamples).filter(hasValues);

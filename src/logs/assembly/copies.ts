@@ -138,7 +138,7 @@ export function copyLikeness(main: Draft, copy: Draft): Likeness | undefined {
 function nameSameModels(a: Draft, b: Draft): boolean {
   if (!a.rows || !b.rows) return a.rows === b.rows && a.name === b.name;
   const { names } = b.rows;
-  return a.rows.names.slice(0, names.length).every((name, row) => name === names[row]);
+  return a.rows.names.slice(0, names.length).every(({ name }, row) => name === names[row].name);
 }
 
 function isShortTwin(main: Draft, { series }: Draft): boolean {
@@ -211,7 +211,7 @@ function hashOf(values: Iterable<number>): number {
 
 /** What a copy would share, whatever its keys are called: a first row, a result's first values, or the folder. */
 function fingerprintsOf(draft: Draft): (string | number)[] {
-  const { series, rows, name = rows?.names[0], folder } = draft;
+  const { series, rows, name = rows?.names[0].name, folder } = draft;
   if (!hasSteps(draft)) {
     const firstRow = rows ? [...unpackSeries(series).values()].map(({ values }) => values[0]) : series.values;
     return [`${name}\0${hashOf(firstRow)}`];

@@ -5,7 +5,7 @@ import type { Problem, Run, RunHints } from '../run';
 import type { SeriesTable } from '../seriesTable';
 
 /** What one file or several hold of a run, before it has an id. A results table is one draft. */
-export interface Draft extends Omit<Run, 'id'>, Omit<RunPart, keyof Run> {
+export interface Draft extends Omit<Run, 'id' | 'idParts'>, Omit<RunPart, keyof Run> {
   /** Those of `files` that only log the same run again. */
   copies: readonly string[];
   /** The files beside it that gave it hyperparameters. */
@@ -15,7 +15,14 @@ export interface Draft extends Omit<Run, 'id'>, Omit<RunPart, keyof Run> {
 }
 
 const NO_HINTS: RunHints = {};
-const UNMERGED = { copies: [], sidecars: [], problems: [], label: undefined, restart: undefined };
+const UNMERGED = {
+  copies: [],
+  sidecars: [],
+  problems: [],
+  nameParts: undefined,
+  label: undefined,
+  restart: undefined,
+};
 
 export function draftsIn(file: string, { parts, format, reading }: LogContent, modifiedAt: number): Draft[] {
   const files = [file];

@@ -3,6 +3,7 @@
 import { bucketsOf } from '../../buckets';
 import { nameRuns } from '../../reading/apply/runNames';
 import * as names from '../../reading/guess/sameRun';
+import { followedBy, nameWithin } from '../names';
 import { fileStem } from '../paths';
 import { firstStep, lastStep, packSeries, unpackSeries, type Series } from '../seriesTable';
 import { traitsOf } from '../traits';
@@ -94,9 +95,9 @@ function bySettings(drafts: readonly Draft[]): Draft[][] {
     },
   );
   return variants.map((own, at) =>
-    own.map(({ name, hparams, ...draft }) => ({
+    own.map(({ hparams, ...draft }) => ({
       ...draft,
-      name: name === undefined ? suffixes[at] : `${name},${suffixes[at]}`,
+      ...followedBy(draft, suffixes[at]),
       hparams: new Map([...hparams, ...[...traits[at]].filter(([trait]) => telling.has(trait))]),
     })),
   );
@@ -146,7 +147,7 @@ function startsOf(drafts: readonly Draft[]): readonly (readonly Draft[])[] {
 
 export function namedByFile(draft: Draft): Draft {
   const stem = traitsOf(draft.format).hasUnreadableNames ? draft.format : fileStem(draft.files[0]);
-  return { ...draft, name: draft.name === undefined ? stem : `${stem}/${draft.name}` };
+  return { ...draft, ...nameWithin(stem, draft) };
 }
 
 /** The drafts make one run, unless they are logs in their own right that contradict each other. */

@@ -39,10 +39,18 @@ function continues(later: Draft, earlier: Draft): boolean {
 const resumed = memo(
   (earlier: Draft, later: Draft): Draft => {
     const { series, notes } = mergeAttempts([{ series: earlier.series }, { series: later.series }]);
-    const { folder, name, label, restart, hparams, hints } = earlier;
+    const { folder, name, nameParts, label, restart, hparams, hints } = earlier;
     const problems = notes.map((note) => ({ ...note, file: later.files[0] }));
     const run = joined([{ ...earlier, hints: { ...hints, finished: undefined } }, later], series, problems);
-    return { ...run, folder, name, label, restart, hparams: new Map([...run.hparams, ...hparams]) };
+    return {
+      ...run,
+      folder,
+      name,
+      nameParts,
+      label,
+      restart,
+      hparams: new Map([...run.hparams, ...hparams]),
+    };
   },
   (earlier, later) => ({ owner: later, inputs: [earlier] }),
 );

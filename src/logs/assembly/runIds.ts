@@ -1,6 +1,7 @@
 /** Runs are named by where they lie, so that an id does not depend on which other runs there are. */
 
 import { bucketsOf } from '../../buckets';
+import { nameWithin, partsOfName, type IdParts, type Name } from '../names';
 import { fileName, fileStem, childOf, foldersAbove } from '../paths';
 import { compareText, hasSteps, isFromTable, type Draft } from './draft';
 
@@ -26,18 +27,31 @@ export function placesUnder(roots: readonly string[]): (folder: string) => strin
   };
 }
 
+export interface Id {
+  id: string;
+  idParts: IdParts;
+}
+
 /** The ids to try in turn, until one is free. A table's row first tries its file's name. */
-function idOf(draft: Draft, place: string, name: string | undefined, attempt: number): string {
+function idOf(draft: Draft, place: string, given: Name, attempt: number): Id {
   const { folder, label, restart, files } = draft;
-  if (attempt > 0 && isFromTable(draft)) [name, attempt] = [`${fileStem(files[0])}/${name}`, attempt - 1];
-  let id = place && name !== undefined ? `${place}/${name}` : (name ?? place) || fileName(folder) || 'run';
+  if (attempt > 0 && isFromTable(draft))
+    [given, attempt] = [nameWithin(fileStem(files[0]), given), attempt - 1];
+  let folders = place || given.name !== undefined ? place : fileName(folder) || 'run';
+  let mark = restart ? `#${restart}` : '';
+  let hash = '';
   if (label) {
-    const slash = id.lastIndexOf('/') + 1;
-    id = id.slice(0, slash) + label + (attempt > 0 ? ` (${id.slice(slash).slice(-8)})` : '');
+    if (attempt > 0) hash = ` (${(given.name ?? fileName(folders)).slice(-8)})`;
+    if (given.name === undefined) folders = folders.slice(0, Math.max(0, folders.lastIndexOf('/')));
+    given = { name: label };
   }
-  if (restart) id += `#${restart}`;
   const ordinal = label ? attempt : attempt + 1;
-  return ordinal > 1 ? `${id} (${ordinal})` : id;
+  if (ordinal > 1) mark += ` (${ordinal})`;
+  const { within, own, spelt, repeat } = partsOfName(given);
+  return {
+    id: (folders && given.name ? `${folders}/${given.name}` : (given.name ?? folders)) + hash + mark,
+    idParts: { folders, within, own, spelt, repeat, hash, mark },
+  };
 }
 
 /** An id that several want goes to a training log, then to the table with the most models or the shortest name. */
@@ -54,22 +68,17 @@ function byClaim(a: Draft, b: Draft): number {
 }
 
 /** Each draft with a unique id, or one for each of its rows. */
-export function withIds(drafts: readonly Draft[], placeOf: (folder: string) => string): [Draft, string[]][] {
+export function withIds(drafts: readonly Draft[], placeOf: (folder: string) => string): [Draft, Id[]][] {
   const taken = new Set<string>();
   const places = new Map(
     [...new Set(drafts.map(({ folder }) => folder))].map((each) => [each, placeOf(each)]),
   );
-  const claim = (draft: Draft, row: number, attempt: number): string | undefined => {
-    const id = idOf(
-      draft,
-      places.get(draft.folder) ?? '',
-      draft.rows ? draft.rows.names[row] : draft.name,
-      attempt,
-    );
-    return taken.size < taken.add(id).size ? id : undefined;
+  const claim = (draft: Draft, row: number, attempt: number): Id | undefined => {
+    const id = idOf(draft, places.get(draft.folder) ?? '', draft.rows?.names[row] ?? draft, attempt);
+    return taken.size < taken.add(id.id).size ? id : undefined;
   };
-  const firstFree = (draft: Draft, row: number): string => {
-    let id: string | undefined;
+  const firstFree = (draft: Draft, row: number): Id => {
+    let id: Id | undefined;
     for (let attempt = 1; id === undefined; attempt++) id = claim(draft, row, attempt);
     return id;
   };
@@ -77,7 +86,7 @@ export function withIds(drafts: readonly Draft[], placeOf: (folder: string) => s
     .toSorted(byClaim)
     .map((draft) => ({
       draft,
-      ids: (draft.rows?.names ?? [draft.name]).map((_, row) => claim(draft, row, 0)),
+      ids: (draft.rows?.names ?? [draft]).map((_, row) => claim(draft, row, 0)),
     }))
     .map(({ draft, ids }) => [draft, ids.map((id, row) => id ?? firstFree(draft, row))]);
 }

@@ -8,6 +8,7 @@ import { metricInPath } from '../../reading/guess/paths';
 import { quoted } from '../../text/phrases';
 import { skipped, unreadable } from '../format';
 import type { ByteSource, LogContent, LogFile, PackedFormat, RunPart } from '../format';
+import { nameWithin } from '../names';
 import { LIMITS, refusedFor, contentOf, countedIn } from '../problemList';
 import { asBuffer } from '../lines/encoding';
 import { LineReader } from '../lines/lineReader';
@@ -106,7 +107,7 @@ async function readWorkbook(file: LogFile, bytes: Uint8Array): Promise<LogConten
   ]);
   const apart = (part: RunPart, sheet: string): RunPart => ({
     ...part,
-    name: part.name === undefined ? sheet : `${sheet}/${part.name}`,
+    ...nameWithin(sheet, part),
     hparams: new Map([['sheet', sheet], ...part.hparams]),
   });
   const clashes = new Set(scores).size < scores.length;

@@ -4,6 +4,7 @@ import { contentOfExamples, type FoundExamples } from '../examples';
 import { refusal, skipped } from '../format';
 import type { ByteSource, LogContent, LogFile, PackedFormat } from '../format';
 import { parseRecord } from '../json/parseJson';
+import { nameFrom, type Spelt } from '../names';
 import { LIMITS, refusedFor, ProblemList } from '../problemList';
 import { judgeEnding, VALUES_COMPARED } from '../lines/cutShort';
 import { headText, NOT_UTF8 } from '../lines/encoding';
@@ -152,9 +153,13 @@ async function readPredictions({ path, shown }: LogFile, source: ByteSource): Pr
   const models = [...bucketsOf(found, ({ model }) => JSON.stringify(model)).values()];
   const parts = models.flatMap((sets) => {
     const model = models.length > 1 ? sets[0].model : [];
-    const name = model.map(([field, value]) => (numberIn(value) ? `${field}=${value}` : value)).join(',');
+    const spelt = model.map(([field, value]): Spelt => [
+      field,
+      numberIn(value) ? `${field}=${value}` : value,
+    ]);
     const hparams = new Map(model.map(([field, value]) => [field, numberIn(value)?.[0] ?? value]));
-    return contentOfExamples(FORMAT, { folder: place.folder, name: name || undefined, hparams }, sets).parts;
+    return contentOfExamples(FORMAT, { folder: place.folder, ...nameFrom({ own: '', spelt }), hparams }, sets)
+      .parts;
   });
   return { format: FORMAT, parts, problems };
 }

@@ -1,3 +1,4 @@
+import { followedBy, type Name } from '../../logs/names';
 import { parentOf, resolveFolder, fileStem } from '../../logs/paths';
 import { holdsOnlyExamples } from '../../logs/examples';
 import type { LogContent, RunPart } from '../../logs/format';
@@ -63,7 +64,7 @@ export function placed(
   const moved = (part: RunPart): RunPart => {
     const { folder, name } = placeOf(file, slots, part);
     const isNamedByRows = part.name !== undefined && part.name !== fileStem(file);
-    const withRow = (row?: string): string | undefined => [name, row].filter(Boolean).join(',') || undefined;
+    const withRow = (row: Name): Name => followedBy({ name }, row);
     const hints = new Map<string, KeyHint>();
     const keys = part.series.keys.map((logged) => {
       // A table's seed is the same on every set.
@@ -89,7 +90,7 @@ export function placed(
     const next: RunPart = {
       ...part,
       folder,
-      name: part.rows ? undefined : withRow(isNamedByRows ? part.name : undefined),
+      ...(part.rows ? { name: undefined } : withRow(isNamedByRows ? part : {})),
       rows: part.rows && { ...part.rows, names: part.rows.names.map(withRow) },
       hparams: hparams.length > 0 ? new Map([...part.hparams, ...hparams]) : part.hparams,
       series,

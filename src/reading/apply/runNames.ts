@@ -1,4 +1,5 @@
 import { bucketsOf } from '../../buckets';
+import { nameFrom, partsOfName, type Name, type Spelt } from '../../logs/names';
 import type { Scalar } from '../../logs/run';
 
 /** A run's value of a trait, such as its model or its seed. */
@@ -9,12 +10,6 @@ const MOST_TRAITS = 200;
 const isPlainName = (value: unknown): value is string =>
   typeof value === 'string' && value !== '' && value[0] !== '[';
 
-function withTrait(name: string, trait: string, value: Scalar | undefined): string {
-  return value === undefined
-    ? name
-    : `${name && `${name},`}${isPlainName(value) ? value : `${trait}=${value}`}`;
-}
-
 /**
  * Gives each run a unique name from as few traits as it takes: "resnet", or "vit,seed=1". The first `always`
  * traits are spelled out even where all runs share them. Runs alike in every trait are numbered.
@@ -24,33 +19,37 @@ export function nameRuns(
   traits: readonly string[],
   always: number,
   valueOf: TraitLookup,
-): string[] {
-  const names = new Array<string>(count);
-  const name = (runs: readonly number[], depth: number, start: string): void => {
+  settingOf = (trait: string): string => trait,
+): Name[] {
+  const names = new Array<Name>(count);
+  const name = (runs: readonly number[], depth: number, spelt: readonly Spelt[]): void => {
     if (depth >= traits.length || (runs.length === 1 && depth >= always)) {
-      for (const run of runs) names[run] = start || `row-${run + 1}`;
+      for (const run of runs) names[run] = nameFrom({ own: spelt[0] ? '' : `row-${run + 1}`, spelt });
       return;
     }
     const byValue = bucketsOf(runs, (run) => valueOf(run, traits[depth]));
     const tells = byValue.size > 1 || depth < always;
-    byValue.forEach((alike, value) =>
-      name(alike, depth + 1, tells ? withTrait(start, traits[depth], value) : start),
-    );
+    const trait = traits[depth];
+    byValue.forEach((alike, value) => {
+      const word = isPlainName(value) ? value : `${trait}=${value}`;
+      name(alike, depth + 1, tells && value !== undefined ? [...spelt, [settingOf(trait), word]] : spelt);
+    });
   };
   const runs = [...names.keys()];
   traits = traits
     .filter((trait, at) => at < always || runs.some((run) => valueOf(run, trait) !== valueOf(0, trait)))
     .slice(0, MOST_TRAITS);
-  name(runs, 0, '');
-  return new Set(names).size === count ? names : numberRepeats(names);
+  name(runs, 0, []);
+  return numberRepeats(names);
 }
 
-function numberRepeats(names: readonly string[]): string[] {
-  const lastNumbers = new Map(names.map((name) => [name, 0]));
-  return names.map((name) => {
-    let number = (lastNumbers.get(name) ?? 0) + 1;
-    while (number > 1 && lastNumbers.has(`${name}#${number}`)) number++;
-    lastNumbers.set(name, number);
-    return number === 1 ? name : `${name}#${number}`;
+function numberRepeats(names: Name[]): Name[] {
+  const lastNumbers = new Map(names.map(({ name }) => [name, 0]));
+  if (lastNumbers.size === names.length) return names;
+  return names.map((each) => {
+    let repeat = (lastNumbers.get(each.name) ?? 0) + 1;
+    while (repeat > 1 && lastNumbers.has(`${each.name}#${repeat}`)) repeat++;
+    lastNumbers.set(each.name, repeat);
+    return repeat === 1 ? each : nameFrom({ ...partsOfName(each), repeat });
   });
 }

@@ -1,4 +1,5 @@
 import type { Found, LogContent, RunPart } from '../../logs/format';
+import { type Name } from '../../logs/names';
 import { LIMITS, refusedFor, contentOf } from '../../logs/problemList';
 import { labelsAt, partsOfRows } from '../../logs/rows';
 import type { Scalar } from '../../logs/run';
@@ -25,7 +26,7 @@ export function runsOf(grouping: Grouping, values: Values, dialect: Dialect, own
     const own = facts.at(at);
     const run = {
       folder,
-      name: names[at],
+      ...names[at],
       hparams: labelsAt(labels, at),
       settings: groups.length > 1 ? labelsAt(settings, at) : undefined,
       stepName: sheet.columns[layout.step ?? 0].name,
@@ -109,12 +110,13 @@ function namesOf(
   facts: (Declared | undefined)[],
   dialect: Dialect,
   ownName?: string,
-): (string | undefined)[] {
+): Name[] {
   const { sheet, layout, groups, stepless } = grouping;
   const hasSteps = layout.step !== undefined;
   const hasRunColumn = layout.identity.some((column) => layout.columns[column].as === '');
   const isAlone = groups.length === 1 && (stepless.length === 0 || layout.identity.length === 0);
-  if (isAlone && hasSteps && !dialect.isObject && (dialect.nameBy || !hasRunColumn)) return [ownName];
+  if (isAlone && hasSteps && !dialect.isObject && (dialect.nameBy || !hasRunColumn))
+    return [{ name: ownName }];
   if (dialect.nameBy) {
     const hparams = facts.map((own) => own?.hparams);
     const traits = new Set([...dialect.nameBy, ...hparams.flatMap((map) => [...(map?.keys() ?? [])])]);
@@ -124,8 +126,12 @@ function namesOf(
   // Groups know a seed in a name only as "seed".
   const columns = new Map(naming.map(({ at, as }) => [as === 'seed' ? as : sheet.columns[at].name, at]));
   const always = naming.findLastIndex(({ names }) => names === 'always') + 1;
-  const names = nameRuns(groups.length, [...columns.keys()], always, (run, trait) =>
-    sheet.cell(groups[run].rows[0], columns.get(trait) ?? 0),
+  const names = nameRuns(
+    groups.length,
+    [...columns.keys()],
+    always,
+    (run, trait) => sheet.cell(groups[run].rows[0], columns.get(trait) ?? 0),
+    (trait) => layout.columns[columns.get(trait) ?? 0].as ?? trait,
   );
   // Lines that name no run belong to the file's own.
   const isUnnamed = ({ rows }: RowGroup): boolean =>
@@ -133,6 +139,6 @@ function namesOf(
       ({ at, isLogged, tellsRuns }) => (isLogged && !tellsRuns) || sheet.cell(rows[0], at) === undefined,
     );
   return hasSteps || groups.length === 1
-    ? names.map((name, run) => (isUnnamed(groups[run]) ? ownName : name))
+    ? names.map((name, run) => (isUnnamed(groups[run]) ? { name: ownName } : name))
     : names;
 }

@@ -153,7 +153,10 @@ export function outlineOf(file: string, { parts, format, reading }: LogContent):
     mayTrain: !isOneEvaluation && series.keys.some((key) => /loss|^lr$|learning.rate/i.test(key)),
     hasSplits: hasBothSplits(metrics),
     isPlaced,
-    rows: part.rows?.names.toSorted().join(),
+    rows: part.rows?.names
+      .map(({ name }) => name)
+      .sort()
+      .join(),
     namesItsSet: format === 'results-table',
     setInKeys: keysNameSet ? head.slice(0, -1) : undefined,
     ownSet: [...part.hparams].find(([setting]) => headsSets(setting))?.[1].toString(),

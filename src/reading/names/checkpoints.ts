@@ -38,7 +38,7 @@ export function pickingSettings(
 
 /** Where a run's checkpoints are on disk, by their logged step. `steps` are those that were scored. */
 export function savedPaths(
-  run: Omit<Run, 'id'>,
+  run: Omit<Run, 'id' | 'idParts'>,
   steps: Float64Array,
   isGrowing: boolean,
 ): Map<number, string> {
@@ -66,7 +66,7 @@ export function savedPaths(
 
 /** The last scored step of each epoch, by the number that a file's name gives that epoch. */
 function stepsByEpoch(
-  run: Omit<Run, 'id'>,
+  run: Omit<Run, 'id' | 'idParts'>,
   steps: Float64Array,
   named: readonly number[],
   isGrowing: boolean,

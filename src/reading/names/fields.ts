@@ -77,6 +77,3 @@ export const holdsFields = (sets: readonly string[]): boolean =>
 
 /** Whether no name among these is known as a test set's. */
 export const areUnknown = (sets: readonly string[]): boolean => !sets.some(knowsSetsAmong(sets));
-
-/** Nothing but its order tells this row from an earlier one. */
-export const isRepeat = (id: string): boolean => /#\d+$/.test(id);

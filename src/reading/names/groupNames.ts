@@ -114,14 +114,16 @@ const spell = ({ parts, shown }: Pick<Draft, 'parts' | 'shown'>): string =>
 
 /** Each of the runs' names, and the columns that rows' ids spell, without what differs between seeds. */
 function sharedNames(runs: Runs, hasMethod: boolean): { names: Map<string, string>; row: string } {
-  const [{ id, settings }] = runs;
+  const [{ id, idParts, settings }] = runs;
   const all = runs.map(runNameOf);
   const [{ folders, own, given }] = all;
   // One seed may need more columns than another.
   const { spelt } = all.reduce((most, each) => (each.spelt.length > most.spelt.length ? each : most));
   if (given.size === 0 || settings.perRun) {
     // With no seed, the date in "gpt-4o-2024-05-13" is as likely the model's as the run's.
-    const parts = `${folders}/${own}`.split('/').filter((part) => settings.perRun || withoutSerials(part));
+    const parts = `${folders}/${own}${idParts.hash}`
+      .split('/')
+      .filter((part) => settings.perRun || withoutSerials(part));
     if (hasMethod && !settings.perRun && isRandomName(id)) parts.pop();
     return { names: new Map([[ID, parts.join('/')]]), row: spelt.map(([, word]) => word).join(',') };
   }

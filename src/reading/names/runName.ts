@@ -1,6 +1,7 @@
 /** What a person called a run, apart from what a tool or a loop over seeds added. */
 
 import { bucketsOf } from '../../buckets';
+import { type IdParts, type Spelt } from '../../logs/names';
 import type { Scalar } from '../../logs/run';
 import { type LogFacts } from '../../logs/run';
 import { memo } from '../../memo';
@@ -12,6 +13,7 @@ export type Hparams = ReadonlyMap<string, Scalar>;
 /** All that a run's names depend on. */
 export interface Named {
   id: string;
+  idParts: IdParts;
   log: LogFacts;
   hparams: Hparams;
   size: number | null;
@@ -33,7 +35,7 @@ export interface RunName {
   /** Its id's folders, its own name in a file or folder of several, and the hyperparameters that the id spells. */
   folders: string;
   own: string;
-  spelt: [name: string, word: string][];
+  spelt: readonly Spelt[];
   /** From its hyperparameters, or else its names. A run with none has no `configuration` and no `given` names. */
   seeds: readonly Scalar[];
   /** The same for runs that may differ only by seed: equal settings, under equal names. */
@@ -90,10 +92,10 @@ export const runNameOf = memo((named: Named): RunName => {
   const unspelt = spelt.some(([name]) => settingNamed(name).isSeed) ? [] : seeds;
   const read = (text: string): GivenName =>
     readName(named, text.replaceAll('\\', '/'), unspelt, settings.length > 0);
-  // A tracker's own id stands in for a name, and follows one that is taken.
+  // A tracker's own id stands in for a name.
   const trackerId = /run-(\w+)\.wandb$/.exec(log.files[0])?.[1];
   const path = [folders, own].filter((part) => part && part !== trackerId).join('/');
-  const inId = read(/^(wandb|mlflow)/.test(log.format) ? path.replace(/ \(\w{8}\)$/, '') : path);
+  const inId = read(path);
   const barest = inId.folder ?? inId.stem;
   const endsUnnamed = barest === '' || barest.split('/').length < id.split('/').length;
   given.set(ID, inId);
@@ -106,27 +108,18 @@ export const runNameOf = memo((named: Named): RunName => {
   return { folders, own, spelt, seeds, configuration: JSON.stringify([settings, size, table, names]), given };
 });
 
-/** A row's id spells whichever hyperparameters tell it from today's other rows. */
-function partsOfId({ log, id, hparams }: Named): Pick<RunName, 'folders' | 'own' | 'spelt'> {
-  // Not the last slash: a row may be called "ours w/o mixup".
-  const folder = `/${log.folder.replaceAll('\\', '/')}`;
-  let end = id.length;
-  while (end > 0 && !folder.endsWith(`/${id.slice(0, end)}`)) end = id.lastIndexOf('/', end - 1);
-  const inFile = id.slice(end > 0 ? end + 1 : 0);
-  const words = `,${inFile.replace(/#\d+$/, '')},`;
-  const spelt: RunName['spelt'] = [];
-  let rest = words;
-  for (const [name, value] of hparams) {
-    if (rest.length <= 2) break;
-    const word = [`${name}=${value}`, value].find(
-      (each) => typeof each === 'string' && rest.includes(`,${each},`),
-    );
-    if (!word) continue;
-    rest = rest.replace(`,${word},`, ',');
-    spelt.push([name, String(word)]);
-  }
-  spelt.sort(([, a], [, b]) => words.indexOf(`,${a},`) - words.indexOf(`,${b},`));
-  return { folders: id.slice(0, Math.max(end, 0)), own: spelt[0] ? rest.slice(1, -1) : inFile, spelt };
+/** Only words that stand for a hyperparameter count as spelt. A model's file may be named for one too. */
+function partsOfId({ idParts, hparams }: Named): Pick<RunName, 'folders' | 'own' | 'spelt'> {
+  const { within, own, repeat, mark } = idParts;
+  const isValue = ([name, word]: Spelt): boolean =>
+    word === hparams.get(name) || (hparams.has(name) && word === `${name}=${hparams.get(name)}`);
+  const first = own && ([...hparams.keys()].find((name) => isValue([name, own])) ?? '');
+  const words: readonly Spelt[] = own ? [[first, own], ...idParts.spelt] : idParts.spelt;
+  const spelt = words.filter(isValue);
+  const rest = words.flatMap((word) => (isValue(word) ? [] : word[1])).join(',');
+  const folders = [idParts.folders, within].filter(Boolean).join('/');
+  const ending = (repeat && spelt.length === 0 ? `#${repeat}` : '') + mark;
+  return rest ? { folders, own: rest + ending, spelt } : { folders: folders + ending, own: '', spelt };
 }
 
 const isSeedOf = (seeds: readonly Scalar[], number: unknown): boolean =>

@@ -15,7 +15,7 @@ export interface Origin extends LoggedOrigin {
   model: string | null;
 }
 
-type Logged = Pick<StudyRun, 'id' | 'log' | 'hparams' | 'studyFile'>;
+type Logged = Pick<StudyRun, 'id' | 'idParts' | 'log' | 'hparams' | 'studyFile'>;
 
 export function findOrigin(run: Logged): Origin {
   const logged = loggedOrigin(run);
