@@ -66,6 +66,11 @@ const ASKS_FOR_STEPS = {
     "BinaryExpression[right.raw='null']:matches([left.name='stepName'], [left.property.name='stepName'])",
   message: 'Ask the facts: factsOf(run).hasSteps.',
 };
+const CUTS_AN_ID = {
+  selector:
+    "CallExpression > MemberExpression[property.name=/^(split|match|matchAll|replace|replaceAll|lastIndexOf)$/]:matches([object.name='id'], [object.property.name='id'])",
+  message: 'An id is only a label. Read its idParts.',
+};
 const READS_A_LOG = {
   selector:
     'MemberExpression[property.name=/^(series|inTable|hints|format|reading|stepName)$/]:matches([object.name=/^(run|log)$/], [object.property.name=/^(run|log)$/])',

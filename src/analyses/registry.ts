@@ -1,6 +1,6 @@
 import { memo } from '../memo';
 import { experimentsOf, experimentWith } from '../study/experiments';
-import { isInQuestion } from '../study/question';
+import { questionOf } from '../study/question';
 import type { Study } from '../study/study';
 import type { AnyAnalysis, Task } from './analysis';
 import { CLAIMS } from './claims';
@@ -31,7 +31,7 @@ export const ANALYSES: readonly AnyAnalysis[] = [
 /** The findings of every analysis that needs no question from the user, the weightiest first. */
 export const allFindings = memo((study: Study, task: Task): Finding[] => {
   const inQuestion = experimentsOf(study).flatMap(({ runs }) =>
-    study.isUnchosen || isInQuestion(runs) ? runs : [],
+    questionOf({ runs, isUnchosen: study.isUnchosen }) ? runs : [],
   );
   const doubted = new Set(inQuestion.map(({ log }) => log.files[0]));
   const found = ANALYSES.flatMap((each) =>

@@ -2,17 +2,15 @@ import { bucketsOf } from '../buckets';
 import { DOUBTFUL_OMISSIONS } from '../reading/keys/findScores';
 import { OTHER_SPLIT } from '../reading/keys/guessRoles';
 import { numberedModels } from '../reading/names/checkpoints';
-import { asFlag, type Meaning } from '../reading/reading';
-import { firstMatch, restated } from '../reading/template';
+import { asFlag } from '../reading/reading';
 import { count, listOf } from '../text/phrases';
 import { factsOf } from './facts/runFacts';
-import { editFor, fieldsOf, globFor, type Field } from './fields';
-import { fieldInQuestion, layoutInQuestion } from './question';
+import { fieldsOf, globFor } from './fields';
+import { otherReading, roleChoices, type Choice } from './otherChoices';
+import { questionOf } from './question';
 import { MOST_SETS } from './roles/resolveRoles';
-import type { Comparison, KeyInfo, StudyEdit, StudyRun } from './study';
-import { type Study } from './study';
+import type { Comparison, KeyInfo, Study, StudyEdit, StudyRun } from './study';
 
-type Choice = { label: string; edit: StudyEdit };
 type OfKeys = 'question' | 'scores' | 'direction' | 'left-out' | 'respelled' | 'metric';
 
 /** Something that was taken for granted so that there could be an answer, and how to change it. */
@@ -29,20 +27,13 @@ export interface Assumption {
 }
 
 const MOST_CONTROLS = 3;
-const PLURALS: Partial<Record<Meaning, string>> = {
-  example: 'examples',
-  model: 'models',
-  seed: 'seeds',
-  set: 'test sets',
-  setting: 'settings',
-  step: 'checkpoints',
-};
 
 export const tooManySetsMessage = (sets: number): string =>
   `${count(sets, 'test set')} are too many to compare: the limit is ${MOST_SETS}.`;
 
 /** What was assumed of these runs, with what is controlled for first. */
-export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'isUnchosen'>): Assumption[] {
+export function assumptionsOf(study: Pick<Study, 'runs' | 'isUnchosen'>): Assumption[] {
+  const all = study.runs;
   // A zero-shot baseline is a yardstick for the other runs, and nothing is controlled for in it.
   const studied = all.filter(
     (run) => !run.comparison.control.isAssumed || factsOf(run).origin.baseline !== 'zero-shot',
@@ -55,44 +46,16 @@ export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'i
   const say = (kind: Assumption['kind'], text: string, flag?: string, choices: Choice[] = []): unknown =>
     assumptions.push({ kind, text, flag, choices });
 
-  if (isUnchosen)
-    say(
-      'question',
-      'Which experiment holds your main results? Nothing shows that this one does.',
-      '--experiment NAME',
-    );
-  const read = readingAssumptions(all);
-  assumptions.push(...read.filter(isQuestion));
-  const unread = keysIn(comparisons.flatMap((each) => each.unread));
-  if (unread.length > 0) {
-    const what = `${listOf(unread)} ${unread.length === 1 ? 'is' : 'are'}`;
-    const text = `Which columns are scores on test sets? Nothing shows what ${what}.`;
-    say('question', text, '--ood KEY', roleChoices('ood', unread));
-  }
-  const doubt = layoutInQuestion(all);
-  if (doubt) {
-    const [text, flag] = {
-      nested: [`Which part of ${doubt.keys[0]} names the test set?`, '--key TEMPLATE'],
-      unlike: [
-        `Which of ${listOf(doubt.keys)} are test sets? They may be sections of a report.`,
-        '--ood GLOB',
-      ],
-      sparse: ['Which sets were the models all tested on? Over half of the cells are empty.', '--ood GLOB'],
-      repeated: [
-        'Are the rows that repeat a model its seeds? No column tells them apart.',
-        '--column row=seed',
-      ],
-    }[doubt.sign];
-    say(
-      'question',
-      text,
-      flag,
-      doubt.sign === 'repeated' ? [seedsChoice(all)] : roleChoices('ood', doubt.keys).slice(0, 1),
-    );
-  }
+  const question = questionOf(study);
+  if (question) say('question', question.text, question.flag, question.choices);
   const tooMany = comparisons.find(({ tooManySets }) => tooManySets)?.tooManySets;
   if (tooMany) say('too-many-sets', tooManySetsMessage(tooMany), '--ood GLOB');
-  assumptions.push(...read.filter((each) => !isQuestion(each)), ...controls(compared));
+  for (const field of fieldsOf(all)) {
+    if (field.by !== 'assumption' || !field.otherwise || field.name === question?.field) continue;
+    const { subject, is, or, flag, choice } = otherReading(field, field.otherwise, all);
+    say('reading', `Taking ${subject} as ${is}, not as ${or}.`, flag, [choice]);
+  }
+  assumptions.push(...controls(compared));
 
   const assumed = tested.filter(({ isAssumed, isUnknown }) => isAssumed ?? isUnknown);
   if (assumed.length > 0) {
@@ -148,11 +111,8 @@ export function assumptionsOf({ runs: all, isUnchosen }: Pick<Study, 'runs' | 'i
     const keys = keysIn(some);
     say('left-out', `Left out as ${what}: ${listOf(keys, 2)}.`, '--ood KEY', roleChoices('ood', keys));
   }
-  // The first answer often settles the others.
-  return assumptions.filter((each) => !isQuestion(each) || each === assumptions[0]);
+  return assumptions;
 }
-
-const isQuestion = ({ kind }: Assumption): boolean => kind === 'question';
 
 const keysIn = (infos: readonly KeyInfo[]): string[] => [...new Set(infos.map(({ key }) => key))];
 const nameOf = ({ set, key }: KeyInfo): string => set || key;
@@ -166,21 +126,6 @@ const metricChoice = (metric: string): Choice => ({
   label: `Compare on ${metric}`,
   edit: { kind: 'metric', metric },
 });
-
-function seedsChoice(runs: readonly StudyRun[]): Choice {
-  const statement = { place: 'column', column: 'row', text: 'seed' } as const;
-  return {
-    label: 'They are seeds',
-    edit: { kind: 'read', files: globFor(runs.map(({ log }) => log.files[0])), statement },
-  };
-}
-
-function roleChoices(role: 'ood' | 'ignored', keys: string[]): Choice[] {
-  return [...(keys.length > 1 ? [keys] : []), ...keys.map((key) => [key])].map((some) => ({
-    label: `${role === 'ood' ? 'Compare' : 'Ignore'} ${some.length > 1 ? 'them all' : some[0]}`,
-    edit: { kind: 'role', keys: some, role },
-  }));
-}
 
 function controls(runs: readonly StudyRun[]): Assumption[] {
   const byComparison = [...bucketsOf(runs, ({ comparison }) => comparison).values()];
@@ -217,41 +162,4 @@ function controlChoices({ control, inDomainCandidates, ood }: Comparison, runs?:
     choices.push({ label, edit: { kind: 'control', control: other, runs } });
   }
   return choices;
-}
-
-/** What was read one way and could be read another. */
-function readingAssumptions(runs: readonly StudyRun[]): Assumption[] {
-  const fields = fieldsOf(runs);
-  const doubted = fieldInQuestion(runs, fields);
-  return [doubted ?? [], fields.filter((field) => field !== doubted)]
-    .flat()
-    .flatMap((field): Assumption | never[] => {
-      const otherwise =
-        field === doubted ? (field.otherwise ?? 'set') : field.by === 'assumption' && field.otherwise;
-      if (!otherwise) return [];
-      const [subject, flag] = [subjectOf(field, runs), asFlag(restated(field, otherwise))];
-      const choices = [{ label: `They are ${PLURALS[otherwise]}`, edit: editFor(field, otherwise) }];
-      if (field !== doubted) {
-        const text = `Taking ${subject} as ${PLURALS[field.meaning]}, not as ${PLURALS[otherwise]}.`;
-        return { kind: 'reading', text, flag, choices };
-      }
-      const text = `Are ${subject} ${PLURALS[otherwise]}, or ${PLURALS[field.meaning]}?`;
-      const kept = { label: `They are ${PLURALS[field.meaning]}`, edit: editFor(field, field.meaning) };
-      return { kind: 'question', text, flag, choices: [...choices, kept] };
-    });
-}
-
-function subjectOf(field: Field, [{ comparison }]: readonly StudyRun[]): string {
-  if (field.place === 'path' && field.meaning === 'set')
-    return listOf(
-      comparison.ood.map(({ set }) => set),
-      2,
-    );
-  if (field.place === 'key') return `the names in ${field.name}`;
-  if (field.place !== 'path') return field.meaning === 'step' ? 'the rows' : `the cells of ${field.name}`;
-  const values = field.files.slice(0, 100).flatMap((file) => {
-    const slot = firstMatch([field], file)?.slots[field.slot ?? 0];
-    return slot ? file.slice(slot.start, slot.end) : [];
-  });
-  return listOf([...new Set(values)], 2);
 }

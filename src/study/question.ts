@@ -2,13 +2,17 @@
 
 import { bucketsOf } from '../buckets';
 import { lastValue } from '../logs/seriesTable';
+import { memo } from '../memo';
 import { areUnknown, fieldInDoubt, holdsFields } from '../reading/names/fields';
 import { setInNames } from '../reading/names/grid';
 import { isStated } from '../reading/reading';
+import { listOf } from '../text/phrases';
 import { factsOf } from './facts/runFacts';
 import { isRow } from './facts/steps';
-import { fieldsOf, type Field } from './fields';
-import { testedIn, type Comparison, type KeyInfo, type StudyRun } from './study';
+import { fieldsOf, globFor, type Field } from './fields';
+import { meaningChoice, otherReading, roleChoices, type Choice } from './otherChoices';
+import { keysOf } from './scores/scoreTable';
+import { testedIn, type Comparison, type KeyInfo, type Study, type StudyEdit, type StudyRun } from './study';
 
 /** The rows' own names, if each comes again in three tables or more. */
 function recurringNames(runs: readonly StudyRun[]): string[] {
@@ -22,7 +26,7 @@ const areSetsChosen = (comparisons: readonly Comparison[]): boolean =>
   comparisons.flatMap(testedIn).some(({ source }) => source === 'flag' || source === 'file');
 
 /** The field that was taken for models, and whose values may be test sets. */
-export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Field | undefined {
+export function fieldInQuestion(runs: readonly StudyRun[]): Field | undefined {
   const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
   const sets = [...new Set(comparisons.flatMap(({ ood }) => ood.map(({ set }) => set)))];
   const isPlaced = runs.some(({ log }) => log.reading?.some(({ place }) => place === 'path'));
@@ -35,7 +39,7 @@ export function fieldInQuestion(runs: readonly StudyRun[], fields?: Field[]): Fi
     if (part) return { ...part, name: part.text, files: scores.map(({ file }) => file) };
   }
   if (areSetsChosen(comparisons) || !runs.every(isRow)) return undefined;
-  return fieldInDoubt(fields ?? fieldsOf(runs), {
+  return fieldInDoubt(fieldsOf(runs), {
     rows: runs.map(({ id }) => id),
     sets,
     recurring: recurringNames(runs),
@@ -67,7 +71,7 @@ function areUnlike({ keys, comparison: { ood, inDomain } }: StudyRun): boolean {
  * A sign that a guessed table was put together wrongly, though no one field is in doubt: its models mostly lack each
  * other's sets, most rows repeat another's names, or its sets' names are whole paths, or unknown and with unlike scores.
  */
-export function layoutInQuestion(
+function layoutInQuestion(
   runs: readonly StudyRun[],
 ): { sign: 'sparse' | 'nested' | 'unlike' | 'repeated'; keys: string[] } | undefined {
   const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
@@ -93,5 +97,62 @@ export function layoutInQuestion(
   return 2 * filled.length < sample.length * new Set(sets).size ? { sign: 'sparse', keys } : undefined;
 }
 
-export const isInQuestion = (runs: readonly StudyRun[]): boolean =>
-  (fieldInQuestion(runs) ?? layoutInQuestion(runs)) !== undefined;
+export interface Question {
+  text: string;
+  /** It follows "no verdict until it is known". */
+  awaited: string;
+  flag: string;
+  choices: Choice[];
+  /** The name of the field that it is about. */
+  field?: string;
+}
+
+const WHICH_EXPERIMENT: Question = {
+  text: 'Which experiment holds your main results? Nothing shows that this one does.',
+  awaited: 'that this is the experiment that you mean',
+  flag: '--experiment NAME',
+  choices: [],
+};
+
+function aboutField(runs: readonly StudyRun[]): Question | undefined {
+  const field = fieldInQuestion(runs);
+  if (!field) return undefined;
+  const { subject, is, or, flag, choice } = otherReading(field, field.otherwise ?? 'set', runs);
+  const choices = [choice, meaningChoice(field, field.meaning)];
+  const awaited = 'whether its rows are models or test sets';
+  return { text: `Are ${subject} ${or}, or ${is}?`, awaited, flag, choices, field: field.name };
+}
+
+function aboutScores(runs: readonly StudyRun[]): Question | undefined {
+  const keys = keysOf(runs, 'unread').map(({ key }) => key);
+  if (keys.length === 0) return undefined;
+  const text = `Which columns are scores on test sets? Nothing shows what ${listOf(keys)} ${keys.length === 1 ? 'is' : 'are'}.`;
+  return { text, awaited: 'which columns are scores', flag: '--ood KEY', choices: roleChoices('ood', keys) };
+}
+
+function aboutLayout(runs: readonly StudyRun[]): Question | undefined {
+  const { sign, keys = [] } = layoutInQuestion(runs) ?? {};
+  if (!sign) return undefined;
+  const [text, flag] = {
+    nested: [`Which part of ${keys[0]} names the test set?`, '--key TEMPLATE'],
+    unlike: [`Which of ${listOf(keys)} are test sets? They may be sections of a report.`, '--ood GLOB'],
+    sparse: ['Which sets were the models all tested on? Over half of the cells are empty.', '--ood GLOB'],
+    repeated: [
+      'Are the rows that repeat a model its seeds? No column tells them apart.',
+      '--column row=seed',
+    ],
+  }[sign];
+  const statement = { place: 'column', column: 'row', text: 'seed' } as const;
+  const edit: StudyEdit = { kind: 'read', files: globFor(runs.map(({ log }) => log.files[0])), statement };
+  const choice = sign === 'repeated' ? { label: 'They are seeds', edit } : roleChoices('ood', keys)[0];
+  return { text, awaited: 'what its rows and columns are', flag, choices: [choice] };
+}
+
+/** Only the first is asked, as its answer often settles the others. */
+const aboutRuns = memo(
+  (runs: readonly StudyRun[]) => aboutField(runs) ?? aboutScores(runs) ?? aboutLayout(runs),
+);
+
+/** While there is one, the table is shown as read, with no verdict on the models and no warning. */
+export const questionOf = ({ runs, isUnchosen }: Pick<Study, 'runs' | 'isUnchosen'>): Question | undefined =>
+  isUnchosen ? WHICH_EXPERIMENT : aboutRuns(runs);

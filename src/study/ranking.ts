@@ -5,7 +5,7 @@ import { isVendored, standingOf } from '../reading/guess/places';
 import { areUnknown } from '../reading/names/fields';
 import { isStated } from '../reading/reading';
 import { guessBaseline } from './groups';
-import { isInQuestion } from './question';
+import { questionOf } from './question';
 import { testedKeys } from './shapes';
 import type { Group, StudyRun } from './study';
 
@@ -23,13 +23,13 @@ const ENOUGH_SETS = 8;
 /** Each list is compared in turn, and the first difference decides. More is better. */
 function standingsOf({ name, runs }: Entry, groups: readonly Group[]) {
   // One's own models may have others' beside them, in `external/`.
-  const own = runs.filter(({ id }) => !isVendored(id));
+  const own = runs.filter(({ idParts }) => !isVendored(idParts.folders));
   const bySets = (own.length > 0 ? own : runs).toSorted(
     (a, b) => a.comparison.ood.length - b.comparison.ood.length,
   );
-  const { comparison, id, log } = bySets[Math.floor(bySets.length / 2)];
-  const { ood, inDomain, unread } = comparison;
-  const standing = standingOf([...id.split('/').slice(0, -1), name], basename(log.files[0]));
+  const { comparison, idParts, log } = bySets[Math.floor(bySets.length / 2)];
+  const { ood, inDomain } = comparison;
+  const standing = standingOf([...idParts.folders.split('/'), name], basename(log.files[0]));
   const stated = new Set(log.reading?.filter(isStated).map(({ column, text }) => column ?? text)).size;
   const isGrowing = runs.some(({ growing, checkpoints }) => growing && checkpoints > 1);
   const hasBaseline = guessBaseline(groups.map((group) => group.name)) >= 0;
@@ -40,7 +40,7 @@ function standingsOf({ name, runs }: Entry, groups: readonly Group[]) {
     ood.length > 0,
     isGrowing,
     ood.length > 0 && sets > 1,
-    unread.length === 0 && !isInQuestion(runs),
+    !questionOf({ runs }),
     groups.length > 1,
     standing !== 'aside',
   ].map(Number);

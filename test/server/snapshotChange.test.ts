@@ -6,7 +6,7 @@ import { makeRun } from '../support/runs';
 const versions = ['a', 'b', 'c', 'd'].map((id) => [1, 2].map((value) => makeRun(id, { acc: [value] })));
 const snapshotOf = (picks) => ({
   ...EMPTY_SNAPSHOT,
-  runs: versions.flatMap((runs, at) => runs[picks[at]] ?? []),
+  logs: versions.flatMap((runs, at) => runs[picks[at]] ?? []),
 });
 
 test("the worker's copy equals the server's after any series of changes", () => {
@@ -24,6 +24,6 @@ test("the worker's copy equals the server's after any series of changes", () => 
 
 test('an append sends that run alone', () => {
   const before = snapshotOf([0, 0, 0, 0]);
-  expect(changeBetween(before, snapshotOf([0, 1, 0, 0]))).toEqual({ changedRuns: [versions[1][1]] });
+  expect(changeBetween(before, snapshotOf([0, 1, 0, 0]))).toEqual({ changedLogs: [versions[1][1]] });
   expect(isEmpty(changeBetween(before, snapshotOf([0, 0, 0, 0])))).toBe(true);
 });

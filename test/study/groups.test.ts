@@ -108,7 +108,7 @@ describe("a tool's name for a run is no method", () => {
 
   it('nor is the id that W&B adds to a name that is taken', () => {
     const runs = ['mixup', 'mixup (1ph0cv71)'].map((id, seed) =>
-      run(id, { lr: 1, seed }, { format: 'wandb' }),
+      run(id, { lr: 1, seed }, { format: 'wandb', folder: '/logs' }),
     );
     expect(sizes(runs)).toEqual({ mixup: 2 });
   });

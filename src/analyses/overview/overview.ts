@@ -1,6 +1,6 @@
 import type { Choices } from '../../page/controls';
 import { assumptionsOf, type Assumption } from '../../study/assumptions';
-import { isInQuestion } from '../../study/question';
+import { questionOf } from '../../study/question';
 import type { Study } from '../../study/study';
 import { count } from '../../text/phrases';
 import type { AnyAnalysis, Card, Lack, Task } from '../analysis';
@@ -67,7 +67,7 @@ export function overviewOf(
   };
   const isTraining =
     study.runs.some(({ growing }) => growing) && resolveSubject(study, choices)?.lead.growing;
-  const isAsked = study.isUnchosen === true || isInQuestion(study.runs);
+  const isAsked = questionOf(study) !== undefined;
   const leads = ({ id }: AnyAnalysis): number => Number(id === (first || (isTraining && 'curves')));
   for (const analysis of ANALYSES.toSorted((a, b) => leads(b) - leads(a))) {
     if (cards.filter(hasPicture).length >= most) break;

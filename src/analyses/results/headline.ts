@@ -1,5 +1,5 @@
 import { ALPHA } from '../../stats/distributions';
-import { fieldInQuestion, layoutInQuestion } from '../../study/question';
+import { questionOf } from '../../study/question';
 import { namesOf, count, listOf, sentences } from '../../text/phrases';
 import {
   decidingColumn,
@@ -192,12 +192,8 @@ function withoutDirection(table: ResultsTable): string {
 }
 
 /** What has to be known before there can be a verdict, if anything. */
-export function awaitedBy({ columns, scores, isUnchosen }: ResultsTable): string | undefined {
-  if (isUnchosen) return 'that this is the experiment that you mean';
-  if (fieldInQuestion(scores.runs)) return 'whether its rows are models or test sets';
-  if (columns.some(({ role }) => role === 'unknown')) return 'which columns are scores';
-  return layoutInQuestion(scores.runs) && 'what its rows and columns are';
-}
+export const awaitedBy = ({ scores: { runs }, isUnchosen }: ResultsTable): string | undefined =>
+  questionOf({ runs, isUnchosen })?.awaited;
 
 export function headlineOf(table: ResultsTable): string {
   const { rows, columns, baseline } = table;

@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { bucketsOf } from '../../buckets';
 import { memo } from '../../memo';
-import { isBookkeeping, isOneShape, shapeOf, type TableShape } from '../../reading/guess/sameRun';
 import { PathReader, type FileContent } from '../../reading/pathReader';
 import { holdsOnlyExamples } from '../examples';
 import { parentOf } from '../paths';
-import { partsOfRows, type Log } from '../rows';
+import { type Log } from '../rows';
 import type { Scalar } from '../run';
 import { traitsOf } from '../traits';
 import { attachExamples } from './attachments';
 import { foldCopies } from './copies';
 import { compareText, draftsIn, hasSteps, hasValues, isFromTable, mergeMaps, type Draft } from './draft';
-import { mergeDrafts, namedByFile } from './mergeDrafts';
+import { joinTables } from './joinTables';
+import { mergeDrafts } from './mergeDrafts';
 import { joinRelaunches } from './relaunches';
 import { placesUnder, withIds, type Id } from './runIds';
 
@@ -65,7 +65,7 @@ export class Assembler {
       if (drafts.length > 1) await pause();
     }
     for (const tables of bucketsOf(kinds.get('tables') ?? [], ({ folder }) => folder).values())
-      merged.push(mergeTables(tables));
+      merged.push(joinTables(tables));
     const distinct = foldCopies(joinRelaunches(await this.described(merged.flat())));
     const { runs, ownerless, unread } = attachExamples(distinct, kinds.get('examples') ?? [], this.byFile);
     const named = withIds(runs.concat(await this.described(ownerless)), this.placeOf);
@@ -96,52 +96,6 @@ function withoutRepeatingSummaries(drafts: Draft[]): Draft[] {
 }
 
 const mergeLogs = memo(mergeDrafts, (drafts) => ({ owner: drafts[0], inputs: drafts }));
-
-/**
- * The tables of a folder join on their models' names only if they have one shape, as with a file for each test set.
- * Any other stays whole, in columns.
- */
-const mergeTables = memo(
-  (tables: readonly Draft[]): Draft[] => {
-    const kinds: { shape: TableShape; members: Draft[] }[] = [];
-    for (const [, own] of [...bucketsOf(tables, ({ files }) => files[0])].sort(([a], [b]) =>
-      compareText(a, b),
-    )) {
-      const shape = shapeOf(own[0]);
-      const kind = kinds.find((each) => isOneShape(each.shape, shape));
-      if (kind) kind.members = kind.members.concat(own);
-      else kinds.push({ shape, members: own });
-    }
-    return kinds.flatMap(({ members }) => {
-      const names =
-        members.length > 1
-          ? members.flatMap((draft) => draft.rows?.names ?? draft).map(({ name }) => name)
-          : [];
-      if (new Set(names).size === names.length) return members;
-      return mergeRows(members.flatMap((table) => partsOfRows(table) as Draft[]));
-    });
-  },
-  (tables) => ({ owner: tables[0], inputs: tables }),
-);
-
-function repeatsScore(rows: readonly Draft[]): boolean {
-  const keys = rows.flatMap(({ series }) => series.keys.filter((key) => !isBookkeeping(key)));
-  return new Set(keys).size < keys.length;
-}
-
-/** Rows of one name are one model. But where two versions of a table differ, each keeps even the rows that agree. */
-function mergeRows(rows: readonly Draft[]): Draft[] {
-  const models = [...bucketsOf(rows, ({ name }) => name).values()].map((own) => ({
-    own,
-    merged: mergeDrafts(own),
-  }));
-  const areVersions = models.some(
-    ({ own, merged: [run, other] }) => (other ?? run?.problems[0]) && repeatsScore(own),
-  );
-  return models.flatMap(({ own: [first, ...others], merged }) =>
-    areVersions && merged.length <= others.length ? [first, ...others.map(namedByFile)] : merged,
-  );
-}
 
 const withSidecars = memo(
   (draft: Draft, sidecars: Sidecars): Draft => ({

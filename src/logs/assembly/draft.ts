@@ -8,6 +8,8 @@ import type { SeriesTable } from '../seriesTable';
 export interface Draft extends Omit<Run, 'id' | 'idParts'>, Omit<RunPart, keyof Run> {
   /** Those of `files` that only log the same run again. */
   copies: readonly string[];
+  /** It is some of the rows of tables that list the same models. */
+  isPartOfTable?: true;
   /** The files beside it that gave it hyperparameters. */
   sidecars: readonly string[];
   /** What went wrong in merging. */

@@ -17,7 +17,7 @@ const SAME_BURST_MS = 10_000;
 /** Two logs of one folder that differ in more than this share of their common values are two runs. */
 const TOLERATED_SHARE = 0.1;
 
-function inWritingOrder(drafts: readonly Draft[]): Draft[] {
+export function inWritingOrder<Each extends Draft>(drafts: readonly Each[]): Each[] {
   let burst = 0;
   return drafts
     .toSorted((a, b) => a.modifiedAt - b.modifiedAt)
@@ -54,8 +54,10 @@ function inStages(drafts: readonly Draft[]): Draft[] {
   });
 }
 
+export type Variant = Pick<Draft, 'name' | 'nameParts' | 'hparams' | 'settings' | 'series'>;
+
 /** Sets scored under different settings, as a leaderboard's shots are, still describe one model. */
-function conflict(some: readonly Draft[], others: readonly Draft[]): boolean {
+function conflict(some: readonly Variant[], others: readonly Variant[]): boolean {
   const [ours, theirs] = [some, others].map(
     (drafts) => new Map(drafts.flatMap(({ settings = [] }) => [...settings])),
   );
@@ -68,11 +70,11 @@ function conflict(some: readonly Draft[], others: readonly Draft[]): boolean {
 }
 
 /** Keeps apart drafts that hold the same scores under different settings, and names them for what differs. */
-function bySettings(drafts: readonly Draft[]): Draft[][] {
+export function bySettings<Each extends Variant>(drafts: readonly Each[]): Each[][] {
   const alike = bucketsOf(drafts, ({ settings = [] }) => JSON.stringify([...settings]));
-  const variants: Draft[][] = [];
+  const variants: Each[][] = [];
   for (const [, next] of [...alike].sort(([a], [b]) => compareText(a, b))) {
-    const shared = ([{ hparams }]: Draft[]): number =>
+    const shared = ([{ hparams }]: Each[]): number =>
       [...next[0].hparams].filter(([name, value]) => hparams.get(name) === value).length;
     const [home] = variants
       .filter((variant) => !conflict(variant, next))
@@ -95,10 +97,10 @@ function bySettings(drafts: readonly Draft[]): Draft[][] {
     },
   );
   return variants.map((own, at) =>
-    own.map(({ hparams, ...draft }) => ({
+    own.map((draft) => ({
       ...draft,
       ...followedBy(draft, suffixes[at]),
-      hparams: new Map([...hparams, ...[...traits[at]].filter(([trait]) => telling.has(trait))]),
+      hparams: new Map([...draft.hparams, ...[...traits[at]].filter(([trait]) => telling.has(trait))]),
     })),
   );
 }
@@ -145,7 +147,7 @@ function startsOf(drafts: readonly Draft[]): readonly (readonly Draft[])[] {
     : [drafts];
 }
 
-export function namedByFile(draft: Draft): Draft {
+function namedByFile(draft: Draft): Draft {
   const stem = traitsOf(draft.format).hasUnreadableNames ? draft.format : fileStem(draft.files[0]);
   return { ...draft, ...nameWithin(stem, draft) };
 }

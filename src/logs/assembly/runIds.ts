@@ -57,7 +57,11 @@ function idOf(draft: Draft, place: string, given: Name, attempt: number): Id {
 /** An id that several want goes to a training log, then to the table with the most models or the shortest name. */
 function byClaim(a: Draft, b: Draft): number {
   const weight = (draft: Draft): number =>
-    hasSteps(draft) ? Number.MAX_VALUE : isFromTable(draft) ? (draft.rows?.names ?? draft.files).length : 0;
+    hasSteps(draft)
+      ? Number.MAX_VALUE
+      : isFromTable(draft)
+        ? ((!draft.isPartOfTable && draft.rows?.names) || draft.files).length
+        : 0;
   const [first, second] = [a.files[0], b.files[0]];
   return (
     weight(b) - weight(a) ||

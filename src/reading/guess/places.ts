@@ -37,10 +37,9 @@ export const areSiblings = (file: string, other: string): boolean =>
 /** `test_time.csv` may have the same rows and columns as the scores beside it. */
 export const isAside = (file: string): boolean => standingOf([], fileName(file)) === 'aside';
 
-export const isVendored = (id: string): boolean =>
-  id
+export const isVendored = (folders: string): boolean =>
+  folders
     .split('/')
-    .slice(0, -1)
     .some((folder) => VENDORED.test(plainWordsOf(folder).join('')));
 
 /** Whether a file is named for OOD results, or it or one of its folders for what stands beside the main ones. */

@@ -118,7 +118,7 @@ function partsOfId({ idParts, hparams }: Named): Pick<RunName, 'folders' | 'own'
   const spelt = words.filter(isValue);
   const rest = words.flatMap((word) => (isValue(word) ? [] : word[1])).join(',');
   const folders = [idParts.folders, within].filter(Boolean).join('/');
-  const ending = (repeat && spelt.length === 0 ? `#${repeat}` : '') + mark;
+  const ending = spelt.length > 0 ? '' : (repeat ? `#${repeat}` : '') + mark;
   return rest ? { folders, own: rest + ending, spelt } : { folders: folders + ending, own: '', spelt };
 }
 
