@@ -154,11 +154,11 @@ export default tseslint.config(
   {
     files: ['src/**/*.ts'],
     ignores: ['src/logs/**', 'src/reading/**', 'src/study/facts/**'],
-    rules: { 'no-restricted-syntax': ['error', ASKS_FOR_STEPS] },
+    rules: { 'no-restricted-syntax': ['error', ASKS_FOR_STEPS, CUTS_AN_ID] },
   },
   {
     files: [...ANALYSES, 'src/analyses/shared'].map((folder) => `${folder}/**`),
-    rules: { 'no-restricted-syntax': ['error', ASKS_FOR_STEPS, READS_A_LOG] },
+    rules: { 'no-restricted-syntax': ['error', ASKS_FOR_STEPS, CUTS_AN_ID, READS_A_LOG] },
   },
   {
     files: ['webview/**'],

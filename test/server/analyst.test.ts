@@ -10,7 +10,7 @@ const WORKER = `
 const { parentPort } = require('node:worker_threads');
 let ids = [];
 parentPort.on('message', ({ kind, change, keys }) => {
-  if (kind === 'data') ids = change.runIds;
+  if (kind === 'data') ids = change.order;
   for (const key of kind === 'watch' ? keys : []) {
     parentPort.postMessage({ kind: 'working', key });
     for (const held = []; key === 'greedy'; ) held.push(new Array(1000).fill(0.5));

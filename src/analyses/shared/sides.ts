@@ -133,6 +133,7 @@ export function matchingGlob(name: string, groups: readonly Group[]): StudyRun[]
   const [glob, inside] = [name, `${name}/*`].map((text) => compileGlob(text.toLowerCase()));
   if (glob.literal !== null) return null;
   const fits = (text: string): boolean => glob.matches(text.toLowerCase());
+  const lastPart = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
   const fitsPath = (path: string): boolean =>
     path.split('/').some((_, at, parts) => {
       const tail = parts.slice(at).join('/');
@@ -143,9 +144,7 @@ export function matchingGlob(name: string, groups: readonly Group[]): StudyRun[]
   const anywhere = (run: StudyRun, group: Group): boolean =>
     fitsPath(run.id) || fitsPath(factsOf(run).idWithoutSeed) || fits(group.name);
   const byName = matching((run, group) =>
-    !factsOf(run).hasSteps
-      ? fits(factsOf(run).ownName) || fits(run.id.replace(/.*\//, ''))
-      : anywhere(run, group),
+    !factsOf(run).hasSteps ? fits(factsOf(run).ownName) || fits(lastPart(run.id)) : anywhere(run, group),
   );
   return byName.length > 0 ? byName : matching(anywhere);
 }

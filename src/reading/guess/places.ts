@@ -38,9 +38,7 @@ export const areSiblings = (file: string, other: string): boolean =>
 export const isAside = (file: string): boolean => standingOf([], fileName(file)) === 'aside';
 
 export const isVendored = (folders: string): boolean =>
-  folders
-    .split('/')
-    .some((folder) => VENDORED.test(plainWordsOf(folder).join('')));
+  folders.split('/').some((folder) => VENDORED.test(plainWordsOf(folder).join('')));
 
 /** Whether a file is named for OOD results, or it or one of its folders for what stands beside the main ones. */
 export function standingOf(folders: readonly string[], file: string): 'main' | 'aside' | undefined {
