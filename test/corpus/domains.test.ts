@@ -65,7 +65,8 @@ it("DomainBed: the training domains come from the arguments, and the in-domain s
       .split('\n')
       .map((line) => JSON.parse(line)),
   );
-  const { cells } = await cliJson('domains', root);
+  const { cells, experiments } = await cliJson('domains', root);
+  expect(experiments[0].notes).toContainEqual(expect.stringContaining('include the luck of that pick'));
   for (const held of [0, 1, 2, 3]) {
     const others = [0, 1, 2, 3].filter((env) => env !== held);
     const inDomainOf = (record) => mean(others.map((env) => record[`env${env}_out_acc`]));

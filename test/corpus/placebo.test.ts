@@ -162,7 +162,7 @@ test.each(['imagenet-a/top1', 'imagenet-r/top1'])(
         const { steps, values } = seriesOf(model.series, each);
         return [each, { steps, values: values.map((value) => (each === key ? value + 4 : value)) }];
       });
-      return { ...model, run: { ...model.run, series: packSeries(new Map(series)) } };
+      return { ...model, inTable: undefined, row: undefined, series: packSeries(new Map(series)) };
     };
     const shuffled = shuffler(key);
     for (const [level, pool] of Object.entries({ low: models.slice(0, 260), high: models.slice(-260) })) {
