@@ -63,41 +63,45 @@ export class PathReader {
     const changed = [...this.changed.values()];
     this.changed.clear();
     this.outlinesChanged = false;
-    return changed.map((file) => ({ ...file, content: file.content && this.read(file, file.content) }));
+    return changed.map((file) => ({
+      ...file,
+      content: file.content && readPath(file, file.content, this.guesses.get(file.path)),
+    }));
   }
+}
 
-  private read({ path, stated }: Source, content: LogContent): LogContent {
-    const keys = content.reading ? [] : about('key', stated);
-    const keyed = keys.length > 0 ? withKeyTemplates(content.parts, keys) : undefined;
-    const match = firstMatch(about('path', stated), path);
-    const guess = this.guesses.get(path) ?? metricInPath(path, content);
-    const slots = match?.slots ?? guess?.slots ?? [];
-    const statements: Statement[] = [...(keyed?.used ?? [])];
-    let parts = keyed?.parts ?? content.parts;
-    if (slots.length > 0) {
-      statements.push(
-        match?.statement ?? {
-          place: 'path',
-          text: templateOf(path, slots),
-          why: guess?.why,
-          ...(guess?.isAssumed ? { by: 'assumption', otherwise: 'model' } : { by: 'evidence' }),
-        },
-      );
-      const scores = scoresAmong(parts.flatMap(({ series }) => series.keys));
-      if (!match) parts = parts.map((part) => withoutItsSet(part, fieldsIn(path, slots).get('set')));
-      if (guess?.isTrainedPerSet)
-        parts = parts.map((part) => ({ ...part, hints: { ...part.hints, isTrainedPerSet: true } }));
-      const seed = match ? undefined : fieldsIn(path, slots).get('seed');
-      // A run's number already tells its rows' ids apart, so they stay as they are.
-      parts = seed
-        ? parts.map((part) => ({ ...part, hparams: new Map([...part.hparams, ['seed', Number(seed)]]) }))
-        : placed(path, { ...content, parts }, slots, scores, match !== undefined);
-    }
-    if (statements.length === 0) return parts === content.parts ? content : { ...content, parts };
-    return {
-      ...content,
-      parts,
-      reading: sharedReading([...statements.flatMap(decisionsOf), ...(content.reading ?? [])]),
-    };
+/** Applies the fields in a file's path. `found` is what like files show of it. */
+export function readPath({ path, stated }: Source, content: LogContent, found?: PathGuess): LogContent {
+  const keys = content.reading ? [] : about('key', stated);
+  const keyed = keys.length > 0 ? withKeyTemplates(content.parts, keys) : undefined;
+  const match = firstMatch(about('path', stated), path);
+  const guess = found ?? metricInPath(path, content);
+  const slots = match?.slots ?? guess?.slots ?? [];
+  const statements: Statement[] = [...(keyed?.used ?? [])];
+  let parts = keyed?.parts ?? content.parts;
+  if (slots.length > 0) {
+    statements.push(
+      match?.statement ?? {
+        place: 'path',
+        text: templateOf(path, slots),
+        why: guess?.why,
+        ...(guess?.isAssumed ? { by: 'assumption', otherwise: 'model' } : { by: 'evidence' }),
+      },
+    );
+    const scores = scoresAmong(parts.flatMap(({ series }) => series.keys));
+    if (!match) parts = parts.map((part) => withoutItsSet(part, fieldsIn(path, slots).get('set')));
+    if (guess?.isTrainedPerSet)
+      parts = parts.map((part) => ({ ...part, hints: { ...part.hints, isTrainedPerSet: true } }));
+    const seed = match ? undefined : fieldsIn(path, slots).get('seed');
+    // A run's number already tells its rows' ids apart, so they stay as they are.
+    parts = seed
+      ? parts.map((part) => ({ ...part, hparams: new Map([...part.hparams, ['seed', Number(seed)]]) }))
+      : placed(path, { ...content, parts }, slots, scores, match !== undefined);
   }
+  if (statements.length === 0) return content;
+  return {
+    ...content,
+    parts,
+    reading: sharedReading([...statements.flatMap(decisionsOf), ...(content.reading ?? [])]),
+  };
 }

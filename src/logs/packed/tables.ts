@@ -2,9 +2,7 @@
 
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import type { FileMetaData, parquetReadObjects } from 'hyparquet';
-import { placed } from '../../reading/apply/place';
-import { scoresAmong } from '../../reading/guess/outline';
-import { metricInPath } from '../../reading/guess/paths';
+import { readPath } from '../../reading/pathReader';
 import { quoted } from '../../text/phrases';
 import { skipped, unreadable } from '../format';
 import type { ByteSource, LogContent, LogFile, PackedFormat, RunPart } from '../format';
@@ -95,9 +93,7 @@ async function readWorkbook(file: LogFile, bytes: Uint8Array): Promise<LogConten
     const reader = new LineReader(new TableSyntax(path), { ...file, path });
     reader.read(asCsv(data));
     const content = reader.content();
-    const slots = filled.length > 1 ? metricInPath(path, content)?.slots : undefined;
-    const scores = scoresAmong(content.parts.flatMap(({ series }) => series.keys));
-    return { sheet, ...content, ...(slots && { parts: placed(path, content, slots, scores, false) }) };
+    return { sheet, ...content, ...(filled.length > 1 && { parts: readPath({ path }, content).parts }) };
   });
   if (sheets.every((sheet) => sheet.skipped))
     return skipped('xlsx', sheets[0]?.skipped ?? 'It holds no numbers.');

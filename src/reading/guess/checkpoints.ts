@@ -5,7 +5,7 @@ import * as words from '../lexicon/columns';
 import { isBareMetric, namesMetric } from '../lexicon/metrics';
 import type { Statement } from '../reading';
 import { templateOfPairs } from './siblings';
-import type { SheetProfile } from './table';
+import { guessed, type SheetProfile } from './table';
 
 /** With fewer to a run, the numbers may as well be how long separate models were trained. */
 export const FEWEST_STEPS = 5;
@@ -31,13 +31,7 @@ function checkpointTemplates(table: SheetProfile, at: number): string[] {
   });
   const runs = new Set(numbered.map(({ run }) => run)).size;
   const steps = new Set(numbered.map(({ run, step }) => `${run}\0${step}`)).size;
-  // One evaluation that names its model, its checkpoint and its set has like files for the others.
-  const isOneOfMany =
-    table.dialect.isObject &&
-    rows.length === 1 &&
-    table.named(['dataset', 'benchmark', ...words.SET_NAMES]).length > 0;
-  const areSteps =
-    numbered.length >= SHARE_NUMBERED * rows.length && (isOneOfMany || steps >= FEWEST_STEPS * runs);
+  const areSteps = numbered.length >= SHARE_NUMBERED * rows.length && steps >= FEWEST_STEPS * runs;
   return areSteps || table.decided.has(at) ? [...new Set(numbered.map(({ text }) => text))] : [];
 }
 
@@ -46,11 +40,8 @@ export function guessCells(table: SheetProfile): Statement[] {
   const { names } = table;
   const texts = [...table.meaning('step', 'set'), ...table.open()].filter(table.isText);
   const statement = (at: number, text: string, why: string): Statement => ({
-    place: 'column',
-    column: table.nameOf(at),
-    text,
+    ...guessed(table.nameOf(at), text, why),
     by: table.decided.get(at)?.by ?? 'evidence',
-    why,
   });
   const hasStep = [...table.meaning('step'), ...table.named(words.STEP_NAMES)].some(table.isNumeric);
   for (const at of texts) {
@@ -112,7 +103,5 @@ export function guessRowOrder(table: SheetProfile): Statement | undefined {
       (/\.jsonl$/i.test(source.path) || names.some((name) => name.includes('loss'))) &&
       table.scores().some((at) => trends(table, table.rows(), at));
   const why = 'there is no step, and nothing names the rows';
-  return isHistory
-    ? { place: 'column', column: ROW_NUMBER, text: 'step', by: 'assumption', otherwise: 'model', why }
-    : undefined;
+  return isHistory ? guessed(ROW_NUMBER, 'step', why, 'model') : undefined;
 }

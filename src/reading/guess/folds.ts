@@ -2,7 +2,7 @@
 
 import * as words from '../lexicon/columns';
 import type { Statement } from '../reading';
-import type { SheetProfile } from './table';
+import { guessed, type SheetProfile } from './table';
 
 /** `fold0`, `split_1`, `fold2_val` or a bare number. */
 const FOLD = /^(?:(?:(.+?)([-_/ ]))?((?:fold|split|cv)[-_ ]?))?(\d\d?)(?:([-_/ ])(\D+))?$/i;
@@ -26,14 +26,13 @@ function templatesOf(table: SheetProfile, at: number): string[] {
 
 export function guessFolds(table: SheetProfile): Statement[] {
   if (table.dialect.plainRecords || table.names.includes('fold')) return [];
-  return table.named([...words.SET_NAMES, ...words.LIKELY_SET_NAMES]).flatMap((at) =>
-    templatesOf(table, at).map((text) => ({
-      place: 'column',
-      column: table.nameOf(at),
-      text,
-      why: 'its cells number the folds',
-      // A numbered split may as well be a test set of its own.
-      ...(/fold[-_ ]?\{/i.test(text) ? { by: 'evidence' } : { by: 'assumption', otherwise: 'set' }),
-    })),
-  );
+  const why = 'its cells number the folds';
+  // A numbered split may as well be a test set of its own.
+  return table
+    .named([...words.SET_NAMES, ...words.LIKELY_SET_NAMES])
+    .flatMap((at) =>
+      templatesOf(table, at).map((text) =>
+        guessed(table.nameOf(at), text, why, /fold.?\{/i.test(text) ? undefined : 'set'),
+      ),
+    );
 }

@@ -4,10 +4,9 @@ import { Spelling } from '../../logs/sheet/sheet';
 import * as words from '../lexicon/columns';
 import { isBareMetric, namesMetric, surelyNamesMetric } from '../lexicon/metrics';
 import { namesBenchmark, namesSplit } from '../lexicon/sets';
-import type { Statement } from '../reading';
 import { byLevels, byModelNames, countedBy, type KeyGuess } from './levels';
 import { headModels, headsSets, isModelName } from './siblings';
-import { SAMPLE_ROWS, type SheetProfile } from './table';
+import { guessed, SAMPLE_ROWS, type SheetProfile } from './table';
 
 const FEWEST_EXAMPLES = 20;
 
@@ -141,16 +140,11 @@ function byWholeNames(table: SheetProfile): KeyGuess | undefined {
   const others = table
     .open()
     .filter((at) => !models.includes(at))
-    .map((at): Statement => {
-      const text = at === header ? 'set' : labels.includes(at) ? 'metric' : 'ignore';
-      return {
-        place: 'column',
-        column: table.nameOf(at),
-        text,
-        by: 'evidence',
-        why: text === 'ignore' ? 'it describes a set' : why,
-      };
-    });
+    .map((at) =>
+      labels.includes(at)
+        ? guessed(table.nameOf(at), at === header ? 'set' : 'metric', why)
+        : guessed(table.nameOf(at), 'ignore', 'it describes a set'),
+    );
   const text = countedBy(models.map(table.nameOf), true) ?? '{model}';
   return {
     statements: [{ place: 'key', text, by: 'evidence', why }, ...others],

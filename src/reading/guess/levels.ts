@@ -4,13 +4,13 @@ import { bucketsOf } from '../../buckets';
 import { plainWordsOf, wordsOf } from '../../text/words';
 import * as words from '../lexicon/columns';
 import { isBareMetric, isMetricWord, namesMetric, namesSpread, surelyNamesMetric } from '../lexicon/metrics';
-import { namesBenchmark, namesSplit, splitNamed } from '../lexicon/sets';
+import { mentionsSet, namesSplit, splitNamed } from '../lexicon/sets';
 import { SHIFT_LEVEL } from '../lexicon/siblings';
 import type { Statement } from '../reading';
 import { fieldsIn, matchTemplate } from '../template';
 import { FEWEST_STEPS } from './checkpoints';
 import { differAsModels, headsSets, isModelName, isSetName, kindOfNames, templateOfPairs } from './siblings';
-import type { SheetProfile } from './table';
+import { guessed, type SheetProfile } from './table';
 
 /** Templates for the names of some columns, and what follows for other columns. */
 export interface KeyGuess {
@@ -200,14 +200,7 @@ export function byLevels(table: SheetProfile): KeyGuess | undefined {
 
 /** A report's other numbers are no scores of each of its models. */
 export function besideTable(paths: readonly string[][]): Statement[] {
-  const why = 'it stands beside the table';
-  return paths.map((path) => ({
-    place: 'column',
-    column: path.join('/'),
-    text: 'ignore',
-    by: 'evidence',
-    why,
-  }));
+  return paths.map((path) => guessed(path.join('/'), 'ignore', 'it stands beside the table'));
 }
 
 /** `svm_f1` beside `bert_f1`, where no column names a model. `clip_score` and `dpo_loss` are one model's. */
@@ -231,12 +224,11 @@ export function byModelNames(table: SheetProfile): KeyGuess | undefined {
     table.meaning('model').length > 0 ||
     table.named(words.RUN_COLUMNS).some((at) => table.sheet.columns[at].otherTexts > 0) ||
     levelOfModels(found.map(({ at }) => table.nameOf(at).split('/'))) >= 0;
-  const isModel = (name: string): boolean =>
-    name !== '' && !namesSplit(name) && !namesBenchmark(name) && !isSetName(name);
   // Of two or three that have the same scores, one known name is enough.
   const areKnown =
     kindOfNames(models) === 'model' || (models.length > 1 && models.length <= 3 && models.some(isModelName));
-  if (isNamed || !areKnown || !models.every(isModel)) return undefined;
+  if (isNamed || !areKnown || models.some((name) => !name || mentionsSet(name) || isSetName(name)))
+    return undefined;
   // The template must cut each name where its words do.
   const fits = (text: string): boolean =>
     found.every(({ at, model }) => {

@@ -8,7 +8,7 @@ import type { Slot } from '../template';
 import { parseKey } from '../keys/parseKey';
 import * as words from '../lexicon/columns';
 import { isBareMetric, isOnlyNumbered, namesMetric } from '../lexicon/metrics';
-import { namesBenchmark, namesSplit, VALIDATION_SPLIT } from '../lexicon/sets';
+import { mentionsSet, VALIDATION_SPLIT } from '../lexicon/sets';
 import { headsSets, isSetName, nameSeveralSets } from './siblings';
 
 const COUNT = String.raw`(?:^|[-_.])(${words.COUNT_WORD})[-_=]?(\d+)`;
@@ -103,9 +103,8 @@ export function bareMetrics(keys: readonly string[], isOneEvaluation: boolean): 
   const metrics = keys.filter((key) => isScore(key) && !isOnlyNumbered(key, keys));
   const isOfSplit = (key: string): boolean => parseKey(key).name.words.length === 0;
   if (isOneEvaluation && hasBothSplits(metrics) && metrics.every(isOfSplit)) return metrics;
-  const namesSet = (key: string): boolean => namesSplit(key) || namesBenchmark(key) || /sketch/i.test(key);
   return nameSeveralSets(metrics) ||
-    metrics.some((key) => namesSet(isOneEvaluation ? key.replace(words.TRAINERS_PREFIX, '') : key))
+    metrics.some((key) => mentionsSet(isOneEvaluation ? key.replace(words.TRAINERS_PREFIX, '') : key))
     ? []
     : metrics;
 }

@@ -8,10 +8,11 @@ import { fileStem, runNameOfFile } from '../../logs/paths';
 import { plainWordsOf, wordsOf } from '../../text/words';
 import * as words from '../lexicon/columns';
 import { isBareMetric, namesMetric, WEAK_METRIC } from '../lexicon/metrics';
-import { namesBenchmark, namesSplit } from '../lexicon/sets';
+import { mentionsSet } from '../lexicon/sets';
 import type { Slot } from '../template';
 import { areMostlyBare, bareMetrics, isScore, segmentsOf, type Outline, type Segment } from './outline';
-import { findSets, type Candidate, type Cut } from './pathSets';
+import type { Candidate, Cut } from './cuts';
+import { findSets } from './pathSets';
 import { headsSets, isTask } from './siblings';
 import type { SheetProfile } from './table';
 
@@ -32,9 +33,7 @@ function setOfTable(file: string): string | undefined {
   const stem = fileStem(file);
   const [, after, before = after] = RESULTS_OF_SET.exec(stem) ?? [];
   if (before !== undefined) return NOT_A_SET.test(before) ? undefined : before;
-  return words.isKnownSet(stem) || namesBenchmark(stem) || namesSplit(stem) || /sketch/i.test(stem)
-    ? stem
-    : undefined;
+  return words.isKnownSet(stem) || mentionsSet(stem) ? stem : undefined;
 }
 
 /** A table whose scores name no metric may be named for it, as `wer_results.csv` and `spearman/by_task.csv` are. */

@@ -2,7 +2,7 @@
 
 import type { Run } from '../../logs/run';
 import { isBareMetric } from '../lexicon/metrics';
-import { namesBenchmark, namesSplit } from '../lexicon/sets';
+import { mentionsSet } from '../lexicon/sets';
 import { isStated } from '../reading';
 
 const BOOKKEEPING =
@@ -73,12 +73,11 @@ export const evaluationOf = (file: string): string => file.replace(/[^/]*_(?=\d{
 
 /** In `predictions/mixup/val.csv`, one of the two names is a model's, if the same sets recur under several. */
 export function modelsAndSets(paths: readonly string[]): { model: string; set: string }[] | undefined {
-  const namesSet = (name: string): boolean => namesSplit(name) || namesBenchmark(name);
   const names = paths.map((path) => path.split('/'));
   const [folders, files] = [0, 1].map((at) => [...new Set(names.map((each) => each[at]))]);
   if (files.length === new Set(paths).size || names.some(({ length }) => length !== 2)) return undefined;
-  if (folders.every(namesSet) && files.every(namesSet)) return undefined;
-  const at = Number(folders.some(namesSet) && !files.some(namesSet));
+  if (folders.every(mentionsSet) && files.every(mentionsSet)) return undefined;
+  const at = Number(folders.some(mentionsSet) && !files.some(mentionsSet));
   return names.map((each) => ({ model: each[at], set: each[1 - at] }));
 }
 

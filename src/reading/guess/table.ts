@@ -12,6 +12,14 @@ const ENTRIES_LOOKED_AT = 10_000;
 
 export const BY_NAME = 'by its name';
 
+export const guessed = (column: string, text: string, why: string, otherwise?: Meaning): Statement => ({
+  place: 'column',
+  column,
+  text,
+  why,
+  ...(otherwise ? { by: 'assumption', otherwise } : { by: 'evidence' }),
+});
+
 /** A sheet as the guesses see it: what its columns are like, and which of them have a meaning so far. */
 export class SheetProfile {
   /** As `plainName` spells them. */

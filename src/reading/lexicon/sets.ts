@@ -126,6 +126,10 @@ export const isWholeSplit = (name: string): boolean => plainWordsOf(name).length
 export const namesBenchmark = (name: string): boolean =>
   plainWordsOf(name).some((word) => BENCHMARK_WORD.test(word));
 
+/** Whether it holds a split's or a benchmark's name. "sketch" stands for ImageNet's. */
+export const mentionsSet = (name: string): boolean =>
+  namesSplit(name) || namesBenchmark(name) || /sketch/i.test(name);
+
 /** Words for what tells apart the repeats of one run. */
 export const REPEAT_WORD = anyOf(
   String.raw`\w*seed randomstate trial fold rep repeat repetition replicate replica`,
