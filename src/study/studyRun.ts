@@ -49,7 +49,11 @@ function withSettled(
 class Row implements StudyRun {
   readonly id: string;
   readonly inTable: SeriesTable;
+  readonly idParts: IdParts;
   readonly comparison: Comparison;
+  readonly sets: StudyRun['sets'];
+  readonly settings: AnalysisSettings;
+  readonly studyFile: StudyFile | null;
   readonly checkpoints = 1;
   readonly growing = false;
   private known?: Partial<Pick<StudyRun, 'series' | 'keys' | 'hparams' | 'size'>>;
@@ -61,23 +65,11 @@ class Row implements StudyRun {
   ) {
     this.id = log.ids[row];
     this.inTable = log.series;
+    this.idParts = log.idParts[row];
     this.comparison = shared.comparison;
-  }
-
-  get idParts(): IdParts {
-    return this.log.idParts[this.row];
-  }
-
-  get sets(): StudyRun['sets'] {
-    return this.shared.sets;
-  }
-
-  get settings(): AnalysisSettings {
-    return this.shared.settings;
-  }
-
-  get studyFile(): StudyFile | null {
-    return this.shared.studyFile;
+    this.sets = shared.sets;
+    this.settings = shared.settings;
+    this.studyFile = shared.studyFile;
   }
 
   get series(): SeriesTable {
@@ -144,37 +136,9 @@ function describeRows(log: Table, rulesOf: Rulebook, layout: LoggedKeys): Row[] 
   });
 }
 
-/** The same run with other values, which are its own from then on. */
+/** The same run with other values, which are its own from then on. A spread would lose what a row works out. */
 export function withValues(run: StudyRun, changes: Pick<StudyRun, 'series'> & Partial<StudyRun>): StudyRun {
-  const {
-    id,
-    idParts,
-    log,
-    hparams,
-    keys,
-    comparison,
-    sets,
-    checkpoints,
-    size,
-    growing,
-    settings,
-    studyFile,
-  } = run;
-  return {
-    id,
-    idParts,
-    log,
-    hparams,
-    keys,
-    comparison,
-    sets,
-    checkpoints,
-    size,
-    growing,
-    settings,
-    studyFile,
-    ...changes,
-  };
+  return Object.create(run, Object.getOwnPropertyDescriptors({ inTable: undefined, ...changes }));
 }
 
 /** A key's last value. Undefined if the run has none. */
