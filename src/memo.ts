@@ -73,21 +73,6 @@ export function lazy<Value extends object>(compute: () => Value): () => Value {
   return () => (value ??= compute());
 }
 
-/** Gives objects a property that is worked out when first read. It is their own, so that a spread keeps it. */
-export function lazily<Name extends string, Owner extends object, Value>(
-  name: Name,
-  compute: (owner: Owner) => Value,
-): <Given extends Owner>(owner: Given) => Given & Record<Name, Value> {
-  const valueOf = memo(compute);
-  const property = {
-    enumerable: true,
-    get(this: Owner): Value {
-      return valueOf(this);
-    },
-  };
-  return (owner) => Object.defineProperty(owner, name, property) as typeof owner & Record<Name, Value>;
-}
-
 const MOST_INTERNED = 256;
 
 /** Gives the first of all values with the same JSON, so that what is cached by its identity serves them all. */

@@ -4,7 +4,7 @@ import { isTable, labelsAt, seriesOfRow, type Log, type Table } from '../logs/ro
 import type { Run, Scalar } from '../logs/run';
 import { type LogFacts } from '../logs/run';
 import { lastValue, seriesOf, valueAt, type SeriesTable } from '../logs/seriesTable';
-import { lazily, memo } from '../memo';
+import { memo } from '../memo';
 import { modelSize, tellsOrigin } from '../reading/names/model';
 import { trainedOn } from './facts/origin';
 import { countCheckpoints } from './facts/steps';
@@ -97,8 +97,6 @@ class Row implements StudyRun {
   }
 }
 
-const withSize = lazily('size', modelSize);
-
 export function describeLog(log: Log, rulesOf: Rulebook, layout: LoggedKeys, growing: boolean): StudyRun[] {
   if (isTable(log)) return describeRows(log, rulesOf, layout);
   const { id, idParts, series } = log;
@@ -111,7 +109,8 @@ export function describeLog(log: Log, rulesOf: Rulebook, layout: LoggedKeys, gro
   const keys = keysIn(series, shared.keys);
   const hparams = withSettled(log.hparams, shared, (key) => seriesOf(series, key).values);
   const checkpoints = countCheckpoints({ log, series }, keys);
-  return [withSize({ id, idParts, log, series, hparams, growing, checkpoints, ...shared, keys })];
+  const size = modelSize({ id, idParts, log, hparams });
+  return [{ id, idParts, log, series, hparams, size, growing, checkpoints, ...shared, keys }];
 }
 
 function describeRows(log: Table, rulesOf: Rulebook, layout: LoggedKeys): Row[] {

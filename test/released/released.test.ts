@@ -1,7 +1,7 @@
 /**
  * What each release promised. A record was made from a build of its commit, and is never edited.
  * Those of 385320b and later keep to the flags, fields and statistics that the manual shows.
- * That of 41841bd holds only what it added.
+ * Later ones hold only what they added.
  */
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -15,6 +15,7 @@ import { cli, cliJson, folderWith } from '../support/cli';
 import second from './385320b.json';
 import third from './41841bd.json';
 import first from './889ff18.json';
+import fourth from './b64f0ad.json';
 import { fieldsOf } from './fields';
 import { readingOf } from './reading';
 
@@ -33,17 +34,6 @@ describe.each([
     const present = [...stdout.matchAll(/^ {2}(--[a-z-]+( <)?)/gm)].map(([, flag]) => flag);
     expect(stdout).toContain(`Usage: ood-lens ${command}`);
     expect(present).toEqual(expect.arrayContaining(flags.split(', ').filter(Boolean)));
-  });
-
-  it.each(Object.entries<string[]>(released.json))('%s keeps its JSON fields', async (line, fields) => {
-    const present = fieldsOf(JSON.parse((await cli(...argumentsOf(line), '--json')).stdout));
-    const isKept = ([path, types]) => {
-      // A corrected result may leave a list empty or a value undefined, but never changes a type.
-      const found = present[path]?.filter((type) => type !== 'null');
-      if (!found) return path.endsWith('[]') && present[path.slice(0, -2)]?.includes('array');
-      return types === 'null' || found.every((type) => types.split('|').includes(type));
-    };
-    expect(fields.filter((field) => !isKept(field.split(': ') as [string, string]))).toEqual([]);
   });
 
   it("keeps the CSV report's columns and statistics", async () => {
@@ -72,6 +62,20 @@ describe.each([
     expect(CODES).toEqual(expect.arrayContaining(released.diagnosticCodes));
   });
 });
+
+it.each([first, second, third, fourth].flatMap(({ json }) => Object.entries<string[]>(json)))(
+  '%s keeps its JSON fields',
+  async (line, fields) => {
+    const present = fieldsOf(JSON.parse((await cli(...argumentsOf(line), '--json')).stdout));
+    const isKept = ([path, types]) => {
+      // A corrected result may leave a list empty or a value undefined, but never changes a type.
+      const found = present[path]?.filter((type) => type !== 'null');
+      if (!found) return path.endsWith('[]') && present[path.slice(0, -2)]?.includes('array');
+      return types === 'null' || found.every((type) => types.split('|').includes(type));
+    };
+    expect(fields.filter((field) => !isKept(field.split(': ') as [string, string]))).toEqual([]);
+  },
+);
 
 it.each([
   [0, 'runs test/released/probe-output'],
