@@ -78,11 +78,11 @@ export function rank<Each extends Entry>(
   const [first] = all;
   const hasRivals = all.length >= MANY && inTurn(first.needs, all[RIVALS].needs) === 0;
   // A side table often leads only because the main one is harder to read.
-  const isDwarfed = all.some(
-    ({ isSide, size, sets }) => !isSide && size > 2 * first.size && sets > 1 && sets >= first.sets,
-  );
+  const tables = all.slice(1).filter(({ isSide, sets }) => !isSide && sets > 1);
+  const isOutweighed =
+    tables.length >= MANY || tables.some(({ size, sets }) => size > 2 * first.size && sets >= first.sets);
   return {
     ranked: all.map(({ entry }) => entry),
-    isContested: hasRivals || (isDwarfed && !first.isVouchedFor),
+    isContested: hasRivals || (isOutweighed && !first.isVouchedFor),
   };
 }

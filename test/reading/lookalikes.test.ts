@@ -44,6 +44,16 @@ describe('a column named split', () => {
     expect(await meansIn(files, '--column', 'split={set}')).toEqual({ cnn: { split1: 0.71, split2: 0.65 } });
   });
 
+  it('holds no seeds if its numbers are shares of the data', async () =>
+    expect(await printed(table(70, 80, 90))).not.toContain('as seeds'));
+
+  it('holds one set for its folds, where it names another set too', async () => {
+    const files = {
+      'results.csv': lines('model,split,acc', 'cnn,fold1,0.71', 'cnn,fold2,0.75', 'cnn,external,0.52'),
+    };
+    expect(await meansIn(files)).toEqual({ cnn: { fold: 0.73, external: 0.52 } });
+  });
+
   it('holds sets if its cells are splits', async () =>
     expect(await printed(table('val', 'ood'))).not.toContain('seed and'));
 });
@@ -61,6 +71,11 @@ describe('a column that never changes', () => {
     expect(await printed(files)).toContain(`Left out as constants: ${name}. [--ood KEY]`);
     expect((await meansIn(files)).cnn).toEqual({ val: 0.803 });
     expect(Object.values((await meansIn(files, '--ood', name)).cnn)).toEqual([0.803, 0.9]);
+  });
+
+  it('stays the metric if it names no set', async () => {
+    const files = { 'results.csv': lines('model,acc,loss', 'cnn,0.5,0.71', 'vit,0.5,0.69', 'mlp,0.5,0.73') };
+    expect(await printed(files)).toContain('Metric: acc');
   });
 
   it('is left out of a training log', async () => {
@@ -103,7 +118,7 @@ describe('tables that are numbered as runs', () => {
   const table = (run: number, second = 'dro') =>
     lines('method,val_acc,sketch_acc', `erm,0.8${run},0.5${run}`, `${second},0.7${run},0.6${run}`);
 
-  it.each(['results_run#.csv', 'run#/results.csv'])(
+  it.each(['results_run#.csv', 'trial_#/results.csv'])(
     'are seeds in %s, which the answer says',
     async (path) => {
       const files = Object.fromEntries([1, 2, 3].map((run) => [path.replace('#', `${run}`), table(run)]));
@@ -158,4 +173,17 @@ it('says what it took an ambiguous key for', async () => {
     'Taking foo_acc as a score on a test set. [--ood KEY]',
   );
   expect(await printed(log('val_acc', 'fog_acc'))).not.toContain('Taking');
+});
+
+it('takes a mean across the sets for no set, and one across the models for no model', async () => {
+  const table = lines(
+    'model,north,south,Mean across sites',
+    'cnn,0.612,0.554,0.583',
+    'vit,0.661,0.583,0.622',
+    'Mean across models,0.6365,0.5685,',
+  );
+  expect(await meansIn({ 'auc_results.csv': table })).toEqual({
+    cnn: { north: 0.612, south: 0.554 },
+    vit: { north: 0.661, south: 0.583 },
+  });
 });

@@ -182,6 +182,16 @@ describe('a small table beside a far larger one that is in question', () => {
   it('gets no verdict until it is chosen', async () =>
     expect((await cli('compare', beside('pilot.csv'))).stdout).toMatch(/Which experiment[^]*no verdict/));
 
+  it('gets none beside many small ones in question either', async () => {
+    const files = [...'abcdefgh'].map((name) => [
+      `${name}.csv`,
+      `entry,north${name},south${name},coast${name}\n${rows[0]}\n${rows[1]}\n`,
+    ]);
+    const pilot = 'model,val_acc,fog_acc\ncnn,0.91,0.52\nvit,0.83,0.64\n';
+    const folder = folderWith({ ...Object.fromEntries(files), 'pilot.csv': pilot });
+    expect((await cli('compare', folder)).stdout).toMatch(/^Experiment: pilot[^]*Which experiment/);
+  });
+
   it('leads if it is named for a shift', async () =>
     expect((await cli('compare', beside('robustness.csv'))).stdout).toContain(
       'vit has the best score on fog',

@@ -5,8 +5,8 @@ import type { Statement } from '../reading';
 import { guessed, type SheetProfile } from './table';
 
 /** `fold0`, `split_1`, `fold2_val` or a bare number. */
-const FOLD = /^(?:(?:(.+?)([-_/ ]))?((?:fold|split|cv)[-_ ]?))?(\d\d?)(?:([-_/ ])(\D+))?$/i;
-/** Two bare numbers may stand for training and validation. */
+const FOLD = /^(?:(?:(.+?)([-_/ ]))?((?:fold|split)[-_ ]?))?(\d\d?)(?:([-_/ ])(\D+))?$/i;
+/** Two bare numbers may stand for training and validation, and large ones for the share of the data. */
 const FEWEST_BARE = 3;
 
 function templatesOf(table: SheetProfile, at: number): string[] {
@@ -15,7 +15,10 @@ function templatesOf(table: SheetProfile, at: number): string[] {
     const [, before, joint = '', word = '', number, link = '', after] = FOLD.exec(String(cell)) ?? [];
     const isFold = word
       ? true
-      : number && !after && table.names[at] === 'split' && cells.length >= FEWEST_BARE;
+      : number &&
+        !after &&
+        table.names[at] === 'split' &&
+        cells.length >= Math.max(FEWEST_BARE, Number(number));
     return isFold
       ? { number, text: `${before ? '{set}' : ''}${joint}${word}{fold}${link}${after ? '{set}' : ''}` }
       : [];

@@ -7,6 +7,7 @@ import { firstStep, lastStep } from '../../logs/seriesTable';
 import type { Slot } from '../template';
 import { parseKey } from '../keys/parseKey';
 import * as words from '../lexicon/columns';
+import { NUMBERED_RUN } from '../lexicon/runs';
 import { isBareMetric, isOnlyNumbered, namesMetric } from '../lexicon/metrics';
 import { mentionsSet, VALIDATION_SPLIT } from '../lexicon/sets';
 import { headsSets, isSetName, nameSeveralSets } from './siblings';
@@ -72,7 +73,7 @@ export function segmentsOf(file: string, mayCount: boolean): Segment[] {
 }
 
 function repeatIn(file: string): Slot | undefined {
-  const found = /(?<=[-_./](?:run|trial|repeat)[-_]?)\d+(?=(?:\/[^/]+|\.\w+)$)/i.exec(file);
+  const found = NUMBERED_RUN.exec(file);
   return found ? { name: 'seed', start: found.index, end: found.index + found[0].length } : undefined;
 }
 

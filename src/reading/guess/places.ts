@@ -4,7 +4,7 @@ import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { parentOf, fileName } from '../../logs/paths';
 import { plainWordsOf } from '../../text/words';
 import { namesMetric, namesSpread } from '../lexicon/metrics';
-import { SEED } from '../lexicon/runs';
+import { NUMBERED_RUN, SEED } from '../lexicon/runs';
 import { ABOUT_SHIFT, ASIDE, VENDORED } from '../lexicon/siblings';
 import { isModelName, ownWords } from './siblings';
 
@@ -23,7 +23,12 @@ export const holdSpreads = (keys: readonly string[]): boolean => keys.some(names
 
 /** Whether two tables of the same models are parts of one study: each has its own seed, or its own method. */
 export function areReplicates(file: string, other: string): boolean {
-  const [ours, theirs] = [file, other].map((path) => path.replace(SEED, '').replace(/run[-_]?\d+/i, ''));
+  const [ours, theirs] = [file, other].map((path) =>
+    path
+      .replace(NUMBERED_RUN, '')
+      .replace(SEED, '')
+      .replace(/run[-_]?\d+/i, ''),
+  );
   const own = ownWords([ours, theirs]);
   return (
     ours === theirs || (own.some(isModelName) && !own.some((name) => namesSpread(name) || namesMetric(name)))

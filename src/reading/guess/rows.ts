@@ -22,7 +22,7 @@ export function marksSummary(
   followsSummary: boolean,
 ): boolean {
   const isSpread = SPREAD.test(text);
-  if (!isSpread && (text.length > 20 || !words.SUMMARY.test(text.toLowerCase().replace(' ', '_'))))
+  if (!isSpread && (text.length > 30 || !words.SUMMARY.test(text.toLowerCase().replaceAll(' ', '_'))))
     return false;
   const { name, numbers, texts } = table.sheet.columns[at];
   const isOfSets = layout.sets.includes(at) && (table.names.includes('') || /^(totals?|sum)$/i.test(text));

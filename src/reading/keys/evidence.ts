@@ -38,7 +38,11 @@ export function weighColumns(drafts: readonly KeyDraft[], all: readonly KeyDraft
         'It is repeated over rows, as a baseline would be.',
         "a baseline's scores, repeated over rows",
       );
-    else if (values.isConstant && metric && (mayBeGoal(key) || !(namesSet(draft) || draft.split)))
+    else if (
+      values.isConstant &&
+      metric &&
+      (mayBeGoal(key) || !(isRecognised(draft) || isPlain(draft) || draft.split))
+    )
       ruleOut([draft], 'It holds one value, as a goal or a setting does.', CONSTANT);
     else if (metric !== null) continue;
     else if (draft.isSummary) ruleOut([draft], 'An average, not a test set.');

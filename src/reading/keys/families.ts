@@ -37,7 +37,7 @@ export function findFamilies(
     // A log that groups a benchmark's parts knows best how, but may state no score for the whole.
     const given = lineOf(set, parents).map((each) => guessed.find(({ name }) => name === each.name) ?? each);
     const stem = withoutSeverity(draft) ?? (levelled.size > 1 ? stemOfLevel(draft) : undefined);
-    const families = [...(given.length > 0 ? given : guessed), ...average(stem)].filter(
+    const families = [...(given.length > 0 ? given : guessed), ...average(stem), ...foldsOf(set)].filter(
       ({ name }, at, all) => name !== set && at === all.findIndex((other) => other.name === name),
     );
     const isWhole = known?.part.length === 0 || known?.benchmark.parts === 'variants';
@@ -109,6 +109,12 @@ function folderFamilies(sets: readonly KeyDraft[], hasPlainSplit: boolean): Map<
     .filter(([, parts]) => hasPlainSplit || parts.length + 1 < sets.length)
     .filter(([, parts]) => !parts.some(({ words }) => isShift(words)));
   return new Map(averages.flatMap(([folder, parts]) => parts.map((part) => [part, folder])));
+}
+
+/** Folds that stand among other sets, as `fold1` does beside `external`, are one set. */
+function foldsOf(set: string): SetFamily[] {
+  const name = set.replace(/(?<=(?<![a-z])fold)[-_ ]?\d+/i, '');
+  return name === set ? [] : [{ name, kind: 'variants' }];
 }
 
 /** "night" for `night/3`, which a column of levels makes. */

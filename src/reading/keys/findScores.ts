@@ -147,7 +147,8 @@ function ruleOutAverages(drafts: readonly KeyDraft[]): void {
     // `beir_avg` is named for a suite, whose members go by their own names.
     const namesSuite =
       sets.length > 2 && alike.length === 0 && /av(g|erage)/i.test(key) && !isRecognised(draft);
-    const isOfAll = namesSuite || words.length === 0 || (marker === 'ood' && words.length === 1);
+    const isOfAll =
+      namesSuite || /^(across|over|)$/.test(words[0] ?? '') || (marker === 'ood' && words.length === 1);
     const parts = isOfAll ? sets : alike.filter((set) => words.every((word) => set.words.includes(word)));
     const kinds = [withoutSummary(draft.kind.split(' ')).join(' '), UNNAMED_METRIC];
     return parts.filter((set) => (split ?? set.split) === set.split && kinds.includes(set.kind));
@@ -198,7 +199,7 @@ function giveSplits(scores: readonly KeyDraft[], isTable: boolean): void {
   const hasOtherSets = scores.some(
     ({ isPart, split, set, kind }) => !isPart && split !== 'train' && set !== '' && !/\bap\b|map/.test(kind),
   );
-  const isKeras = !hasOtherSets && scores.some(({ key }) => key === 'loss');
+  const isKeras = !isTable && !hasOtherSets && scores.some(({ key }) => key === 'loss');
   // Keras and Trainer put no prefix on training scores, though MMEngine's `accuracy/top1` is a validation score.
   const isOfTraining = ({ key, kind }: KeyDraft): boolean =>
     /loss|ppl/.test(kind) ||

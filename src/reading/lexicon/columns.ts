@@ -99,7 +99,7 @@ export const TIME_STAMP = /(?<!\d)20\d\d-?[01]\d-?[0-3]\d([-_T.:]\d+)*/;
 /** Trainers write this before every score, whatever set they are given. */
 export const TRAINERS_PREFIX = /^(eval|predict|test)[_ ]/i;
 export const SUMMARY = anyOf(
-  '(mean|avg|average|overall|median|min(imum)?|max(imum)?|totals?|sum|standard_(deviation|error)|variance)[.:]?',
+  '(mean|avg|average|overall|median|min(imum)?|max(imum)?|totals?|sum|standard_(deviation|error)|variance)[.:]? (mean|avg|average)_(across|over)_[a-z_]+',
 );
 
 // Settings

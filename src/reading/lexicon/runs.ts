@@ -18,6 +18,9 @@ const SERIALS = [
 ];
 /** What only a tool writes: timestamps, hashes, and Lightning's and Ray's counters. */
 export const SERIAL = new RegExp(String.raw`[_\-. ]?(?<![a-z\d])(?:${SERIALS.join('|')})(?![a-z\d])`, 'g');
+/** The number in `results_run2.csv` or `trial_2/results.csv`. */
+export const NUMBERED_RUN = /(?<=[-_./](?:run|trial|repeat)[-_]?)\d\d?(?=(?:\/[^/]+|\.\w+)$)/i;
+
 /** "run3", "job_81723", a folder "0", "#2". */
 export const COUNTER =
   /(?:^|[_\-/ ])(?:(?:run|row|exp(?:eriment)?|trial|try|job|slurm|train)[_\-= ]?\d+|(?<![^/])(?:r?\d+|exp|train)(?![^/])|(?!\d+000)\d{6,})(?![a-z\d.])|(?:#\d+| \(\d+\))$/gi;
