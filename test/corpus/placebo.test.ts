@@ -6,6 +6,7 @@ import { packSeries, seriesOf } from '../../src/logs/seriesTable';
 import { factsOf } from '../../src/study/facts/runFacts';
 import { finalValue } from '../../src/study/scores/scoreTable';
 import { StudyBuilder } from '../../src/study/studyBuilder';
+import { withValues } from '../../src/study/studyRun';
 import { seededRandom } from '../bench/calibration/simulate';
 import { cliJson } from '../support/cli';
 import { readLogs } from '../support/readLogs';
@@ -162,7 +163,7 @@ test.each(['imagenet-a/top1', 'imagenet-r/top1'])(
         const { steps, values } = seriesOf(model.series, each);
         return [each, { steps, values: values.map((value) => (each === key ? value + 4 : value)) }];
       });
-      return { ...model, inTable: undefined, row: undefined, series: packSeries(new Map(series)) };
+      return withValues(model, { series: packSeries(new Map(series)) });
     };
     const shuffled = shuffler(key);
     for (const [level, pool] of Object.entries({ low: models.slice(0, 260), high: models.slice(-260) })) {

@@ -205,6 +205,17 @@ def test_a_set_that_may_number_its_own_classes_needs_a_map(tmp_path):
     assert "label_map" in declared(tmp_path, "failed")["score the set 'own'"]
 
 
+def test_so_does_a_sample_of_it_unless_chance_explains_its_labels(tmp_path):
+    model, labels = linear(torch.eye(20).tolist()), torch.arange(30) % 4
+    # Thirty labels among the first fifth of the classes have a chance of 1e-21, and three of 0.003.
+    sets = {
+        name: EvalSet((torch.eye(20)[labels[:size]], labels[:size]), "ood")
+        for name, size in [("sample", 30), ("few", 3)]
+    }
+    scores = Probe(tmp_path, model).log_scores(1, sets)
+    assert (scores["few/accuracy"], "sample/accuracy" in scores) == (1, False)
+
+
 def test_a_label_map_can_leave_a_label_out(tmp_path):
     data = (torch.eye(2)[[1, 0, 0]], torch.arange(3))
     scores = Probe(tmp_path, identity()).log_scores(1, {"a": EvalSet(data, label_map=[1, None, 0])})

@@ -26,6 +26,8 @@ Role = Literal["train", "in-domain", "ood"]
 DEFAULT_SAMPLES = 512
 # With this many examples for each of the model's classes, few classes are missing by chance.
 _EXAMPLES_A_CLASS = 5
+# A smaller set is doubted only if a random sample would this seldom miss all the later classes.
+_BEYOND_CHANCE = 1e-6
 
 # A set's name is part of a key and the name of a folder, on any system.
 _SET_NAME = re.compile(r'(?!measure$)[^/\\:*?"<>|\x00-\x1f]*[^/\\:*?"<>|\x00-\x1f. ]')
@@ -202,7 +204,10 @@ class Probe:
 def _check_numbering(scored: EvalSet, outputs: Predictions) -> None:
     labels = outputs.labels[outputs.labels >= 0].tolist()
     classes = outputs.outputs
-    if scored.label_map or scored.made_from or len(labels) < _EXAMPLES_A_CLASS * classes:
+    if scored.label_map or scored.made_from or not labels:
+        return
+    is_small = len(labels) < _EXAMPLES_A_CLASS * classes
+    if is_small and ((max(labels) + 1) / classes) ** len(labels) > _BEYOND_CHANCE:
         return
     if may_number_own_classes(set(labels), classes):
         raise ValueError(

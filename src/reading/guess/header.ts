@@ -64,8 +64,8 @@ export function withSecondLevel(header: Header, cells: readonly string[]): Heade
   const below = cells.map(tidyText);
   const filled = below.filter(Boolean);
   const repeats = new Set(header.names.filter(Boolean)).size < header.filled;
-  // Under repeated names, small whole numbers beside a blank corner are levels, such as severities.
-  const areLevels = repeats && !header.names[0] && !below[0] && filled.every((name) => /^\d\d?$/.test(name));
+  // Under repeated names, small whole numbers beside a blank first cell are levels, such as severities.
+  const areLevels = repeats && !below[0] && filled.every((name) => /^\d\d?$/.test(name));
   if (below.length !== header.names.length || filled.length === 0 || (below.some(isNumber) && !areLevels))
     return undefined;
   const rename = (names: string[]): Header => ({

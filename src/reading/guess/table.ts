@@ -122,7 +122,8 @@ export class SheetProfile {
     const isScore = surelyNamesMetric(name);
     if (words.NEARLY_A_SCORE.test(text) && (isScore || (otherTexts > 0 && !words.LISTS_NUMBERS.test(name))))
       return false;
-    if (numbers === 0) return !(isScore && failed);
+    const isPair = /^[[(][\d.]+, ?[\d.]+[\])]$/.test(text) && !words.LISTS_NUMBERS.test(name);
+    if (numbers === 0) return !(isScore && (failed || isPair));
     return !(failed || isScore || words.isPlainlySet(name));
   };
 

@@ -13,6 +13,24 @@ test('a decimal is read exactly as JavaScript reads it', async () => {
   expect(parts[0].series.loss.map(([, value]) => value)).toEqual(cells.map(Number));
 });
 
+test.each(['', 'model'])(
+  'numbers under repeated headings are levels, beside the corner "%s"',
+  async (corner) => {
+    const read = await table(`${corner},fog,fog,snow,snow`, ',1,2,1,2', 'erm,0.61,0.52,0.43,0.34');
+    expect(read.parts.map(({ series }) => series)).toEqual([
+      { 'fog/1': [[0, 0.61]], 'fog/2': [[0, 0.52]], 'snow/1': [[0, 0.43]], 'snow/2': [[0, 0.34]] },
+    ]);
+  },
+);
+
+test.each(['"[28.7, 14.8]"', '0.43/0.86'])(
+  'a column of scores such as %s is never lost in silence',
+  async (cell) => {
+    const { problems } = await table('model,val_acc,sketch_acc', `erm,0.8,${cell}`, `irm,0.7,${cell}`);
+    expect(problems[0].message).toMatch(/under "sketch_acc", which is not a number/);
+  },
+);
+
 describe('a table with steps', () => {
   test('keeps NaN and infinity, and makes no point of a blank', async () => {
     const { parts, problems } = await table('step,val_acc,loss', '1,0.5,nan', '2,,-inf', '3,n/a,1e-3');
