@@ -29,7 +29,8 @@ interface Shape {
   runs: StudyRun[];
   scored: Set<string>;
   keys: Set<string>;
-  models: Set<string>;
+  /** Each with a file that names it. */
+  models: Map<string, string>;
   isTable: boolean;
 }
 
@@ -40,7 +41,7 @@ function shapeOf(runs: StudyRun[], isTable: boolean): Shape {
     runs,
     scored: new Set(comparisons.flatMap(({ comparison }) => scoredIn(comparison))),
     keys: new Set(comparisons.flatMap(({ series }) => series.keys)),
-    models: new Set(runs.map(modelOf)),
+    models: new Map(runs.map((run) => [modelOf(run), run.log.files[0]])),
     isTable,
   };
 }
@@ -68,12 +69,10 @@ function areOfOneKind(a: Shape, b: Shape): boolean {
 
 /** A second table of the same models is another version of the first, or scores them another way. */
 function repeatsAModel(a: Shape, b: Shape): boolean {
-  const files = [a.first.log.files[0], b.first.log.files[0]] as const;
-  return (
-    (a.isTable || b.isTable) &&
-    [...a.models].some((model) => b.models.has(model)) &&
-    !areReplicates(...files) &&
-    !(areSiblings(...files) && !differAsModels([...a.models]))
+  if (!a.isTable && !b.isTable) return false;
+  const [file, models] = [a.first.log.files[0], [...a.models.keys()]];
+  return [...new Set(models.flatMap((model) => b.models.get(model) ?? []))].some(
+    (other) => !areReplicates(file, other) && !(areSiblings(file, other) && !differAsModels(models)),
   );
 }
 
@@ -151,7 +150,7 @@ export function byShape(runs: readonly StudyRun[]): StudyRun[][] {
     if (home) {
       home.runs = home.runs.concat(shape.runs);
       home.isTable ||= shape.isTable;
-      for (const model of shape.models) home.models.add(model);
+      for (const [model, file] of shape.models) home.models.set(model, file);
     } else homes.push(shape);
   }
   return homes.map((home) => home.runs);

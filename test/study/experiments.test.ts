@@ -113,3 +113,13 @@ it('takes two files of one agent for two benchmarks, and of two agents for one',
   expect(await experimentsIn(beside('DrQ'))).toHaveLength(2);
   expect(await experimentsIn(beside('SAC'))).toEqual(['x: 2']);
 });
+
+it('keeps two versions of a table apart where a third file would join either', async () => {
+  const old = table(['val', 'fog'], 'erm', 'irm');
+  const files = {
+    'x/board_resnet.csv': table(['val', 'fog'], 'p', 'q', 'r'),
+    'x/board_a.csv': old,
+    'x/board_b.csv': old.replaceAll('.5', '.25'),
+  };
+  expect((await experimentsIn(files)).map((each) => each.at(-1)).sort()).toEqual(['2', '5']);
+});
