@@ -71,9 +71,10 @@ function areOfOneKind(a: Shape, b: Shape): boolean {
 function repeatsAModel(a: Shape, b: Shape): boolean {
   if (!a.isTable && !b.isTable) return false;
   const [file, models] = [a.first.log.files[0], [...a.models.keys()]];
-  return [...new Set(models.flatMap((model) => b.models.get(model) ?? []))].some(
-    (other) => !areReplicates(file, other) && !(areSiblings(file, other) && !differAsModels(models)),
-  );
+  const naming = new Set(models.flatMap((model) => b.models.get(model) ?? []));
+  const isVersionOf = (other: string): boolean =>
+    !areReplicates(file, other) && !(areSiblings(file, other) && !differAsModels(models));
+  return naming.size > 0 && [b.first.log.files[0], ...(a.isTable ? naming : [])].some(isVersionOf);
 }
 
 /** The columns that name the set of a row. In such files the sets are data, and no part of the shape. */
