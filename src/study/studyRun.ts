@@ -1,8 +1,7 @@
 /** Gives a run its roles. A table is described once, and each of its rows is a position in its columns. */
 import { type IdParts } from '../logs/names';
 import { isTable, labelsAt, seriesOfRow, type Log, type Table } from '../logs/rows';
-import type { Run, Scalar } from '../logs/run';
-import { type LogFacts } from '../logs/run';
+import { type Run, type Scalar, type LogFacts } from '../logs/run';
 import { lastValue, seriesOf, valueAt, type SeriesTable } from '../logs/seriesTable';
 import { memo } from '../memo';
 import { modelSize, tellsOrigin } from '../reading/names/model';

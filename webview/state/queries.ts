@@ -1,7 +1,13 @@
 import { signal, type Signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Answer, QueryKey, QueryName, QueryParams, QueryResult } from '../../src/protocol';
-import { selectedKey } from '../../src/protocol';
+import {
+  type Answer,
+  type QueryKey,
+  type QueryName,
+  type QueryParams,
+  type QueryResult,
+  selectedKey,
+} from '../../src/protocol';
 import { onMessage, send } from './host';
 import { selection } from './navigation';
 

@@ -2,8 +2,7 @@
 
 import { bucketsOf } from '../../buckets';
 import { type IdParts, type Spelt } from '../../logs/names';
-import type { Scalar } from '../../logs/run';
-import { type LogFacts } from '../../logs/run';
+import { type Scalar, type LogFacts } from '../../logs/run';
 import { memo } from '../../memo';
 import * as lexicon from '../lexicon/runs';
 import { settingNamed } from '../lexicon/settings';
