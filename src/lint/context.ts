@@ -1,4 +1,4 @@
-import { isMadeAsShift, type Benchmark, BENCHMARKS } from '../benchmarks/catalogue';
+import { isMadeAsShift, BENCHMARKS, type Benchmark } from '../benchmarks/catalogue';
 import type { LoggedKey, RunEvidence } from '../evidence/evidence';
 import { parseKey } from '../reading/keys/parseKey';
 import {

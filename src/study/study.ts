@@ -1,13 +1,6 @@
-import { type IdParts } from '../logs/names';
-import {
-  type Direction,
-  type Problem,
-  type Role,
-  type Scalar,
-  type SetFacts,
-  type LogFacts,
-} from '../logs/run';
-import { type SeriesTable } from '../logs/seriesTable';
+import type { IdParts } from '../logs/names';
+import type { Direction, Problem, Role, Scalar, SetFacts, LogFacts } from '../logs/run';
+import type { SeriesTable } from '../logs/seriesTable';
 import type { MetricFacts } from '../reading/keys/metrics';
 import type { SetName } from '../reading/keys/setNames';
 import type { SpreadKey } from '../reading/keys/spreads';

@@ -14,13 +14,13 @@ import {
 } from './disk';
 import {
   list,
+  Sampling,
+  TOOL_FOLDER,
+  whyNotEntered,
   type Entry,
   type FileFilter,
   type Listing,
   type Omission,
-  Sampling,
-  TOOL_FOLDER,
-  whyNotEntered,
 } from './listing';
 
 const MOST_FOLDERS = 100_000;

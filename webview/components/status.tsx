@@ -2,12 +2,12 @@
 import { signal } from '@preact/signals';
 import type { ComponentChildren, RenderableProps, VNode } from 'preact';
 import {
+  describeFilters,
   type Activity,
   type EditOutcome,
   type QueryName,
   type QueryParams,
   type QueryResult,
-  describeFilters,
   type ServerState,
 } from '../../src/protocol';
 import { buttons } from '../page/controls';

@@ -1,12 +1,12 @@
 import { signal, type Signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import {
+  selectedKey,
   type Answer,
   type QueryKey,
   type QueryName,
   type QueryParams,
   type QueryResult,
-  selectedKey,
 } from '../../src/protocol';
 import { onMessage, send } from './host';
 import { selection } from './navigation';
