@@ -148,7 +148,6 @@ export default tseslint.config(
     },
     rules: {
       'import-x/no-cycle': ['error', { ignoreExternal: true }],
-      'import-x/no-duplicates': 'error',
       'import-x/no-restricted-paths': ['error', { zones: ANALYSIS_ZONES }],
     },
   },

@@ -1,18 +1,8 @@
 import * as vscode from 'vscode';
 import { CloseAction, ErrorAction, LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
-import {
-  selectedKey,
-  type Answer,
-  type QueryKey,
-  type Selection,
-  type QueryName,
-  type QueryParams,
-  type QueryResult,
-  type NotificationsToServer,
-  type PageMessage,
-  type ServerRequests,
-  type ServerState,
-} from '../protocol';
+import { selectedKey, type Answer, type QueryKey, type Selection } from '../protocol';
+import type { QueryName, QueryParams, QueryResult } from '../protocol';
+import type { NotificationsToServer, PageMessage, ServerRequests, ServerState } from '../protocol';
 import { LOG_FILES } from './logFiles';
 import { onSettingsChanged, serverSettings } from './settings';
 import { StudyFileWriter } from './studyFileWriter';

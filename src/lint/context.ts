@@ -1,15 +1,9 @@
-import { isMadeAsShift, BENCHMARKS, type Benchmark } from '../benchmarks/catalogue';
+import { isMadeAsShift, type Benchmark } from '../benchmarks/catalogue';
+import { BENCHMARKS } from '../benchmarks/catalogue';
 import type { LoggedKey, RunEvidence } from '../evidence/evidence';
 import { parseKey } from '../reading/keys/parseKey';
-import {
-  givenSetName,
-  identityOf,
-  isShift,
-  isShiftOf,
-  isVague,
-  mayBeRestored,
-  type SetName,
-} from '../reading/keys/setNames';
+import { givenSetName, identityOf, isShift, isShiftOf, isVague } from '../reading/keys/setNames';
+import { mayBeRestored, type SetName } from '../reading/keys/setNames';
 import type { Config } from './config';
 import { benchmarksIn, originsOf, validationData } from './frameworks/dataNames';
 import type { DeclaredSet, Picker } from './frameworks/training';

@@ -1,16 +1,8 @@
 import { stringify } from 'yaml';
 import { bucketsOf } from '../buckets';
 import { isStudyFile } from '../text/configMarkers';
-import {
-  allPaths,
-  childAt,
-  lineEnd,
-  lineStart,
-  type ConfigDocument,
-  type ConfigNode,
-  type Path,
-  type Span,
-} from './syntax/node';
+import { allPaths, childAt, lineEnd, lineStart } from './syntax/node';
+import type { ConfigDocument, ConfigNode, Path, Span } from './syntax/node';
 import { parseConfig } from './syntax/parseConfig';
 
 /** An object stands for the mapping that several changes make. */

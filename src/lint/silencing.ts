@@ -2,16 +2,8 @@ import { meantName } from '../study/nearestNames';
 import { isStudyFile } from '../text/configMarkers';
 import { CODES, type Diagnostic } from './diagnostic';
 import { lineBreakOf, type Fix } from './fixes';
-import {
-  allNodes,
-  at,
-  childrenOf,
-  lineEnd,
-  lineStart,
-  ownPlace,
-  type ConfigDocument,
-  type Span,
-} from './syntax/node';
+import { allNodes, at, childrenOf, lineEnd, lineStart, ownPlace } from './syntax/node';
+import type { ConfigDocument, Span } from './syntax/node';
 import { parseConfig } from './syntax/parseConfig';
 
 const DIRECTIVE = /(?:#|\/\/)[ \t]*ood-lens:[ \t]*ignore(?<forFile>-file)?(?![\w-])([^\n]*)/g;

@@ -1,7 +1,7 @@
 import type { Reading, Source, Suggestion } from '../reading/reading';
 import { errorMessage } from '../text/phrases';
 import type { FoundExamples } from './examples';
-import type { Name } from './names';
+import { type Name } from './names';
 import type { Rows } from './rows';
 import type { Problem, RunHints, Scalar } from './run';
 import type { SeriesTable } from './seriesTable';

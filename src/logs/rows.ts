@@ -1,5 +1,5 @@
 import type { RunPart } from './format';
-import type { IdParts, Name } from './names';
+import { type IdParts, type Name } from './names';
 import type { Run, Scalar } from './run';
 import { firstFrom, seriesAt, sharedKeys, type SeriesTable } from './seriesTable';
 

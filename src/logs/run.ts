@@ -1,6 +1,6 @@
 import type { Reading, Suggestion } from '../reading/reading';
 import type { ExampleSet } from './examples';
-import type { IdParts } from './names';
+import { type IdParts } from './names';
 import type { SeriesTable } from './seriesTable';
 
 export type Scalar = string | number | boolean;

@@ -1,4 +1,4 @@
-import type { Log } from '../logs/rows';
+import { type Log } from '../logs/rows';
 import type { Run } from '../logs/run';
 import { median } from '../stats/vectors';
 import { isRow } from './facts/steps';

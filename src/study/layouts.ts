@@ -1,4 +1,4 @@
-import type { Log } from '../logs/rows';
+import { type Log } from '../logs/rows';
 import type { RunHints } from '../logs/run';
 import { memo } from '../memo';
 import { valuesOf } from '../reading/keys/values';

@@ -3,7 +3,7 @@ import { asFlag, type Meaning } from '../reading/reading';
 import { firstMatch, restated } from '../reading/template';
 import { listOf } from '../text/phrases';
 import { editFor, type Field } from './fields';
-import type { StudyEdit, StudyRun } from './study';
+import { type StudyEdit, type StudyRun } from './study';
 
 export type Choice = { label: string; edit: StudyEdit };
 

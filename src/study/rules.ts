@@ -5,7 +5,8 @@ import { asList, type StudyChoices, type Names } from './file/content';
 import { compileGlob } from './glob';
 import type { Layer } from './roles/choices';
 import { resolveRoles, type LoggedKeys, type Roles } from './roles/resolveRoles';
-import type { AnalysisSettings, StudyFile, StudyOverrides, StudyRun } from './study';
+import type { AnalysisSettings, StudyFile, StudyOverrides } from './study';
+import { type StudyRun } from './study';
 
 /** All the choices that govern some runs, with the roles that they give to each layout. */
 export class Rules {

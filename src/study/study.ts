@@ -1,6 +1,7 @@
-import type { IdParts } from '../logs/names';
-import type { Direction, Problem, Role, Scalar, SetFacts, LogFacts } from '../logs/run';
-import type { SeriesTable } from '../logs/seriesTable';
+import { type IdParts } from '../logs/names';
+import type { Direction, Problem, Role, Scalar, SetFacts } from '../logs/run';
+import { type LogFacts } from '../logs/run';
+import { type SeriesTable } from '../logs/seriesTable';
 import type { MetricFacts } from '../reading/keys/metrics';
 import type { SetName } from '../reading/keys/setNames';
 import type { SpreadKey } from '../reading/keys/spreads';

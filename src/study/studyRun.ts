@@ -1,16 +1,17 @@
 /** Gives a run its roles. A table is described once, and each of its rows is a position in its columns. */
-import type { IdParts } from '../logs/names';
+import { type IdParts } from '../logs/names';
 import { isTable, labelsAt, seriesOfRow, type Log, type Table } from '../logs/rows';
-import type { Run, Scalar, LogFacts } from '../logs/run';
+import type { Run, Scalar } from '../logs/run';
+import { type LogFacts } from '../logs/run';
 import { lastValue, seriesOf, valueAt, type SeriesTable } from '../logs/seriesTable';
 import { memo } from '../memo';
 import { modelSize, tellsOrigin } from '../reading/names/model';
 import { trainedOn } from './facts/origin';
 import { countCheckpoints } from './facts/steps';
-import type { LoggedKeys, Roles } from './roles/resolveRoles';
+import { type LoggedKeys, type Roles } from './roles/resolveRoles';
 import { setFactsOf } from './roles/setFacts';
 import { Rules, type Rulebook } from './rules';
-import type { AnalysisSettings, Comparison, KeyInfo, StudyFile, StudyRun } from './study';
+import { type AnalysisSettings, type Comparison, type KeyInfo, type StudyFile, type StudyRun } from './study';
 
 /** What the runs with one layout, one set of rules and one training domain share. */
 type Description = Pick<StudyRun, 'keys' | 'comparison' | 'sets' | 'settings' | 'studyFile'> &

@@ -1,6 +1,6 @@
 import { compareText, type Draft } from '../logs/assembly/draft';
 import { bucketsOf } from '../buckets';
-import type { Id } from '../logs/assembly/runIds';
+import { type Id } from '../logs/assembly/runIds';
 import { isWithin, fileName } from '../logs/paths';
 import type { LogProblem } from '../logs/format';
 import { oneForEachCause } from '../logs/problemList';

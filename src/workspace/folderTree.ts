@@ -10,18 +10,10 @@ import {
   stampOf,
   statOf,
   type Disk,
-  type Pacer,
 } from './disk';
-import {
-  list,
-  Sampling,
-  TOOL_FOLDER,
-  whyNotEntered,
-  type Entry,
-  type FileFilter,
-  type Listing,
-  type Omission,
-} from './listing';
+import type { Pacer } from './disk';
+import { list, type Entry, type FileFilter, type Listing, type Omission } from './listing';
+import { Sampling, TOOL_FOLDER, whyNotEntered } from './listing';
 
 const MOST_FOLDERS = 100_000;
 /** Nothing is passed over as a data set until this much work has found no log. Listing one image counts as 1. */

@@ -11,8 +11,8 @@ import {
   statOf,
   type Disk,
   type OpenFile,
-  type Pacer,
 } from './disk';
+import type { Pacer } from './disk';
 import type { LogToRead } from './recognition';
 
 const MOST_SETTINGS_BYTES = 4 * 2 ** 20;

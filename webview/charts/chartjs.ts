@@ -1,21 +1,8 @@
 /** Chart.js as the panel uses it: its parts, its axes and the editor's colours. */
 import { signal } from '@preact/signals';
-import {
-  Chart,
-  Filler,
-  Legend,
-  LinearScale,
-  LogarithmicScale,
-  Title,
-  Tooltip,
-  LineController,
-  LineElement,
-  PointElement,
-  ScatterController,
-  type ChartConfiguration,
-  type ChartType,
-  type ScaleOptions,
-} from 'chart.js';
+import { Chart, Filler, Legend, LinearScale, LogarithmicScale, Title, Tooltip } from 'chart.js';
+import { LineController, LineElement, PointElement, ScatterController } from 'chart.js';
+import type { ChartConfiguration, ChartType, ScaleOptions } from 'chart.js';
 import { MatrixController, MatrixElement } from 'chartjs-chart-matrix';
 import zoom from 'chartjs-plugin-zoom';
 import type { Theme } from '../../src/page/colours';

@@ -1,15 +1,8 @@
 /** What stands in for an answer, and what the server and the last edit have to say. */
 import { signal } from '@preact/signals';
 import type { ComponentChildren, RenderableProps, VNode } from 'preact';
-import {
-  describeFilters,
-  type Activity,
-  type EditOutcome,
-  type QueryName,
-  type QueryParams,
-  type QueryResult,
-  type ServerState,
-} from '../../src/protocol';
+import type { Activity, EditOutcome, QueryName, QueryParams, QueryResult } from '../../src/protocol';
+import { describeFilters, type ServerState } from '../../src/protocol';
 import { buttons } from '../page/controls';
 import { execute, onMessage, send } from '../state/host';
 import { NO_FILTERS, select, selection, show } from '../state/navigation';

@@ -1,13 +1,7 @@
 import { signal, type Signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import {
-  selectedKey,
-  type Answer,
-  type QueryKey,
-  type QueryName,
-  type QueryParams,
-  type QueryResult,
-} from '../../src/protocol';
+import type { Answer, QueryKey, QueryName, QueryParams, QueryResult } from '../../src/protocol';
+import { selectedKey } from '../../src/protocol';
 import { onMessage, send } from './host';
 import { selection } from './navigation';
 

@@ -13,14 +13,8 @@ import { count, listOf } from '../../text/phrases';
 import type { Task } from '../analysis';
 import { backedBy, type Finding } from '../finding';
 import { scoreAxis } from '../shared/axes';
-import {
-  ruleFor,
-  describeRule,
-  RuleTable,
-  describeMark,
-  seedsOf,
-  type Seeds,
-} from '../shared/checkpointRule';
+import { ruleFor, describeRule, RuleTable } from '../shared/checkpointRule';
+import { describeMark, seedsOf, type Seeds } from '../shared/checkpointRule';
 import { pairingNote } from '../shared/pairing';
 import { COVERAGE } from '../shared/samples';
 import { findSide, pinned, type Side } from '../shared/sides';

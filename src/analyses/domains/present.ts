@@ -1,14 +1,7 @@
 import { bucketsOf } from '../../buckets';
 import type { Block } from '../../page/blocks';
-import {
-  choice,
-  controlRow,
-  details,
-  heatmapCells,
-  remarks,
-  table,
-  type TableColumn,
-} from '../../page/build';
+import { choice, controlRow, details, heatmapCells, remarks, table } from '../../page/build';
+import type { TableColumn } from '../../page/build';
 import type { Heatmap, HeatmapCell, Interval, IntervalPlot, Scatter } from '../../page/charts';
 import type { SeedMean } from '../../stats/meanDifference';
 import { extent, mean } from '../../stats/vectors';

@@ -1,13 +1,6 @@
 import type { Block } from '../../page/blocks';
-import {
-  choice,
-  controlRow,
-  details,
-  heatmapCells,
-  remarks,
-  table,
-  type TableColumn,
-} from '../../page/build';
+import { choice, controlRow, details, heatmapCells, remarks, table } from '../../page/build';
+import type { TableColumn } from '../../page/build';
 import type { Heatmap, Scatter, ScatterPoint } from '../../page/charts';
 import { bucketsOf } from '../../buckets';
 import { rowsWith } from '../../study/scores/columns';

@@ -4,14 +4,8 @@ import { membersOf, seedMeans, type Grid } from '../../stats/measures/grid';
 import { psiByAxis } from '../../stats/measures/psi';
 import { bentLine, rankColumn, rankResidualiser, type Ranked } from '../../stats/measures/ranked';
 import { environmentsOf, signErrorOf, type Environments } from '../../stats/measures/signError';
-import {
-  clusteredTau,
-  FEWEST_CONFIGURATIONS,
-  judgeStability,
-  negated,
-  type Stability,
-  type Tau,
-} from '../../stats/measures/tau';
+import { clusteredTau, FEWEST_CONFIGURATIONS, judgeStability, negated } from '../../stats/measures/tau';
+import type { Stability, Tau } from '../../stats/measures/tau';
 import { mean } from '../../stats/vectors';
 import type { StudyRun } from '../../study/study';
 import { sentences } from '../../text/phrases';

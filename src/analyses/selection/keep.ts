@@ -18,15 +18,8 @@ import { RuleTable } from '../shared/checkpointRule';
 import { needExamples } from '../shared/pairing';
 import { contrasterOf, sampleOf } from '../shared/samples';
 import { domainBedScores } from './domainBed';
-import {
-  BEST_IN_DOMAIN,
-  BEST_MEAN,
-  chooseRule,
-  LAST,
-  sharesAt,
-  type RuleScores,
-  type SelectionRule,
-} from './rules';
+import { BEST_IN_DOMAIN, BEST_MEAN, chooseRule, LAST, sharesAt } from './rules';
+import type { RuleScores, SelectionRule } from './rules';
 
 /** The checkpoint that is recommended for one run. */
 export interface Keep {

@@ -8,14 +8,8 @@ import { factsOf } from '../../study/facts/runFacts';
 import { copiedSets } from '../../study/scores/copies';
 import type { Group, StudyRun } from '../../study/study';
 import { toPercent } from '../shared/axes';
-import {
-  candidatesOf,
-  scorePicks,
-  testSetsOf,
-  type Candidates,
-  type PickScore,
-  type TestSet,
-} from '../shared/candidates';
+import { candidatesOf, scorePicks, testSetsOf } from '../shared/candidates';
+import type { Candidates, PickScore, TestSet } from '../shared/candidates';
 
 /** A way to pick one checkpoint of a run. */
 export interface SelectionRule {

@@ -1,4 +1,5 @@
-import { BENCHMARKS, type Benchmark } from '../../benchmarks/catalogue';
+import type { Benchmark } from '../../benchmarks/catalogue';
+import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { givenSetName } from '../../reading/keys/setNames';
 import { at, textOf, type ConfigDocument, type ConfigNode } from '../syntax/node';
 import { builtAs, classOf, settingsNamed, textsAt } from './settings';

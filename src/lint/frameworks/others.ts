@@ -1,14 +1,6 @@
 import { mayBeSummary } from '../../reading/keys/pickedKeys';
-import {
-  at,
-  childrenOf,
-  given,
-  numberOf,
-  spanOf,
-  textOf,
-  type ConfigDocument,
-  type ConfigNode,
-} from '../syntax/node';
+import { at, childrenOf, given, numberOf, spanOf, textOf } from '../syntax/node';
+import type { ConfigDocument, ConfigNode } from '../syntax/node';
 import * as read from './settings';
 import { DEFAULTS, type Listed, type Schedule, type Training } from './training';
 

@@ -7,14 +7,8 @@ import { setScoredBy } from '../../reading/keys/pickedKeys';
 import { isRecognised, isVague } from '../../reading/keys/setNames';
 import { meantName, nearestNames } from '../../study/nearestNames';
 import { listOf } from '../../text/phrases';
-import {
-  isSameSet,
-  isTestSet,
-  testsBehind,
-  validationSets,
-  type Context,
-  type LoggedPicker,
-} from '../context';
+import { isSameSet, isTestSet, testsBehind, validationSets } from '../context';
+import type { Context, LoggedPicker } from '../context';
 import { evidenceOf, type Diagnostic } from '../diagnostic';
 import { fixBy, isOwn, type Change, type Fix } from '../fixes';
 import type { Picker } from '../frameworks/training';

@@ -1,22 +1,12 @@
 import type { LoggedKey, LoggedRuns, RunEvidence } from '../../evidence/evidence';
 import type { Problem } from '../../logs/run';
-import { escapeGlob, selectKeys } from '../../study/glob';
+import { escapeGlob } from '../../study/glob';
+import { selectKeys } from '../../study/glob';
 import type { SavedClaim } from '../../study/study';
 import type { Diagnostic } from '../diagnostic';
 import { replaceValue } from '../fixes';
-import {
-  allPaths,
-  at,
-  childAt,
-  childrenOf,
-  lineEnd,
-  spanOf,
-  textOf,
-  type ConfigDocument,
-  type ConfigNode,
-  type Path,
-  type Span,
-} from '../syntax/node';
+import { allPaths, at, childAt, childrenOf, lineEnd, spanOf, textOf } from '../syntax/node';
+import type { ConfigDocument, ConfigNode, Path, Span } from '../syntax/node';
 
 /** `faults` are those that the text shows by itself. */
 export function studyFileDiagnostics(

@@ -1,15 +1,7 @@
 import { childOf, foldersAbove } from '../../logs/paths';
 import { yamlTree } from './dataTrees';
-import {
-  allNodes,
-  at,
-  put,
-  textOf,
-  type ConfigDocument,
-  type ConfigNode,
-  type Files,
-  type Span,
-} from './node';
+import { allNodes, at, put, textOf } from './node';
+import type { ConfigDocument, ConfigNode, Files, Span } from './node';
 
 /** An entry of a `defaults:` list. A plain path is read as an option of the group that is its folder. */
 interface Entry {

@@ -4,7 +4,7 @@ import { memo } from '../../memo';
 import { PathReader, type FileContent } from '../../reading/pathReader';
 import { holdsOnlyExamples } from '../examples';
 import { parentOf } from '../paths';
-import type { Log } from '../rows';
+import { type Log } from '../rows';
 import type { Scalar } from '../run';
 import { traitsOf } from '../traits';
 import { attachExamples } from './attachments';

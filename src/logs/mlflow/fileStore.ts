@@ -1,11 +1,6 @@
 import { quoted } from '../../text/phrases';
-import {
-  refusal,
-  type AppendedFormat,
-  type LogContent,
-  type LogReader,
-  type RewrittenFormat,
-} from '../format';
+import { refusal } from '../format';
+import type { AppendedFormat, LogContent, LogReader, RewrittenFormat } from '../format';
 import { objectOf } from '../json/parseJson';
 import { pastLimit, contentOf, problemAt, ProblemList } from '../problemList';
 import { decodeText, headText } from '../lines/encoding';

@@ -1,17 +1,8 @@
 import { constants, gunzipSync } from 'node:zlib';
 import type { Source } from '../../reading/reading';
 import { errorMessage } from '../../text/phrases';
-import {
-  formatOf,
-  HEAD_BYTES,
-  skipped,
-  unreadable,
-  type ByteSource,
-  type LogContent,
-  type LogFile,
-  type LogFormat,
-  type PackedFormat,
-} from '../format';
+import { formatOf, HEAD_BYTES, skipped, unreadable } from '../format';
+import type { ByteSource, LogContent, LogFile, LogFormat, PackedFormat } from '../format';
 import { LIMITS } from '../problemList';
 
 const SUFFIX = /\.gz$/i;

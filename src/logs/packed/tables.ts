@@ -4,15 +4,8 @@ import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import type { FileMetaData, parquetReadObjects } from 'hyparquet';
 import { readPath } from '../../reading/pathReader';
 import { quoted } from '../../text/phrases';
-import {
-  skipped,
-  unreadable,
-  type ByteSource,
-  type LogContent,
-  type LogFile,
-  type PackedFormat,
-  type RunPart,
-} from '../format';
+import { skipped, unreadable } from '../format';
+import type { ByteSource, LogContent, LogFile, PackedFormat, RunPart } from '../format';
 import { nameWithin } from '../names';
 import { LIMITS, refusedFor, contentOf, countedIn } from '../problemList';
 import { asBuffer } from '../lines/encoding';

@@ -1,14 +1,8 @@
 import { bucketsOf } from '../../buckets';
 import { count, quoted } from '../../text/phrases';
 import { contentOfExamples, type FoundExamples } from '../examples';
-import {
-  refusal,
-  skipped,
-  type ByteSource,
-  type LogContent,
-  type LogFile,
-  type PackedFormat,
-} from '../format';
+import { refusal, skipped } from '../format';
+import type { ByteSource, LogContent, LogFile, PackedFormat } from '../format';
 import { parseRecord } from '../json/parseJson';
 import { nameFrom, type Spelt } from '../names';
 import { LIMITS, refusedFor, ProblemList } from '../problemList';

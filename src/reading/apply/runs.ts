@@ -1,5 +1,5 @@
 import type { Found, LogContent, RunPart } from '../../logs/format';
-import type { Name } from '../../logs/names';
+import { type Name } from '../../logs/names';
 import { LIMITS, refusedFor, contentOf } from '../../logs/problemList';
 import { labelsAt, partsOfRows } from '../../logs/rows';
 import type { Scalar } from '../../logs/run';

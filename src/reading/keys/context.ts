@@ -15,8 +15,8 @@ import {
   isPlain,
   isRecognised,
   setNameOf,
-  type SetName,
 } from './setNames';
+import type { SetName } from './setNames';
 
 /** `id`, `tr` and `ar` are languages among keys that differ only by a language's code. */
 export function readLanguages(drafts: readonly KeyDraft[]): void {

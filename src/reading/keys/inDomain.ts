@@ -2,16 +2,8 @@ import { isMadeAsShift, type Catalogue } from '../../benchmarks/catalogue';
 import { plainWordsOf } from '../../text/words';
 import { isOnlyHinted, ORIGINS } from '../lexicon/sets';
 import type { KeyDraft } from './draft';
-import {
-  hasShiftWord,
-  identityOf,
-  isBenchmark,
-  isPlain,
-  isShift,
-  isShiftOf,
-  SPLIT_ORDER,
-  type SetName,
-} from './setNames';
+import { hasShiftWord, identityOf, isBenchmark, isPlain, isShift, isShiftOf } from './setNames';
+import { SPLIT_ORDER, type SetName } from './setNames';
 
 /** The keys of one held-out set. */
 export interface HeldOutSet extends SetName {

@@ -6,16 +6,8 @@ import type { Scalar } from '../../logs/run';
 import { uniqueNames } from '../../text/uniqueNames';
 import { ARCHITECTURE, DETAIL, METHOD_WORD, NAMED_STORE, SEED, STORE } from '../lexicon/runs';
 import { settingNamed } from '../lexicon/settings';
-import {
-  ID,
-  isRandomName,
-  lastPartOf,
-  runNameOf,
-  withoutSeed,
-  withoutSerials,
-  type Hparams,
-  type Named,
-} from './runName';
+import { ID, isRandomName, lastPartOf, runNameOf, withoutSeed, withoutSerials } from './runName';
+import type { Hparams, Named } from './runName';
 
 type Runs = readonly (Named & { settings: { perRun: boolean } })[];
 

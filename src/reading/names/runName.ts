@@ -1,8 +1,9 @@
 /** What a person called a run, apart from what a tool or a loop over seeds added. */
 
 import { bucketsOf } from '../../buckets';
-import type { IdParts, Spelt } from '../../logs/names';
-import type { Scalar, LogFacts } from '../../logs/run';
+import { type IdParts, type Spelt } from '../../logs/names';
+import type { Scalar } from '../../logs/run';
+import { type LogFacts } from '../../logs/run';
 import { memo } from '../../memo';
 import * as lexicon from '../lexicon/runs';
 import { settingNamed } from '../lexicon/settings';

@@ -1,4 +1,4 @@
-import type { LogFacts } from '../../logs/run';
+import { type LogFacts } from '../../logs/run';
 import { sameSteps, seriesOf } from '../../logs/seriesTable';
 import { isTested, type KeyInfo, type StudyRun } from '../study';
 

@@ -12,15 +12,8 @@ import { problemAt, ProblemList } from '../../../logs/problemList';
 import type { KeyHint } from '../../../logs/run';
 import { KNOWN, Sheet, type Dialect } from '../../../logs/sheet/sheet';
 import { announcedIn } from './headings';
-import {
-  EVALUATION_KEY,
-  onSet,
-  printedHeader,
-  printedRow,
-  readPrinted,
-  terseLine,
-  type PrintedLine,
-} from './printedLine';
+import { EVALUATION_KEY, onSet, printedHeader, printedRow, readPrinted, terseLine } from './printedLine';
+import type { PrintedLine } from './printedLine';
 
 const FORMAT = 'console';
 /** The Trainer ends by printing its last scores again, rounded and aligned. */
