@@ -1,4 +1,4 @@
-import { type Log } from '../logs/rows';
+import { idsIn, type Log } from '../logs/rows';
 import type { RunHints } from '../logs/run';
 import { memo } from '../memo';
 import { valuesOf } from '../reading/keys/values';
@@ -20,7 +20,7 @@ export class Layouts {
     const poolOf = (run: Log): string =>
       !isRow({ log: run })
         ? logText(run)
-        : tables.get(tableOf(run))?.length === 1 && !('rows' in run)
+        : tables.get(tableOf(run))?.length === 1 && idsIn(run).length === 1
           ? `rows ${logText(run)}`
           : tableOf(run);
     const layouts = new Map<Log, LoggedKeys>();

@@ -1,11 +1,10 @@
 /** The one thing that has to be asked of some runs before there can be a verdict. */
 
 import { bucketsOf } from '../buckets';
-import { lastValue } from '../logs/seriesTable';
 import { memo } from '../memo';
 import { areUnknown, fieldInDoubt, holdsFields } from '../reading/names/fields';
 import { setInNames } from '../reading/names/grid';
-import { isStated } from '../reading/reading';
+import { asFlag, isStated } from '../reading/reading';
 import { listOf } from '../text/phrases';
 import { factsOf } from './facts/runFacts';
 import { isRow } from './facts/steps';
@@ -13,6 +12,7 @@ import { fieldsOf, globFor, type Field } from './fields';
 import { meaningChoice, otherReading, roleChoices, type Choice } from './otherChoices';
 import { keysOf } from './scores/scoreTable';
 import { testedIn, type Comparison, type KeyInfo, type Study, type StudyEdit, type StudyRun } from './study';
+import { lastLogged } from './studyRun';
 
 /** The rows' own names, if each comes again in three tables or more. */
 function recurringNames(runs: readonly StudyRun[]): string[] {
@@ -31,9 +31,9 @@ export function fieldInQuestion(runs: readonly StudyRun[]): Field | undefined {
   const sets = [...new Set(comparisons.flatMap(({ ood }) => ood.map(({ set }) => set)))];
   const isPlaced = runs.some(({ log }) => log.reading?.some(({ place }) => place === 'path'));
   if (sets.length === 0 && !isPlaced) {
-    const scores = runs.map(({ log, series, comparison: { inDomain } }) => ({
-      file: log.files[0],
-      score: (inDomain.length > 0 ? lastValue(series, inDomain[0].key) : undefined) ?? NaN,
+    const scores = runs.map((run) => ({
+      file: run.log.files[0],
+      score: lastLogged(run, run.comparison.inDomain.at(0)?.key ?? '') ?? NaN,
     }));
     const part = setInNames(scores);
     if (part) return { ...part, name: part.text, files: scores.map(({ file }) => file) };
@@ -71,9 +71,7 @@ function areUnlike({ keys, comparison: { ood, inDomain } }: StudyRun): boolean {
  * A sign that a guessed table was put together wrongly, though no one field is in doubt: its models mostly lack each
  * other's sets, most rows repeat another's names, or its sets' names are whole paths, or unknown and with unlike scores.
  */
-function layoutInQuestion(
-  runs: readonly StudyRun[],
-): { sign: 'sparse' | 'nested' | 'unlike' | 'repeated'; keys: string[] } | undefined {
+function aboutLayout(runs: readonly StudyRun[]): Question | undefined {
   const comparisons = [...new Set(runs.map(({ comparison }) => comparison))];
   const keys = [...new Set(comparisons.flatMap(({ ood }) => ood.map(({ key }) => key)))];
   if (keys.length === 0 || areSetsChosen(comparisons)) return undefined;
@@ -84,17 +82,31 @@ function layoutInQuestion(
   if (!isGuessed || runs.some(({ growing }) => growing)) return undefined;
   const sets = comparisons.flatMap(({ ood }) => ood.map(({ set }) => set));
   const isPlaced = readings.some((reading) => reading?.some(({ meaning }) => meaning === 'set'));
+  const ask = (text: string, flag: string, choice = roleChoices('ood', keys)[0]): Question => ({
+    text,
+    awaited: 'what its rows and columns are',
+    flag,
+    choices: [choice],
+  });
   if (!isPlaced && runs[0].log.format.startsWith('json') && areUnlike(runs[0]))
-    return { sign: 'unlike', keys };
-  if (runs.every(isRow) && 2 * runs.filter(({ idParts }) => idParts.repeat).length > runs.length)
-    return { sign: 'repeated', keys };
+    return ask(`Which of ${listOf(keys)} are test sets? They may be sections of a report.`, '--ood GLOB');
+  if (runs.every(isRow) && 2 * runs.filter(({ idParts }) => idParts.repeat).length > runs.length) {
+    const statement = { place: 'column', column: 'row', text: 'seed' } as const;
+    const edit: StudyEdit = { kind: 'read', files: globFor(runs.map(({ log }) => log.files[0])), statement };
+    const text = 'Are the rows that repeat a model its seeds? No column tells them apart.';
+    return ask(text, asFlag(statement), { label: 'They are seeds', edit });
+  }
   if (keys.length < FEWEST_SETS) return undefined;
-  if (!isPlaced && runs.every(isRow) && holdsFields(sets)) return { sign: 'nested', keys };
+  if (!isPlaced && runs.every(isRow) && holdsFields(sets))
+    return ask(`Which part of ${keys[0]} names the test set?`, '--key TEMPLATE');
   const sample = runs.filter((_, at) => at % Math.ceil(runs.length / RUNS_LOOKED_AT) === 0);
-  const filled = sample.flatMap(({ series, comparison }) =>
-    comparison.ood.filter(({ key, members }) => Number.isFinite(lastValue(series, members?.[0].key ?? key))),
+  const filled = sample.flatMap((run) =>
+    run.comparison.ood.filter(({ key, members }) =>
+      Number.isFinite(lastLogged(run, members?.[0].key ?? key)),
+    ),
   );
-  return 2 * filled.length < sample.length * new Set(sets).size ? { sign: 'sparse', keys } : undefined;
+  if (2 * filled.length >= sample.length * new Set(sets).size) return undefined;
+  return ask('Which sets were the models all tested on? Over half of the cells are empty.', '--ood GLOB');
 }
 
 export interface Question {
@@ -128,24 +140,6 @@ function aboutScores(runs: readonly StudyRun[]): Question | undefined {
   if (keys.length === 0) return undefined;
   const text = `Which columns are scores on test sets? Nothing shows what ${listOf(keys)} ${keys.length === 1 ? 'is' : 'are'}.`;
   return { text, awaited: 'which columns are scores', flag: '--ood KEY', choices: roleChoices('ood', keys) };
-}
-
-function aboutLayout(runs: readonly StudyRun[]): Question | undefined {
-  const { sign, keys = [] } = layoutInQuestion(runs) ?? {};
-  if (!sign) return undefined;
-  const [text, flag] = {
-    nested: [`Which part of ${keys[0]} names the test set?`, '--key TEMPLATE'],
-    unlike: [`Which of ${listOf(keys)} are test sets? They may be sections of a report.`, '--ood GLOB'],
-    sparse: ['Which sets were the models all tested on? Over half of the cells are empty.', '--ood GLOB'],
-    repeated: [
-      'Are the rows that repeat a model its seeds? No column tells them apart.',
-      '--column row=seed',
-    ],
-  }[sign];
-  const statement = { place: 'column', column: 'row', text: 'seed' } as const;
-  const edit: StudyEdit = { kind: 'read', files: globFor(runs.map(({ log }) => log.files[0])), statement };
-  const choice = sign === 'repeated' ? { label: 'They are seeds', edit } : roleChoices('ood', keys)[0];
-  return { text, awaited: 'what its rows and columns are', flag, choices: [choice] };
 }
 
 /** Only the first is asked, as its answer often settles the others. */

@@ -41,7 +41,7 @@ export class Rules {
   }
 }
 
-type Placed = Pick<StudyRun, 'id' | 'idParts' | 'log'>;
+export type Placed = Pick<StudyRun, 'id' | 'idParts' | 'log'>;
 export type Rulebook = (run: Placed) => Rules;
 
 /** Gives each run the rules of one study file, or of none, under the flags. */

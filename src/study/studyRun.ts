@@ -10,14 +10,14 @@ import { trainedOn } from './facts/origin';
 import { countCheckpoints } from './facts/steps';
 import { type LoggedKeys, type Roles } from './roles/resolveRoles';
 import { setFactsOf } from './roles/setFacts';
-import { Rules, type Rulebook } from './rules';
+import { Rules, type Placed, type Rulebook } from './rules';
 import { type AnalysisSettings, type Comparison, type KeyInfo, type StudyFile, type StudyRun } from './study';
 
 /** What the runs with one layout, one set of rules and one training domain share. */
 type Description = Pick<StudyRun, 'keys' | 'comparison' | 'sets' | 'settings' | 'studyFile'> &
   Pick<Roles, 'hparamKeys'>;
 
-function describe({ hints }: LogFacts, rules: Rules, roles: Roles): Description {
+function describe(roles: Roles, rules: Rules, { hints }: LogFacts): Description {
   const { keys, comparison, hparamKeys } = roles;
   const sets = hints.sets ? setFactsOf(keys, rules, hints.sets) : roles.sets;
   return { keys, comparison, hparamKeys, sets, settings: rules.settings, studyFile: rules.studyFile };
@@ -98,40 +98,27 @@ class Row implements StudyRun {
 }
 
 export function describeLog(log: Log, rulesOf: Rulebook, layout: LoggedKeys, growing: boolean): StudyRun[] {
-  if (isTable(log)) return describeRows(log, rulesOf, layout);
-  const { id, idParts, series } = log;
-  const rules = rulesOf({ id, idParts, log });
-  const training = trainedOn(
-    { id, idParts, log, hparams: log.hparams, studyFile: rules.studyFile },
-    series.keys,
-  );
-  const shared = describe(log, rules, rules.rolesOf(layout, training));
-  const keys = keysIn(series, shared.keys);
-  const hparams = withSettled(log.hparams, shared, (key) => seriesOf(series, key).values);
-  const checkpoints = countCheckpoints({ log, series }, keys);
-  const size = modelSize({ id, idParts, log, hparams });
-  return [{ id, idParts, log, series, hparams, size, growing, checkpoints, ...shared, keys }];
-}
-
-function describeRows(log: Table, rulesOf: Rulebook, layout: LoggedKeys): Row[] {
-  const { labels } = log.rows;
-  const tellsOrigins = labels.some(({ name }) => tellsOrigin(name));
-  const described = memo((roles: Roles, rules: Rules) => describe(log, rules, roles));
-  const rolesOf = (rules: Rules, id: string, row: number): Roles => {
-    const run = {
-      id,
-      idParts: log.idParts[row],
-      log,
-      hparams: labelsAt(labels, row, log.hparams),
-      studyFile: rules.studyFile,
-    };
-    return rules.rolesOf(layout, trainedOn(run, log.series.keys));
-  };
-  const rolesOfAll = memo(rolesOf);
+  const rolesUnder = (rules: Rules, run: Placed, hparams: Run['hparams']): Roles =>
+    rules.rolesOf(layout, trainedOn({ ...run, hparams, studyFile: rules.studyFile }, log.series.keys));
+  if (!isTable(log)) {
+    const { id, idParts, series } = log;
+    const run = { id, idParts, log, series };
+    const shared = describe(rolesUnder(rulesOf(run), run, log.hparams), rulesOf(run), log);
+    const keys = keysIn(series, shared.keys);
+    const hparams = withSettled(log.hparams, shared, (key) => seriesOf(series, key).values);
+    const [checkpoints, size] = [countCheckpoints(run, keys), modelSize({ ...run, hparams })];
+    return [{ id, idParts, log, series, growing, ...shared, keys, hparams, checkpoints, size }];
+  }
+  const tellsOrigins = log.rows.labels.some(({ name }) => tellsOrigin(name));
+  const [described, rolesOfAll] = [memo(describe), memo(rolesUnder)];
   return log.ids.map((id, row) => {
-    const rules = rulesOf({ id, idParts: log.idParts[row], log });
-    const mayDiffer = tellsOrigins || rules.studyFile?.content.domains;
-    return new Row(log, row, described((mayDiffer ? rolesOf : rolesOfAll)(rules, id, row), rules));
+    const run = { id, idParts: log.idParts[row], log };
+    const rules = rulesOf(run);
+    const roles =
+      tellsOrigins || rules.studyFile?.content.domains
+        ? rolesUnder(rules, run, labelsAt(log.rows.labels, row, log.hparams))
+        : rolesOfAll(rules, run, log.hparams);
+    return new Row(log, row, described(roles, rules, log));
   });
 }
 

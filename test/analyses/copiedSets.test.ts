@@ -66,3 +66,17 @@ describe('in training logs', () => {
     expect(await picks(true)).toEqual(await picks(false));
   });
 });
+
+test("a set that is one model's in-domain set and another's OOD set is no copy of itself", async () => {
+  const rows = ['photo', 'photo+art', 'sketch+art'].flatMap((source, at) =>
+    Array.from({ length: 9 }, (_, model) =>
+      ['photo', 'sketch', 'art'].flatMap((target, set) =>
+        source.includes(target) ? [] : `${source},${target},m${model},${40 + 7 * at + 3 * set + model / 4}`,
+      ),
+    ).flat(),
+  );
+  const files = { 'results.csv': csv('source,target,model,accuracy', rows) };
+  const { tables } = await cliJson('compare', folderWith(files));
+  const sets = tables.flatMap((table) => table.sets);
+  expect([sets.length > 0, sets.filter(({ copyOf }) => copyOf)]).toEqual([true, []]);
+});

@@ -31,7 +31,9 @@ function copiesAmong<Item>(
  */
 export function copiedSets(table: ScoreTable, fewest = FEWEST_DISTINCT): ReadonlyMap<string, string> {
   const { inDomain, sets, rows, runs } = table;
-  const byKey = [...sets.values()].sort((a, b) => (a.info.key < b.info.key ? -1 : 1));
+  // Where models were trained on different domains, one's in-domain set is another's OOD set.
+  const others = [...sets.values()].filter(({ info }) => info.key !== inDomain?.info.key);
+  const byKey = others.sort((a, b) => (a.info.key < b.info.key ? -1 : 1));
   const trained = rows < FEWEST_DISTINCT && runs.find(({ checkpoints }) => checkpoints > 1);
   const copies = copiesAmong(
     [...(inDomain ? [inDomain] : []), ...byKey],
