@@ -55,11 +55,9 @@ export interface NotificationsToServer {
   'oodLens/refresh': Record<string, never>;
 }
 
-export interface NotificationsFromServer {
-  /** Sent only when it differs from the last answer to that key. */
-  'oodLens/answer': { key: QueryKey; answer: Answer };
-  'oodLens/activity': { activity: Activity | null };
-}
+/** What the server tells, as `oodLens/<kind>`. An answer is sent only when it differs from the last to that key. */
+export type News =
+  { kind: 'answer'; key: QueryKey; answer: Answer } | { kind: 'activity'; activity: Activity | null };
 
 export interface ServerRequests {
   /** Answers a query once. */
@@ -141,8 +139,7 @@ export type Intent =
   | { kind: 'command'; command: PageCommand };
 
 export type PageMessage =
-  | { kind: 'answer'; key: QueryKey; answer: Answer }
-  | { kind: 'activity'; activity: Activity | null }
+  | News
   | { kind: 'server'; state: ServerState }
   /** An echo answers this page's own change. */
   | { kind: 'selection'; selection: Selection; isEcho: boolean }

@@ -4,7 +4,7 @@ import type { Problem } from '../logs/run';
 import { lastStep, seriesOf } from '../logs/seriesTable';
 import { readStudyFile } from '../study/file/readStudyFile';
 import { partition } from '../study/partition';
-import { signOf } from '../study/scores/columns';
+import { bestRow, signOf } from '../study/scores/columns';
 import { scoredSeries } from '../study/scores/scoredSeries';
 import { isTested, testedIn, type KeyInfo, type Study, type StudyFile, type StudyRun } from '../study/study';
 import { isStudyFile } from '../text/configMarkers';
@@ -93,12 +93,8 @@ function describe(info: KeyInfo, studyRun: StudyRun, group: string): LoggedKey {
   const { id, log, comparison } = studyRun;
   const { key, set, marker, metric, role, direction, reason, source } = info;
   const { steps, values } = scoredSeries(studyRun, key);
-  const sign = signOf(info);
-  const best = values.reduce(
-    (top, value, at) => (Number.isFinite(value) && !(sign * value <= sign * values[top]) ? at : top),
-    -1,
-  );
-  const hasPeak = best >= 0 && values.length > 1 && role !== 'measure' && role !== 'ignored';
+  const best = bestRow([...values.keys()], (at) => signOf(info) * values[at]);
+  const hasPeak = best !== undefined && values.length > 1 && role !== 'measure' && role !== 'ignored';
   const peak = hasPeak ? `, best ${significant(values[best])} at step ${steps[best]}` : '';
   const isOpen = role === 'ood' && source === 'guess' && marker !== 'ood' && comparison.inDomain.length === 0;
   return {

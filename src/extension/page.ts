@@ -57,7 +57,6 @@ export function openPage(
   const isInEditor = 'onDidChangeViewState' in view;
   const listening = vscode.Disposable.from(
     session.messages.event(post),
-    studyFile.outcomes.event((outcome) => post({ kind: 'edited', outcome })),
     session.selected.event(postSelection),
     webview.onDidReceiveMessage((intent: Intent) =>
       reportingErrors(() => handlers[intent.kind](intent as never)),

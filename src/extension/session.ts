@@ -14,7 +14,7 @@ type Listener = (key: QueryKey, answer: Answer) => void;
 /** What the pages, commands and status bar of a window share: the server, its answers and the user's selection. */
 export class Session {
   state: ServerState = 'idle';
-  /** The server's activity, and each change of `state`. */
+  /** The server's activity, each change of `state`, and what came of each edit. */
   readonly messages = new vscode.EventEmitter<PageMessage>();
   readonly studyFile = new StudyFileWriter(this);
   /** Fires with the page that changed the selection, if one did. */
@@ -137,9 +137,7 @@ export class Session {
       },
     });
     const usual = client.createDefaultErrorHandler();
-    client.onNotification('oodLens/activity', ({ activity }) =>
-      this.messages.fire({ kind: 'activity', activity }),
-    );
+    client.onNotification('oodLens/activity', (news) => this.messages.fire(news));
     client.onNotification('oodLens/answer', ({ key, answer }) => {
       for (const [listener, keys] of this.watched) {
         if (!keys.includes(key)) continue;

@@ -17,7 +17,6 @@ interface Change {
 export class StudyFileWriter {
   private queue: Promise<unknown> = Promise.resolve();
   private readonly history: Change[][] = [];
-  readonly outcomes = new vscode.EventEmitter<EditOutcome>();
 
   constructor(private readonly session: Session) {}
 
@@ -63,7 +62,8 @@ export class StudyFileWriter {
   }
 
   private report(state: EditOutcome['state'], uri?: vscode.Uri): void {
-    this.outcomes.fire({ state, file: uri?.fsPath, canUndo: this.history.length > 0 });
+    const outcome = { state, file: uri?.fsPath, canUndo: this.history.length > 0 };
+    this.session.messages.fire({ kind: 'edited', outcome });
   }
 
   /** Starts again if the user typed, or the file appeared, while the server was at work. */

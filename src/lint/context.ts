@@ -1,5 +1,4 @@
-import { isMadeAsShift, type Benchmark } from '../benchmarks/catalogue';
-import { BENCHMARKS } from '../benchmarks/catalogue';
+import { BENCHMARKS, isMadeAsShift, type Benchmark } from '../benchmarks/catalogue';
 import type { LoggedKey, RunEvidence } from '../evidence/evidence';
 import { parseKey } from '../reading/keys/parseKey';
 import { givenSetName, identityOf, isShift, isShiftOf, isVague } from '../reading/keys/setNames';

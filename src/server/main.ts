@@ -4,14 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { createConnection, TextDocuments, TextDocumentSyncKind } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
-import type {
-  Activity,
-  Answer,
-  NotificationsFromServer,
-  NotificationsToServer,
-  QueryKey,
-  ServerRequests,
-} from '../protocol';
+import type { Activity, Answer, News, NotificationsToServer, QueryKey, ServerRequests } from '../protocol';
 import { editStudyFile } from '../study/editStudyFile';
 import { isStudyFile } from '../text/configMarkers';
 import { errorMessage } from '../text/phrases';
@@ -26,10 +19,7 @@ const connection = createConnection();
 const documents = new TextDocuments(TextDocument);
 
 // OOD Lens's own messages, typed by src/protocol.ts.
-const send: <Method extends keyof NotificationsFromServer>(
-  method: Method,
-  params: NotificationsFromServer[Method],
-) => void = connection.sendNotification;
+const send = (news: News): void => void connection.sendNotification(`oodLens/${news.kind}`, news);
 const on: <Method extends keyof NotificationsToServer>(
   method: Method,
   handler: (params: NotificationsToServer[Method]) => void,
@@ -39,7 +29,7 @@ const serve: <Method extends keyof ServerRequests>(
   handler: (params: ServerRequests[Method]['params']) => Promise<ServerRequests[Method]['result']>,
 ) => void = connection.onRequest;
 
-const onActivity = (activity: Activity | null): void => send('oodLens/activity', { activity });
+const onActivity = (activity: Activity | null): void => send({ kind: 'activity', activity });
 const logError = (error: unknown): void => connection.console.error(errorMessage(error));
 
 const analyst = new Analyst(join(__dirname, 'worker.js'), onActivity);
@@ -49,13 +39,13 @@ const logs = new LogSource({
   onActivity,
 });
 analyst.onWanted = (wanted) => logs.follower?.want(wanted);
-const language = serveLanguageFeatures({ connection, documents, analyst });
+const language = serveLanguageFeatures(connection, documents, analyst);
 const forwarded = new Map<QueryKey, () => void>();
 
 function forwardAnswers(keys: readonly QueryKey[]): void {
   for (const [key, stop] of forwarded) if (!keys.includes(key) && forwarded.delete(key)) stop();
   for (const key of keys) {
-    const forward = (answer: Answer): void => send('oodLens/answer', { key, answer });
+    const forward = (answer: Answer): void => send({ kind: 'answer', key, answer });
     if (!forwarded.has(key)) forwarded.set(key, analyst.watch(key, forward));
   }
 }

@@ -1,4 +1,4 @@
-import type { Activity, Answer, QueryKey } from '../protocol';
+import type { News, QueryKey } from '../protocol';
 import type { Wanted } from '../study/examples';
 import type { SnapshotChange } from './snapshotChange';
 
@@ -11,10 +11,9 @@ export type ToWorker =
 export type FromWorker =
   /** The query in hand, which is to blame if the worker dies. */
   | { kind: 'working'; key: QueryKey | null }
-  | { kind: 'answer'; key: QueryKey; answer: Answer }
   /** A query waits for these files of examples, which come as data. */
   | { kind: 'want'; wanted: readonly Wanted[] }
-  | { kind: 'activity'; activity: Activity | null };
+  | News;
 
 /**
  * A busy worker can't read its messages, so the server also counts them in shared memory, where running

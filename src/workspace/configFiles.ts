@@ -1,13 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { decodeText } from '../logs/lines/encoding';
-import { childOf, foldersAbove } from '../logs/paths';
+import { foldersAbove } from '../logs/paths';
 import type { Problem } from '../logs/run';
 import { isLongConfig, LONGEST_CONFIG, looksLikeConfig, mayBeConfig } from '../text/configMarkers';
 import { absolutePath, orAbsent, cannotRead, Disk, statOf, Pacer } from './disk';
 import { FolderTree } from './folderTree';
 import { byPath } from './listing';
-import { STUDY_FILE } from './recognition';
+import { studyPathsAbove } from './studyFiles';
 
 /** The copies that trackers keep with each run would repeat every diagnostic of the config itself. */
 const SAVED_COPY = /\/(\.hydra|run-[^/]+\/files)\//;
@@ -88,9 +88,7 @@ export function lineOfText(
 
 /** The `ood-lens.yaml` that governs a config. */
 export async function studyFileAbove(config: string): Promise<ConfigFile[]> {
-  const nearest = foldersAbove(config)
-    .map((folder) => childOf(folder, STUDY_FILE))
-    .find((path) => statOf(path)?.isFile());
+  const nearest = studyPathsAbove(config).find((path) => statOf(path)?.isFile());
   return nearest ? (await readConfigFiles([nearest])).files : [];
 }
 

@@ -8,7 +8,7 @@ import type { FileReport, Problem } from '../logs/run';
 import type { Sidecar } from '../logs/sidecars/parseSidecar';
 import { isLogName } from '../logs/traits';
 import { suggestsLogs } from '../reading/guess/trainingFiles';
-import { count, listOf } from '../text/phrases';
+import { count, listOf, sentences } from '../text/phrases';
 import type { FollowedFile } from './followedFile';
 import type { FollowedLog } from './followedLog';
 import { whyUnsupported, type Omission } from './listing';
@@ -72,16 +72,16 @@ function howRead(
   problems: readonly LogProblem[],
 ): FileReport {
   const omitted = [...(content?.omitted ?? [])];
-  const sentences = [
+  const detail = sentences(
     `Read as ${content?.format}${runIds.length > 1 ? `: ${count(runIds.length, 'run')}` : ''}.`,
     repeats && `It repeats ${repeats}, so the two count once.`,
     omitted.length > 0 &&
       `Left out: ${omitted.map(([cause, values]) => `${count(values, 'value')} ${cause}`).join('; ')}.`,
     state === 'unfinished' && 'Its last record is unfinished: the file is still being written.',
-  ];
+  );
   const losses = [...problems.map(({ leftOut = 0 }) => leftOut), ...omitted.map(([, values]) => values)];
   const leftOut = losses.reduce((total, values) => total + values, 0) || undefined;
-  return { file: path, status: 'read', detail: sentences.filter(Boolean).join(' '), runIds, leftOut };
+  return { file: path, status: 'read', detail, runIds, leftOut };
 }
 
 const unused = (file: string, status: FileReport['status'], detail: string): FileReport => ({
@@ -125,12 +125,7 @@ export function reportOn(sources: ReportSources): { files: FileReport[]; problem
   const problems: Problem[] = [];
   const [files, notLogs, passedOver]: FileReport[][] = [[], [], []];
   const tell = (file: string, { message, line, leftOut }: LogProblem): void =>
-    void problems.push({
-      file,
-      message,
-      ...(line !== undefined && { line }),
-      ...(leftOut ? { leftOut } : undefined),
-    });
+    void problems.push({ file, message, line, leftOut: leftOut || undefined });
   const fail = (file: string, message: string, line?: number): void => {
     tell(file, { message, line });
     files.push(unused(file, 'failed', message));

@@ -37,7 +37,7 @@ function fits(statement: Statement, { path, content }: FollowedLog): boolean {
   );
 }
 
-const pathsAbove = (path: string): string[] =>
+export const studyPathsAbove = (path: string): string[] =>
   foldersAbove(path).map((folder) => childOf(folder, STUDY_FILE));
 
 /** Each `ood-lens.yaml` under the roots or above them, and what it says of how to read the logs. */
@@ -53,7 +53,7 @@ export class StudyFiles {
   ) {
     this.above = rules.disk.isConfined
       ? []
-      : [...new Set(roots.flatMap(pathsAbove))].map((path) => this.follow(path));
+      : [...new Set(roots.flatMap(studyPathsAbove))].map((path) => this.follow(path));
   }
 
   /** Those under the roots, and the nearest one above each root. */
@@ -110,7 +110,7 @@ export class StudyFiles {
   }
 
   private nearestTo(path: string): SettingsFile<string> | undefined {
-    return pathsAbove(path)
+    return studyPathsAbove(path)
       .map((each) => this.followed.get(each))
       .find(exists);
   }

@@ -70,9 +70,9 @@ function optionOf({ usage, description, type, choices, required = false }: Flag)
 function withFlags(block: Block, own: readonly Option[]): Block {
   if (block.kind !== 'paragraph') return block;
   const hints = block.actions?.flatMap((action) => {
-    const chosen = own.filter((option) => 'choose' in action && action.choose[option.attributeName()]);
-    return chosen.map(
-      (option) => 'choose' in action && `[${option.long} ${action.choose[option.attributeName()]}]`,
+    const chosen = 'choose' in action ? action.choose : {};
+    return own.map(
+      (option) => chosen[option.attributeName()] && `[${option.long} ${chosen[option.attributeName()]}]`,
     );
   });
   return { ...block, text: block.text && sentences(block.text, ...(hints ?? [])) };

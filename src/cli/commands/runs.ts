@@ -1,7 +1,6 @@
 import { bucketsOf } from '../../buckets';
 import { pointCount, seriesOf } from '../../logs/seriesTable';
-import { spaced } from '../../render/terminal';
-import { tableLines } from '../../render/terminal';
+import { spaced, tableLines } from '../../render/terminal';
 import { assumptionsOf } from '../../study/assumptions';
 import { type Experiment, experimentNamed, experimentsOf } from '../../study/experiments';
 import { fieldsOf, readingLine, whereOf, whoDecided } from '../../study/fields';

@@ -1,5 +1,4 @@
-import type { Benchmark } from '../../benchmarks/catalogue';
-import { BENCHMARKS } from '../../benchmarks/catalogue';
+import { BENCHMARKS, type Benchmark } from '../../benchmarks/catalogue';
 import { givenSetName } from '../../reading/keys/setNames';
 import { at, textOf, type ConfigDocument, type ConfigNode } from '../syntax/node';
 import { builtAs, classOf, settingsNamed, textsAt } from './settings';

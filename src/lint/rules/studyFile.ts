@@ -1,7 +1,6 @@
 import type { LoggedKey, LoggedRuns, RunEvidence } from '../../evidence/evidence';
 import type { Problem } from '../../logs/run';
-import { escapeGlob } from '../../study/glob';
-import { selectKeys } from '../../study/glob';
+import { escapeGlob, selectKeys } from '../../study/glob';
 import type { SavedClaim } from '../../study/study';
 import type { Diagnostic } from '../diagnostic';
 import { replaceValue } from '../fixes';

@@ -21,12 +21,11 @@ export const LANGUAGE_CAPABILITIES: lsp.ServerCapabilities = {
 /** Long enough that a name is not flagged letter by letter. */
 const TYPING_PAUSE_MS = 300;
 
-export function serveLanguageFeatures(host: {
-  connection: lsp.Connection;
-  documents: lsp.TextDocuments<TextDocument>;
-  analyst: Pick<Analyst, 'watchResult'>;
-}): { configure(settings: ServerSettings): void } {
-  const { connection, documents, analyst } = host;
+export function serveLanguageFeatures(
+  connection: lsp.Connection,
+  documents: lsp.TextDocuments<TextDocument>,
+  analyst: Analyst,
+): { configure(settings: ServerSettings): void } {
   const pending = new Map<string, NodeJS.Timeout>();
   // Nothing else is read until the settings say whether the workspace is trusted.
   let disk = new Disk([]);
