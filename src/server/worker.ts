@@ -2,6 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import type { QueryContext } from '../analyses/analysis';
 import { studyIn } from '../analyses/scope';
+import { idsIn } from '../logs/rows';
 import type { QueryName } from '../protocol';
 import type { Scope, Study } from '../study/study';
 import { StudyBuilder } from '../study/studyBuilder';
@@ -58,7 +59,8 @@ function redoAll(): void {
   clearTimeout(overallTimer);
   overallTimer = undefined;
   const { msPerRun, mostMs } = OVERALL_PERIOD;
-  nextOverall = performance.now() + Math.min(mostMs, msPerRun * (study?.runs.length ?? 0));
+  const runs = snapshot?.logs.reduce((total, log) => total + idsIn(log).length, 0) ?? 0;
+  nextOverall = performance.now() + Math.min(mostMs, msPerRun * runs);
   scheduler.dataChanged();
   work();
 }
