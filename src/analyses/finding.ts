@@ -33,20 +33,17 @@ export function mainLogsOf(runs: Iterable<StudyRun>): string[] {
   return [...files];
 }
 
+type Backing = Partial<Omit<Finding['evidence'], 'destination'>> & Pick<Destination, 'selection'>;
+
 /** What a finding says of the runs behind it. Its link opens `view`, an analysis's id, with `selection` chosen. */
 export function backedBy(
   runs: readonly StudyRun[],
   view: string,
-  {
-    groups = [],
-    keys = [],
-    selection,
-  }: { groups?: string[]; keys?: string[]; selection?: Destination['selection'] } = {},
+  { groups = [], keys = [], files = mainLogsOf(runs), selection }: Backing = {},
 ): Pick<Finding, 'provisional' | 'evidence'> {
-  const [files, destination] = [mainLogsOf(runs), { view, selection }];
   return {
     provisional: runs.some(({ growing }) => growing),
-    evidence: { groups, keys: [...new Set(keys)], files, destination },
+    evidence: { groups, keys: [...new Set(keys)], files, destination: { view, selection } },
   };
 }
 

@@ -2,7 +2,7 @@
 import { fisherZ, rankRounded, tauB } from './correlation';
 import { criticalT } from './distributions';
 import { centredRanks, type Ranked } from './measures/ranked';
-import { clamp, dot, extent, laggedDot, sum } from './vectors';
+import { clamp, dot, extent, laggedDot, sum, weightedSquares } from './vectors';
 
 export type CarryAnswer = 'yes' | 'no' | 'unknown';
 
@@ -129,8 +129,8 @@ export function spreadBetween(models: readonly CarryEvidence[]): number {
   if (models.length < 2) return 0;
   const weights = models.map(({ variance }) => 1 / variance);
   const total = sum(weights);
-  const centre = sum(models.map(({ z }, i) => z * weights[i])) / total;
-  const q = sum(models.map(({ z }, i) => weights[i] * (z - centre) ** 2));
+  const zs = models.map(({ z }) => z);
+  const q = weightedSquares(zs, weights);
   const scale = total - sum(weights.map((weight) => weight * weight)) / total;
   return Math.sqrt(Math.max(0, (q - (models.length - 1)) / scale));
 }

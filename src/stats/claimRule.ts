@@ -41,17 +41,11 @@ export function judgeClaim(
     if (stance !== 'undefined' && originals[at] !== originals[0])
       leads.set(originals[at], (leads.get(originals[at]) ?? 0) + (stance === 'backs' ? 1 : -1));
   const votes = { others: leads.size, backing: [...leads.values()].filter((lead) => lead > 0).length };
-  const lacking = (missing: ClaimJudgement['missing']): ClaimJudgement => ({
-    verdict: 'unsupported',
-    sets,
-    votes,
-    missing,
-  });
   if (has('opposes')) return { verdict: 'contradicted', sets, votes };
-  if (sets[0].stance !== 'backs') return lacking('not-shown-on-set');
-  if (votes.others === 0) return lacking('no-other-sets');
-  if (has('leans-against')) return lacking('set-leans-against');
-  return votes.backing > votes.others / 2
-    ? { verdict: 'supported', sets, votes }
-    : lacking('too-little-backing');
+  const unsupported = { verdict: 'unsupported', sets, votes } as const;
+  if (sets[0].stance !== 'backs') return { ...unsupported, missing: 'not-shown-on-set' };
+  if (votes.others === 0) return { ...unsupported, missing: 'no-other-sets' };
+  if (has('leans-against')) return { ...unsupported, missing: 'set-leans-against' };
+  if (votes.backing <= votes.others / 2) return { ...unsupported, missing: 'too-little-backing' };
+  return { verdict: 'supported', sets, votes };
 }

@@ -1,15 +1,7 @@
+import { foremost } from './vectors';
+
 /** Scores of one set at each checkpoint, where higher is better. All sets are in one unit. */
 type Scores = ArrayLike<number>;
-
-function firstHighest(length: number, merit: (at: number) => number): number {
-  let [best, highest] = [0, -Infinity];
-  for (let at = 0; at < length; at++) {
-    const value = merit(at);
-    // Totals less one term differ by rounding where the plain sums would tie.
-    if (value > highest + 1e-9) [best, highest] = [at, value];
-  }
-  return best;
-}
 
 /**
  * For each family of sets, the checkpoint with the best mean and the one with the best worst score over all the
@@ -31,8 +23,9 @@ export function picksWithout(families: readonly (readonly Scores[])[]): { mean: 
       else nextLowest[at] = Math.min(nextLowest[at], least);
     }
   });
+  const checkpoints = [...totals.keys()];
   return families.map((sets, family) => ({
-    mean: firstHighest(length, (at) => sets.reduce((rest, scores) => rest - scores[at], totals[at])),
-    worst: firstHighest(length, (at) => (holder[at] === family ? nextLowest[at] : lowest[at])),
+    mean: foremost(checkpoints, (at) => sets.reduce((rest, scores) => rest - scores[at], totals[at])),
+    worst: foremost(checkpoints, (at) => (holder[at] === family ? nextLowest[at] : lowest[at])),
   }));
 }

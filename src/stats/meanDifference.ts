@@ -28,9 +28,8 @@ const ROUNDING = 2e-7;
 export function summarise(values: readonly number[], size?: number): Summary {
   const n = values.length;
   const centre = mean(values);
-  const sd = Math.sqrt(
-    values.reduce((total, value) => total + (value - centre) * (value - centre), 0) / (n - 1),
-  );
+  const squares = values.reduce((total, value) => total + (value - centre) * (value - centre), 0);
+  const sd = Math.sqrt(squares / (n - 1));
   return { n, mean: centre, sd: n < 2 ? null : sd < ROUNDING * Math.abs(size ?? centre) ? 0 : sd };
 }
 
@@ -96,9 +95,9 @@ export interface SeedMean {
   seeds: number;
 }
 
-interface SeedDifference {
+export interface MeanDifference {
   difference: number;
-  /** Null unless both sides have two seeds or more, and some spread. */
+  /** Null where nothing shows the noise. */
   ci: [number, number] | null;
   p: number | null;
 }
@@ -111,7 +110,7 @@ export function meanOverSeeds(values: readonly number[]): SeedMean {
 }
 
 /** The mean of `a` less that of `b`, by Welch's test: runs that share a seed's number are still separate runs. */
-export function differenceOverSeeds(a: readonly number[], b: readonly number[]): SeedDifference {
+export function differenceOverSeeds(a: readonly number[], b: readonly number[]): MeanDifference {
   const difference = mean(a) - mean(b);
   if (a.length < 2 || b.length < 2 || (isConstant(a) && isConstant(b)))
     return { difference, ci: null, p: null };
@@ -158,10 +157,9 @@ export function pairedDifference(
       if (!clusters) add(residual, gaps[at] !== 0);
       else {
         const total = totals.get(clusters[at]) ?? { residual: 0, differs: false };
-        totals.set(clusters[at], {
-          residual: total.residual + residual,
-          differs: total.differs || gaps[at] !== 0,
-        });
+        total.residual += residual;
+        total.differs ||= gaps[at] !== 0;
+        totals.set(clusters[at], total);
       }
     }
   }

@@ -2,7 +2,7 @@
 import { type Baseline, fitBaseline, type GapError, scatterOf } from './baseline';
 import { normalCdf, normalQuantile, type Test, tTest } from './distributions';
 import type { Variance } from './meanDifference';
-import { clamp, dot, extent, isConstant, mean } from './vectors';
+import { clamp, dot, extent, isConstant, mean, subtract } from './vectors';
 
 /** An in-domain score x and an OOD score y, where higher is better. */
 export interface ScorePair {
@@ -94,7 +94,9 @@ export function compareModels(
 
   // A curve that is too stiff leaves its bends in the gap. A suppler one shows how much, less its own noise.
   const supple = fitBaseline(x, y, sideOf, 2 * knots);
-  const bias = biasOf(fit, supple, y, scatter);
+  const weights = subtract(supple.weights, fit.weights);
+  const noise = supple.df < MIN_BASELINE_MODELS ? Infinity : scatter({ ...supple, weights }).error;
+  const bias = Math.sqrt(Math.max(0, dot(weights, y) ** 2 - noise ** 2));
   if (bias > 2 * error && bias > Math.abs(gap) / 2) return { reason: 'poor-fit' };
   const rounding = 1e-9 * (extent(y)[1] - extent(y)[0]);
 
@@ -117,18 +119,6 @@ export function compareModels(
     baseline,
     distances: new Map(models.map(({ id }, i) => [id, y[i] - fitted[i] - level])),
   };
-}
-
-function biasOf(
-  fit: Baseline,
-  supple: Baseline,
-  y: Float64Array,
-  scatter: (of: Baseline) => GapError,
-): number {
-  if (supple.df < MIN_BASELINE_MODELS) return 0;
-  const weights = supple.weights.map((weight, i) => weight - fit.weights[i]);
-  const noise = scatter({ ...supple, weights }).error;
-  return Math.sqrt(Math.max(0, dot(weights, y) ** 2 - noise ** 2));
 }
 
 /** Seeds of one configuration tell nothing of the curve's shape. */

@@ -25,8 +25,6 @@ interface ClassScores {
   accuracy: number;
   /** Wilson's 95% interval. */
   accuracyCi: [number, number];
-  /** Over every class that is a label or a prediction: scikit-learn's `recall_score(average="macro")`. */
-  macroRecall: number;
   /** Over the classes that have examples: scikit-learn's `balanced_accuracy_score`. */
   balancedAccuracy: number;
   balancedCi: [number, number];
@@ -73,7 +71,6 @@ export function classScores({ labels, predicted, counts }: ConfusionCells, class
     labelled,
     accuracy,
     accuracyCi: wilson(accuracy, labelled),
-    macroRecall: mean(classes.map(({ recall }) => recall)),
     balancedAccuracy,
     balancedCi: [clamp(balancedAccuracy - margin, 0, 1), clamp(balancedAccuracy + margin, 0, 1)],
     classes,

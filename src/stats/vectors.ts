@@ -113,6 +113,18 @@ export const varianceOf = (values: ArrayLike<number>): number =>
 /** The squared standard error of the mean. */
 export const varianceOfMean = (values: ArrayLike<number>): number => varianceOf(values) / values.length;
 
+/** The item with the highest score. Ties, which rounding must not break, go to the earlier one. */
+export function foremost<Item>(items: readonly Item[], score: (item: Item) => number): Item {
+  const scores = items.map((item) => score(item));
+  return items[scores.reduce((best, each, at) => (each > scores[best] + 1e-9 ? at : best), 0)];
+}
+
+/** The weighted squares about the weighted mean. With precisions as weights it is Cochran's Q. */
+export function weightedSquares(values: readonly number[], weights: readonly number[]): number {
+  const centre = sum(values.map((value, at) => value * weights[at])) / sum(weights);
+  return sum(values.map((value, at) => weights[at] * (value - centre) ** 2));
+}
+
 export function median(values: ArrayLike<number>): number {
   const sorted = new Float64Array(values).sort();
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;

@@ -76,12 +76,8 @@ export function judge({ better, than, others }: Lineup, on: KeyInfo, task: Task)
     const heldOut = holdingOut(sides, info);
     const set = compareSet(heldOut, table.column(info), shared);
     const trained = BOTH.find((side) => heldOut[side].length === 0 && sides[side].length > 0);
-    if (trained)
-      return {
-        ...set,
-        isTrainedOn: true,
-        reason: `It is in-domain for ${names[trained]}, and so no OOD set.`,
-      };
+    const reason = trained && `It is in-domain for ${names[trained]}, and so no OOD set.`;
+    if (reason) return { ...set, isTrainedOn: true, reason };
     return early ? { ...set, reason: `${names[early]} has not finished training.` } : set;
   });
   const [labels, originals] = [labelsOf(infos), originalsOf(infos, table)];

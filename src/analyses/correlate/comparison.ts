@@ -6,7 +6,7 @@ import type { Estimate } from '../../page/report';
 import { ALPHA } from '../../stats/distributions';
 import { MIN_POINTS } from '../../stats/partial/fit';
 import { testSizeTrend } from '../../stats/trend';
-import { extent, mean } from '../../stats/vectors';
+import { extent, foremost, mean } from '../../stats/vectors';
 import { hparamNamed, settingNamed } from '../../study/hparams';
 import { partition } from '../../study/partition';
 import { inDomainKeys } from '../../study/setLabels';
@@ -20,7 +20,7 @@ import { pairName } from '../shared/pairs/wording';
 import { pairFigure } from './figures';
 import { HETEROGENEITY } from './method';
 import { pairEstimates, pairRecord } from './records';
-import { dependence, flipClause, foremost } from './summary';
+import { dependence, flipClause } from './summary';
 
 /** A handful of models with one parameter count are near-copies of one network, and say nothing of size. */
 const FEWEST_OF_A_SIZE = 30;

@@ -1,6 +1,7 @@
 import { bucketsOf } from '../../buckets';
 import { memo } from '../../memo';
 import { fragilityOf, UNRELATED_WITHIN } from '../../stats/partial/pair';
+import { foremost } from '../../stats/vectors';
 import { partitionGroups } from '../../study/partition';
 import type { Study } from '../../study/study';
 import { percent, signed } from '../../text/numbers';
@@ -11,7 +12,7 @@ import { isConflictClear, poolsOf } from '../shared/pairs/tables';
 import { controlName, labelsIn, pairName, percentRange, pointNoun } from '../shared/pairs/wording';
 import { fragility, obstacleOf } from './notes';
 import { guessesOf } from './sets';
-import { coverAdvice, flipClause, foremost, informativePairs, guessedSets } from './summary';
+import { coverAdvice, flipClause, informativePairs, guessedSets } from './summary';
 
 /** One short sentence without its full stop, and the next step. */
 type Words = [statement: string, nextStep: string];

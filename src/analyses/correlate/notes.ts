@@ -4,7 +4,7 @@ import { fisherZ } from '../../stats/correlation';
 import { ALPHA } from '../../stats/distributions';
 import { MIN_POINTS } from '../../stats/partial/fit';
 import { fragilityOf, UNRELATED_WITHIN } from '../../stats/partial/pair';
-import { extent, sum } from '../../stats/vectors';
+import { extent, foremost, sum } from '../../stats/vectors';
 import { tooManySetsMessage } from '../../study/assumptions';
 import { keysOf, ModelTable, readingNotes } from '../../study/scores/scoreTable';
 import { labelsOf } from '../../study/setLabels';
@@ -14,7 +14,6 @@ import { moreCheckpoints } from '../shared/checkpointRule';
 import type { Pair, PairTable, Untested } from '../shared/pairs/pairTable';
 import { controlName, pairName, pointNoun } from '../shared/pairs/wording';
 import { runNoun } from '../shared/runNoun';
-import { foremost } from './summary';
 
 type Note = string | false;
 

@@ -1,19 +1,13 @@
 // What a table of pairs found, in sentences that name its own sets.
 import { memo } from '../../memo';
 import { fragilityOf, UNRELATED_WITHIN } from '../../stats/partial/pair';
-import { extent, mean, median } from '../../stats/vectors';
+import { extent, foremost, mean, median } from '../../stats/vectors';
 import { fixed, interval, percent, signed } from '../../text/numbers';
 import { count, listOf, sentences } from '../../text/phrases';
 import type { Pair, PairTable } from '../shared/pairs/pairTable';
 import { controlName, leadHolds, opening, pairName } from '../shared/pairs/wording';
 import { evenSample } from '../thinning';
 import { guessesOf, layoutOf, whereGuessed } from './sets';
-
-/** The item with the highest score. Ties, which rounding must not break, go to the earlier one. */
-export function foremost<Item>(items: readonly Item[], score: (item: Item) => number): Item {
-  const scores = items.map((item) => score(item));
-  return items[scores.reduce((best, each, at) => (each > scores[best] + 1e-9 ? at : best), 0)];
-}
 
 /** That a set at chance is unrelated to the others is no news. */
 export function informativePairs(table: PairTable): Pair[] {

@@ -2,6 +2,7 @@
 import { bucketsOf } from '../../buckets';
 import type { Block } from '../../page/blocks';
 import { controlRow, remarks, table as tableOf, type TableColumn } from '../../page/build';
+import { foremost } from '../../stats/vectors';
 import { digitsFor, fixed, percent } from '../../text/numbers';
 import { count, qualified, sentences } from '../../text/phrases';
 import type { Analysis } from '../analysis';
@@ -9,7 +10,6 @@ import type { PairTable } from '../shared/pairs/pairTable';
 import { chosenTable, runsControl, type TableChoice } from '../shared/pairs/tables';
 import { obstacleBlocks } from './page';
 import { layoutOf, signalOf, signalOn, whereGuessed, type Signal } from './sets';
-import { foremost } from './summary';
 
 interface SetWorth {
   key: string;

@@ -56,10 +56,7 @@ export function experimentsWithShifts(study: Study): Experiment[] {
 }
 
 /** Joins the rows that differ only in their training domain, and gives each the baselines that are most like it. */
-function modelsOf(
-  rows: readonly Described[],
-  crossDomain: boolean,
-): (ModelMatrix & { trained: Described[] })[] {
+function modelsOf(rows: readonly Described[], crossDomain: boolean): ModelMatrix<Described>[] {
   const byKind = bucketsOf(rows, ({ baseline }) => baseline);
   const trained = byKind.get(null) ?? [];
   const held = traitNamesOf(trained).filter(identifies);
@@ -113,11 +110,7 @@ function findDrops(groups: readonly Group[], name: string, isDomainBed: boolean,
     digits: unit === 'points' ? 1 : 3,
     notes: [...remarks, ...notes].filter((note) => note !== false),
     provisional: runs.some(({ growing }) => growing),
-    trends: trendsOf(
-      models.flatMap(({ name: group, trained }) =>
-        trained.map((row: Described) => ({ group, row, traits: row.traits })),
-      ),
-    ),
+    trends: trendsOf(models.flatMap(({ name: group, trained }) => trained.map((row) => ({ ...row, group })))),
   };
 }
 

@@ -52,6 +52,10 @@ function againstBaselines(drops: Drops): Finding[] {
     const own = cells.filter(({ row }) => row === lead.row);
     const subject = drops.crossDomain ? `${lead.model}, trained on ${lead.row.trainedOn}` : lead.model;
     const more = cells.length > 1 ? ` The same holds for ${count(cells.length - 1, 'other score')}.` : '';
+    const runs = cells.flatMap(({ row }) => row.runs);
+    const groups = [...new Set(cells.map(({ row }) => row.name))];
+    const keys = cells.map(({ info }) => info.key);
+    const selection = { experiment: drops.name, model: lead.model };
     return {
       code,
       // Every run starts out no better than its baselines.
@@ -59,15 +63,7 @@ function againstBaselines(drops: Drops): Finding[] {
       about: `${lead.row.name} on ${namesOf(own, 2)}`,
       message: `${subject}: ${statement} (${guesses.filter(Boolean).join(', ')}).${more}`,
       nextStep,
-      ...backedBy(
-        cells.flatMap(({ row }) => row.runs),
-        'domains',
-        {
-          groups: [...new Set(cells.map(({ row }) => row.name))],
-          keys: cells.map(({ info }) => info.key),
-          selection: { experiment: drops.name, model: lead.model },
-        },
-      ),
+      ...backedBy(runs, 'domains', { groups, keys, selection }),
       provisional: isTraining(lead),
     };
   };

@@ -78,24 +78,14 @@ function domainsJson(experiments: Drops[], { study, task }: Request<DomainsParam
 
 function estimatesOf(drops: Drops): Estimate[] {
   const suffix = drops.unit === 'points' ? '_points' : '';
-  const ofCells = drops.models
-    .flatMap(allCellsOf)
-    .flatMap(({ model, row, info, score, drop, inDomain, reason }) => {
-      const estimate = (
-        statistic: string,
-        of: SeedMean | null,
-        note?: string,
-      ): Omit<Estimate, 'analysis'> => ({
-        ...{
-          item: model,
-          set: info.key,
-          otherSet: row.trainedOn ?? undefined,
-          statistic: statistic + suffix,
-        },
-        ...{ estimate: of?.mean, ci: of?.ci, n: of?.seeds, note },
-      });
-      return [estimate('score', score), ...(inDomain ? [] : [estimate('drop', drop, reason ?? undefined)])];
-    });
+  const cells = drops.models.flatMap(allCellsOf);
+  const ofCells = cells.flatMap(({ model, row, info, score, drop, inDomain, reason }) => {
+    const about = { item: model, set: info.key, otherSet: row.trainedOn ?? undefined };
+    const figures = (of: SeedMean | null) => ({ ...about, estimate: of?.mean, ci: of?.ci, n: of?.seeds });
+    const ofScore = { statistic: `score${suffix}`, ...figures(score) };
+    const ofDrop = { statistic: `drop${suffix}`, ...figures(drop), note: reason ?? undefined };
+    return inDomain ? [ofScore] : [ofScore, ofDrop];
+  });
   const ofTrends = drops.trends.map((trend) => ({
     ...{ item: trend.series, otherSet: trend.trainedOn ?? undefined, verdict: trend.verdict },
     statistic: trend.against === 'size' ? 'drop_by_size' : 'drop_by_pretraining',

@@ -9,10 +9,10 @@ import { guessesOn, isLikeGuessing } from '../shared/guessing';
 import { areComparable, dropsOn, finite, shiftedSetsOf, type DomainRow, type RowSet } from './rows';
 
 /** One model's rows: at most one for each training domain, and its baselines. */
-export interface ModelMatrix {
+export interface ModelMatrix<Trained extends DomainRow = DomainRow> {
   name: string;
   zeroShot?: DomainRow;
-  trained: DomainRow[];
+  trained: Trained[];
   partialInput: Map<DomainRow, DomainRow | undefined>;
 }
 

@@ -103,15 +103,7 @@ function setsOf(
       const starts = kind === 'zero-shot' ? runs.filter((run) => factsOf(run).startsUntrained) : [];
       return starts.map((run) => valueIn(checkpointTable(run).column(set.info), 0));
     };
-    return {
-      name: set.name,
-      info: set.info,
-      inDomain: own.includes(set),
-      scores,
-      drops,
-      reason,
-      ownBaseline,
-    };
+    return { ...set, inDomain: own.includes(set), scores, drops, reason, ownBaseline };
   });
 }
 

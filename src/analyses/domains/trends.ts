@@ -37,18 +37,14 @@ export interface Trend {
 }
 
 /** A trained row, with the name of its matrix. */
-interface Member {
-  group: string;
-  row: DomainRow;
-  traits: Traits;
-}
+type Member = DomainRow & { group: string; traits: Traits };
 
 /**
  * A model is one point, however many seeds it has: they all start from the same pre-trained weights. Only the sets
  * that every model has are averaged, so that a change of sets can't pass for a trend.
  */
 function trendOf(against: Trend['against'], members: (Member & { x: number })[], series: string): Trend[] {
-  const shifted = members.map(({ row }) => shiftedSetsOf(row));
+  const shifted = members.map(shiftedSetsOf);
   const shared = shifted[0].filter(({ name }) =>
     shifted.every((sets) => sets.some((set) => set.name === name)),
   );
@@ -69,7 +65,7 @@ function trendOf(against: Trend['against'], members: (Member & { x: number })[],
   const [fit, ofScore] = (['drop', 'score'] as const).map((field) =>
     testSizeTrend(points.map((point) => ({ size: point.x, value: point[field] }))),
   );
-  const { trainedOn } = members[0].row;
+  const { trainedOn } = members[0];
   const alongside = varyingIn(members).filter((name) => !name.startsWith('('));
   const improves = signOf(shared[0].info) * (ofScore?.slope ?? 0) > 0;
   return [{ against, trainedOn, testedOn, series, alongside, points, fit, improves, verdict: 'untested' }];
@@ -87,9 +83,9 @@ export function trendsOf(all: readonly Member[]): Trend[] {
   const trends = [SIZE, PRETRAINING].flatMap((axis) => {
     const members = all
       .map((member) => ({ ...member, x: Number(member.traits.get(axis)) }))
-      .filter(({ x, row }) => x > 0 && !row.isBroken && shiftedSetsOf(row).length > 0)
+      .filter((member) => member.x > 0 && !member.isBroken && shiftedSetsOf(member).length > 0)
       .map((member) => ({ ...member, traits: withoutAmounts(member.traits) }));
-    return [...bucketsOf(members, ({ row }) => row.trainedOn).values()].flatMap((some) => {
+    return [...bucketsOf(members, ({ trainedOn }) => trainedOn).values()].flatMap((some) => {
       const held = traitNamesOf(some).filter(
         (name) => name !== axis && (splitsSeries(name) || isChoice(name, some)),
       );

@@ -41,8 +41,10 @@ export interface MeasureDecision {
   /** Those that can be recommended come first, and then the most telling. */
   measures: AddedValue[];
   /** Positive where the direction that the other shifts chose is right on this one. */
-  heldOut: ({ shift: string; key: string } & Omit<Tau, 'p'>)[];
+  heldOut: HeldOut[];
 }
+
+type HeldOut = { shift: string; key: string } & Omit<Tau, 'p'>;
 
 const NO_TAU: Tau = { tau: null, ci: null, p: null };
 
@@ -76,11 +78,7 @@ export function shiftsOf({
 }
 
 /** The measure and direction that the other shifts would choose, scored on the one that they never saw. */
-function heldOut(
-  measures: readonly AddedValue[],
-  shift: string,
-  at: number,
-): MeasureDecision['heldOut'][number] {
+function heldOut(measures: readonly AddedValue[], shift: string, at: number): HeldOut {
   const [{ key, shifts, merit }] = measures
     .map((measure) => ({
       ...measure,

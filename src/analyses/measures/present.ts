@@ -18,7 +18,7 @@ import {
   type NoRanking,
   type Ranking,
 } from './ranking';
-import type { MeasureScore, Models, Profile } from './scores';
+import { profilesOf, type MeasureScore, type Models, type Profile } from './scores';
 import { sweepsOf } from './sweep';
 import { targetName, ofKind, type Target } from './targets';
 import { fitCaution, leftOutText, rankNotes, summaryOf, tauText } from './wording';
@@ -102,9 +102,9 @@ export function measuresCard({ whole }: MeasuresAnswer): Card | Lack {
   };
 }
 
-function profileFigure({ models, target, targetProfiles }: Ranking): Block[] {
+function profileFigure({ models, target }: Ranking, { task }: Asked): Block[] {
   const targets = ofKind(models.targets, target.info.kind);
-  const all = targetProfiles();
+  const all = profilesOf(models, targets, task);
   if (targets.length < 2 || all.length === 0) return [];
   const clear = all.filter(({ isClear }) => isClear);
   const drawn = (clear.length > 0 ? clear : all).slice(0, MOST_MEASURES);
@@ -277,11 +277,11 @@ function rankingBlocks(
   return isFolded ? details('The full ranking', blocks) : blocks;
 }
 
-function regimeBlocks(regime: Ranking | NoRanking): Block[] {
+function regimeBlocks(regime: Ranking | NoRanking, asked: Asked): Block[] {
   return [
     { kind: 'heading', text: regime.name },
     { kind: 'paragraph', text: summaryOf(regime) },
-    ...(regime.models ? profileFigure(regime) : []),
+    ...(regime.models ? profileFigure(regime, asked) : []),
   ];
 }
 
@@ -316,8 +316,8 @@ export function presentMeasures({ whole, regimes, refusal }: MeasuresAnswer, ask
     ...controlRow(scope, choice('Against', 'target', target.info.name, targets), lookAt),
     { kind: 'answer', text: qualified(summaryOf(whole), isGrowing(models)), nextStep: nextStepOf(whole) },
     { kind: 'paragraph', text: A_MEASURE },
-    ...profileFigure(whole),
-    ...(regimes ?? []).flatMap(regimeBlocks),
+    ...profileFigure(whole, asked),
+    ...(regimes ?? []).flatMap((regime) => regimeBlocks(regime, asked)),
     ...measureBlocks(whole, asked),
     ...(whole.choice && !regimes ? choiceBlocks(whole.choice) : []),
     ...(decision ? addedValueBlocks(decision) : []),

@@ -42,8 +42,6 @@ export interface Ranking {
   profiles: Profile[];
   /** The one that the page is about. */
   target: Target;
-  /** Each measure's τ on all the targets of that one's kind. */
-  targetProfiles: () => Profile[];
   /** τ and the named scores. Those wait until they are read, since CMI can take longer than all the rest. */
   scoresOn: (target: Target, names?: readonly string[]) => MeasureScore[];
   /** Both are absent unless they were asked for. */
@@ -119,7 +117,6 @@ export function rankingOf(sweep: Sweep, params: MeasureParams, task: Task): Rank
   const ranking: Ranking = {
     ...{ name, models, leftOut, leading, target },
     profiles: profilesOf(models, leading, task),
-    targetProfiles: () => profilesOf(models, ofKind(models.targets, target.info.kind), task),
     scoresOn: (against, names) => scoresOn(models, against, task, names),
   };
   return scoresAskedBy(params).includes('selection') ? { ...ranking, ...selectionOf(models, task) } : ranking;

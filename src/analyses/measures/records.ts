@@ -63,24 +63,11 @@ export function measuresEstimates({ name: group, models, decision, choice, score
       { item: pick?.run, set, statistic: 'pick_place', estimate: place, n },
     ]),
   ];
-  const added = (decision?.measures ?? []).flatMap(({ tauControlled, ci, p, q, ...measure }) => {
-    const common = { item: measure.key, statistic: 'tau_added' };
-    return [
-      {
-        ...common,
-        estimate: tauControlled,
-        ci,
-        p,
-        q,
-        verdict: measure.tellsMore ? 'tells more' : 'not shown',
-      },
-      ...measure.shifts.map((on, at) => ({
-        ...common,
-        set: decision?.shifts[at],
-        estimate: on.tau,
-        ci: on.ci,
-      })),
-    ];
+  const added = (decision?.measures ?? []).flatMap(({ key: item, tauControlled, ci, p, q, ...measure }) => {
+    const verdict = measure.tellsMore ? 'tells more' : 'not shown';
+    const each = measure.shifts.map((on, at) => ({ set: decision?.shifts[at], estimate: on.tau, ci: on.ci }));
+    const rows = [{ estimate: tauControlled, ci, p, q, verdict }, ...each];
+    return rows.map((row) => ({ item, statistic: 'tau_added', ...row }));
   });
   const raw = models.targets.flatMap((target) =>
     scoresOn(target, SCORE_NAMES).flatMap((score) => {

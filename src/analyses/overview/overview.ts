@@ -8,12 +8,10 @@ import { ANALYSES } from '../registry';
 import { tablesOf } from '../shared/tables';
 import { resolveSubject } from '../shared/subject';
 
-interface Topic {
+interface Topic extends Pick<AnyAnalysis, 'title' | 'question'> {
   analysis: string;
-  title: string;
   /** Where the panel has the whole answer: "Results", or "Shifts › Drops". */
   place: string;
-  question: string;
   /** The command that gives the whole answer. */
   command?: string;
 }

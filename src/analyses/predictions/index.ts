@@ -6,7 +6,7 @@ import type { Study, StudyRun } from '../../study/study';
 import { percent } from '../../text/numbers';
 import { count, sentences } from '../../text/phrases';
 import type { Analysis, Request } from '../analysis';
-import { MOST_FILES, type Finding } from '../finding';
+import { backedBy, MOST_FILES, type Finding } from '../finding';
 import { NO_PREDICTIONS, predictionsCard, presentPredictions, type PredictionsParams } from './present';
 import { latestPredictions, setsOf, type SetPredictions } from './scores';
 import { blanksText, notesOn, summaryOf } from './wording';
@@ -23,15 +23,11 @@ function findingsOn(study: Study, all: StudyRun[]): Finding[] {
     [...bucketsOf(some, ({ set }) => set)].map(([set, own]) => {
       const runs = own.map(({ run }) => run);
       const { id } = runs[0];
+      const groups = partition(study, ['group'], runs).map(({ name }) => name);
+      const files = own.slice(0, MOST_FILES).map(({ file }) => file);
       return {
         ...describe(own, own.length > 1 ? `${id}, and likewise ${count(own.length - 1, 'other run')}` : id),
-        provisional: runs.some(({ growing }) => growing),
-        evidence: {
-          groups: partition(study, ['group'], runs).map(({ name }) => name),
-          keys: [],
-          files: own.slice(0, MOST_FILES).map(({ file }) => file),
-          destination: { view: 'predictions', selection: { run: id, set } },
-        },
+        ...backedBy(runs, 'predictions', { groups, files, selection: { run: id, set } }),
       };
     });
   const gapOf = ({ accuracy, balancedAccuracy }: Case): number => Number(accuracy) - Number(balancedAccuracy);

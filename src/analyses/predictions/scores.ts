@@ -82,14 +82,8 @@ function scoreSet(run: StudyRun, { set, step, file }: ExampleSet, tally: ClassTa
   const blanks = all.find(({ name }) => name === BLANK)?.predicted ?? 0;
   const inOrder = new Intl.Collator('en', { numeric: true }).compare;
   const classes = all.filter(({ name }) => name !== BLANK).sort((a, b) => inOrder(a.name, b.name));
-  if (blanks < labelled && shareNoClass(classes))
-    return {
-      ...unscored,
-      labelled,
-      blanks,
-      classes,
-      reason: 'The labels and the predictions share no class.',
-    };
+  const reason = 'The labels and the predictions share no class.';
+  if (blanks < labelled && shareNoClass(classes)) return { ...unscored, labelled, blanks, classes, reason };
   return {
     ...{ ...unscored, ...scores, blanks, classes },
     macroRecall: mean(classes.map(({ recall }) => recall)),

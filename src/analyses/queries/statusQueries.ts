@@ -36,9 +36,7 @@ export const STATUS_QUERIES = {
 
   subject({ study }, asked: Subject) {
     const found = resolveSubject(study, asked);
-    if (!found) return null;
-    const { id, checkpoints, growing } = found.lead;
-    return { isChosen: found.isChosen, group: found.group.name, run: id, checkpoints, growing };
+    return found && { isChosen: found.isChosen, run: found.lead.id, checkpoints: found.lead.checkpoints };
   },
 
   /** How runs are pooled, and the hyperparameters that they could be pooled by. */

@@ -75,11 +75,9 @@ function ranked(rows: readonly Row[], columns: readonly Column[]): Row[] {
   return [...byMean, ...rest.sort((a, b) => b.standing - a.standing).map(({ row }) => row)];
 }
 
-function resultsTable(
-  { name, title, groups, isDomainBed }: TableModels,
-  asked: Asked,
-  rule: CheckpointRule = isDomainBed ? 'best' : 'last',
-): ResultsTable {
+function resultsTable(models: TableModels, asked: Asked, given?: CheckpointRule): ResultsTable {
+  const { groups, ...heading } = models;
+  const rule = given ?? (models.isDomainBed ? 'best' : 'last');
   const checkpoints = rule === 'last' ? checkpointsOf(groups) : [];
   const { baseline: baselineName = checkpoints.at(0), model: wanted = checkpoints } = asked;
   const names = labelsInTable(groups);
@@ -97,7 +95,7 @@ function resultsTable(
 
   // Every model is scored, so that an interval is the same whichever rows are shown.
   const scores = new RuleTable(all);
-  const { rows: scored, columns } = scoresOf(scores, isDomainBed);
+  const { rows: scored, columns } = scoresOf(scores, models.isDomainBed);
   const baseline: Row | undefined = scored[all.indexOf(chosen)];
   const others = scored.filter((row, at) => row !== baseline && shown.has(all[at]));
   const rows = ranked(others, columns).sort((a, b) => Number(a.isYardstick) - Number(b.isYardstick));
@@ -109,9 +107,7 @@ function resultsTable(
     needExamples(columns.map(({ samples }) => rows.flatMap((row) => samples[row.index] ?? [])));
   const { differences, flip } = judgeRows(rows, columns, baseline);
   return {
-    name,
-    title,
-    isDomainBed,
+    ...heading,
     scores,
     rule,
     columns,
@@ -140,11 +136,6 @@ export function resultsTables(study: Study, asked: Asked): ResultsTable[] {
     return asked.model ? tables : [...tables, ...lacking.map((models) => resultsTable(models, {}, rule))];
   if (!asked.model || lineups.length === 1) throw tried[0];
   // Sides that the user names belong together, whichever files they are in.
-  return [
-    resultsTable(
-      { name: 'results', title: 'Results', groups: study.groups, isDomainBed: false },
-      asked,
-      rule,
-    ),
-  ];
+  const together = { name: 'results', title: 'Results', groups: study.groups, isDomainBed: false };
+  return [resultsTable(together, asked, rule)];
 }

@@ -1,6 +1,7 @@
 import type { StudyRun } from '../../study/study';
 import type { CheckpointRule, RuleTable, Seeds } from '../shared/checkpointRule';
 import type { Contrast, Sample } from '../shared/samples';
+import type { TableModels } from '../shared/tables';
 
 export interface Row extends Seeds {
   name: string;
@@ -52,10 +53,7 @@ export interface Flip {
   won?: Difference;
 }
 
-export interface ResultsTable {
-  name: string;
-  title: string;
-  isDomainBed: boolean;
+export interface ResultsTable extends Omit<TableModels, 'groups'> {
   /** Of every model of the experiment. */
   scores: RuleTable;
   rule: CheckpointRule;

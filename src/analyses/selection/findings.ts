@@ -102,8 +102,7 @@ function unresolvedStatements(study: Study): Finding[] {
         severity: 'warning',
         message: `ood-lens.yaml says that ${name} picked the checkpoint, but that names no single key or set in ${count(runs.length, 'run')}.`,
         nextStep: 'Set selection.picked-by to one key, as it is logged.',
-        provisional: runs.some(({ growing }) => growing),
-        evidence: { groups: [], keys: [], files: [path], destination: { view: 'selection' } },
+        ...backedBy(runs, 'selection', { files: [path] }),
       },
     ];
   });

@@ -53,25 +53,16 @@ function estimatesOf(selection: Picks): Estimate[] {
   const ofRules = rulesOf({ ...selection, arms }).flatMap(({ group, name: item, cells, heldOut }) => {
     const scores = cells.flatMap(({ key, mean, se, regret, regretSe, picks, ...cell }) => {
       const common = { set: key ?? cell.set, n: cell.seeds ?? picks.length };
-      const score = {
-        ...common,
-        statistic: 'score',
-        estimate: mean,
-        se,
-        note: key ? undefined : cell.reason,
-      };
-      return key ? [score, { ...common, statistic: 'regret', estimate: regret, se: regretSe }] : score;
+      const score = { ...common, statistic: 'score', estimate: mean, se };
+      if (!key) return { ...score, note: cell.reason };
+      return [score, { ...common, statistic: 'regret', estimate: regret, se: regretSe }];
     });
     // DomainBed's rules pick a step for each test domain, which only the JSON has room for.
     const picks = cells[0].key ? cells[0].picks : [];
     const steps = picks.map(({ run, step }) => ({ statistic: 'step', estimate: step, note: run }));
-    const regret = heldOut && {
-      statistic: 'held_out_regret',
-      estimate: heldOut.regret,
-      ci: heldOut.ci,
-      n: heldOut.sets,
-    };
-    return [...scores, ...steps, regret ?? []].flat().map((row) => ({ group, item, ...row }));
+    const { regret: estimate, ci, sets: n } = heldOut ?? {};
+    const regret = heldOut ? [{ statistic: 'held_out_regret', estimate, ci, n }] : [];
+    return [...scores, ...steps, ...regret].map((row) => ({ group, item, ...row }));
   });
   const kept = arms.flatMap(({ group, keep }) =>
     keep.map(({ run, step, rule }) => ({

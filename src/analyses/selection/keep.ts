@@ -9,12 +9,11 @@ import { checkpointTable } from '../../study/scores/scoreTable';
 import { finalStep } from '../../study/scores/scoredSeries';
 import { labelsOf } from '../../study/setLabels';
 import type { Group, Study, StudyRun } from '../../study/study';
-import { significant } from '../../text/numbers';
 import { listOf } from '../../text/phrases';
 import type { Task } from '../analysis';
 import { toPercent } from '../shared/axes';
 import { candidatesOf, lacksDirection, amountOf, type Candidates } from '../shared/candidates';
-import { RuleTable } from '../shared/checkpointRule';
+import { RuleTable, stepText } from '../shared/checkpointRule';
 import { needExamples } from '../shared/pairing';
 import { contrasterOf, sampleOf } from '../shared/samples';
 import { domainBedScores } from './domainBed';
@@ -130,18 +129,12 @@ function selectIn(experiment: Group, study: Study, task: Task): Picks {
   });
   const models = candidates.filter(({ run }) => !factsOf(run).origin.baseline);
   const rule = candidates.every(isFlat) ? LAST : chooseRule(models.length > 0 ? models : candidates);
-  const arms = partition(study, ['group'], [...own]).map((group) => ({
-    group,
-    runs: group.runs.flatMap((run) => candidatesOf(run) ?? []),
-    keep: group.runs.map((run) => keepOf(run, rule)),
-  }));
-  return {
-    name: experiment.name,
-    rule,
-    arms: arms.filter(({ runs }) => runs.length > 0),
-    domainBed,
-    keep: scored.map((run) => keepOf(run, own.has(run) ? rule : BEST_IN_DOMAIN)),
-  };
+  const arms = partition(study, ['group'], [...own]).flatMap((group) => {
+    const runs = group.runs.flatMap((run) => candidatesOf(run) ?? []);
+    return runs.length > 0 ? { group, runs, keep: group.runs.map((run) => keepOf(run, rule)) } : [];
+  });
+  const keep = scored.map((run) => keepOf(run, own.has(run) ? rule : BEST_IN_DOMAIN));
+  return { name: experiment.name, rule, arms, domainBed, keep };
 }
 
 /** Which checkpoint of each run to keep, for each experiment. */
@@ -194,7 +187,7 @@ export function lossText(keep: readonly Keep[]): string {
   for (const each of keep) {
     const losses = lossesOf(each).map(
       ({ set, behind, amount, unit }) =>
-        `${set} (${amountOf(amount, unit === 'points' ? 1 : null)} behind ${factsOf(each.run).stepName} ${significant(behind, 12)})`,
+        `${set} (${amountOf(amount, unit === 'points' ? 1 : null)} behind ${stepText(each.run, behind)})`,
     );
     const whose = keep.length > 1 ? `that of ${each.run.id}` : 'it';
     if (losses.length > 0) return `But paired by example, ${whose} is clearly worse on ${listOf(losses)}.`;

@@ -11,7 +11,7 @@ import { scoreText, significant } from '../../text/numbers';
 import { count, listOf, qualified, sentences } from '../../text/phrases';
 import type { Card, Lack, PageRequest } from '../analysis';
 import { amountOf, testSetsOf } from '../shared/candidates';
-import { moreCheckpoints } from '../shared/checkpointRule';
+import { moreCheckpoints, stepText } from '../shared/checkpointRule';
 import { costText, regretChart } from './costs';
 import { isFlat, lossText, type Arm, type Keep, type Picks } from './keep';
 import { areInPoints, BEST_MEAN, LAST, ruleScoresOf, type RuleScores } from './rules';
@@ -28,7 +28,7 @@ const BY_TRAINING_DOMAINS = 'Report the training-domain figures, and name that r
 const MOST_SETS = 12;
 
 const isGrowing = (runs: readonly StudyRun[]): boolean => runs.some(({ growing }) => growing);
-const stepText = (step: number | null): string => significant(step, 12);
+const stepNumber = (step: number | null): string => significant(step, 12);
 
 const nextStepOf = ({ rule }: Picks): string =>
   rule === BEST_MEAN
@@ -67,7 +67,7 @@ function whyThis({ group }: Arm, { arms }: Picks, params: SelectionParams): stri
 
 function listSteps(all: readonly number[]): string {
   const steps = [...new Set(all)];
-  return steps.length > 4 ? extent(steps).map(stepText).join(' to ') : listOf(steps.map(stepText), 4);
+  return steps.length > 4 ? extent(steps).map(stepNumber).join(' to ') : listOf(steps.map(stepNumber), 4);
 }
 
 /** "step 500", or "steps 500, 700 and 900". A checkpoint that is gone can't be kept. */
@@ -165,11 +165,11 @@ function keepTable(keep: readonly Keep[], most: number): Block[] {
   const { stepName } = factsOf(keep[0].run);
   const placeOf = ({ run, step, path, bestSaved, reason }: Keep): string => {
     if (!bestSaved) return path ? shortPath(run, path) : (reason ?? '');
-    return `${shortPath(run, bestSaved.path)} (no file is named for the best, ${stepName} ${stepText(step)})`;
+    return `${shortPath(run, bestSaved.path)} (no file is named for the best, ${stepName} ${stepNumber(step)})`;
   };
   const columns: TableColumn<Keep>[] = [
     ['Run', 'text', ({ run }) => run.id],
-    [`Keep ${stepName}`, 'number', ({ step, bestSaved }) => stepText(bestSaved?.step ?? step)],
+    [`Keep ${stepName}`, 'number', ({ step, bestSaved }) => stepNumber(bestSaved?.step ?? step)],
   ];
   if (keep.some(placeOf)) columns.push(['Checkpoint', 'text', placeOf]);
   else if (keep.length === 1) return [];
@@ -226,10 +226,8 @@ function ruleBlocks({ group, runs }: Arm, mostSets: number): Block[] {
 /** What a reader must know before following the advice. */
 function cautionsOf({ group }: Arm, { rule, keep }: Picks): string[] {
   const diverged = keep.flatMap(({ run }) => {
-    const { divergence, stepName } = factsOf(run);
-    return divergence
-      ? `${run.id} diverged at ${stepName} ${stepText(divergence.step)}: ${divergence.sign}.`
-      : [];
+    const { divergence } = factsOf(run);
+    return divergence ? `${run.id} diverged at ${stepText(run, divergence.step)}: ${divergence.sign}.` : [];
   });
   if (rule !== BEST_MEAN) return diverged;
   const { sets, rules } = ruleScoresOf(group);
@@ -247,7 +245,7 @@ function fallText({ keep }: Arm): string | undefined {
   if (!run) return undefined;
   const [{ column, peakStep }] = factsOf(run).falls.sets;
   const [set] = labelsOf([column.info]);
-  return `If only ${set} matters, go by its peak instead: it has fallen since ${factsOf(run).stepName} ${stepText(peakStep)} in ${run.id}.`;
+  return `If only ${set} matters, go by its peak instead: it has fallen since ${stepText(run, peakStep)} in ${run.id}.`;
 }
 
 function armBlocks(
@@ -287,7 +285,7 @@ function domainBedBlocks(swept: RuleScores, most: number): Block[] {
     ['Rule', 'text', ({ label }) => label],
     ['Test domain', 'text', ({ set }) => set],
     ['Run', 'text', ({ run }) => run],
-    ['Step', 'number', ({ step }) => stepText(step)],
+    ['Step', 'number', ({ step }) => stepNumber(step)],
     ['Score', 'number', ({ score = null }) => scoreText(score, toPoints)],
   ];
   if (picks.some(({ path }) => path))

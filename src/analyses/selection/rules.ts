@@ -1,4 +1,4 @@
-import { affine, extent, mean, varianceOfMean } from '../../stats/vectors';
+import { affine, extent, foremost, mean, varianceOfMean } from '../../stats/vectors';
 import { oriented, asAccuracy, bestRow, bestRowOn, type ScoreColumn } from '../../study/scores/columns';
 import { memo } from '../../memo';
 import { tTest } from '../../stats/distributions';
@@ -6,7 +6,7 @@ import { picksWithout } from '../../stats/heldOut';
 import { bucketsOf } from '../../buckets';
 import { factsOf } from '../../study/facts/runFacts';
 import { copiedSets } from '../../study/scores/copies';
-import type { Group, StudyRun } from '../../study/study';
+import type { Group } from '../../study/study';
 import { toPercent } from '../shared/axes';
 import { candidatesOf, scorePicks, testSetsOf } from '../shared/candidates';
 import type { Candidates, PickScore, TestSet } from '../shared/candidates';
@@ -118,9 +118,7 @@ export function heldOutOf(runs: readonly Candidates[], rule: SelectionRule): Hel
 }
 
 /** What each rule picks in some runs of one model, and what that scores on each set. */
-export interface RuleScores {
-  name: string;
-  runs: readonly StudyRun[];
+export interface RuleScores extends Group {
   /** `toPoints` is null for a metric that is no rate. */
   sets: { label: string; toPoints: number | null }[];
   rules: { name: string; label: string; cells: RuleCell[]; heldOut: HeldOut | null }[];
@@ -173,5 +171,5 @@ export function chooseRule(runs: readonly Candidates[]): SelectionRule {
   if ((heldOutOf(runs, BEST_MEAN)?.sets ?? 0) < 2) return plain[0];
   const costOf = (rule: SelectionRule): number =>
     Number(heldOutOf(runs, rule)?.regret) / (rule === BEST_MEAN ? MOST_LEFT : 1);
-  return [...plain, BEST_MEAN].reduce((best, each) => (costOf(each) < costOf(best) - 1e-9 ? each : best));
+  return foremost([...plain, BEST_MEAN], (rule) => -costOf(rule));
 }

@@ -1,4 +1,5 @@
 import { bucketsOf } from '../../buckets';
+import { lazy } from '../../memo';
 import type { Control } from '../../page/controls';
 import { endWindow, type SeedCurves } from '../../stats/jitter';
 import { extent, mean, median, sum } from '../../stats/vectors';
@@ -15,7 +16,7 @@ import {
 } from '../../study/scores/scoreTable';
 import { finalStep } from '../../study/scores/scoredSeries';
 import { trialsOf } from '../../study/searches';
-import type { KeyInfo, StudyRun } from '../../study/study';
+import type { Group, KeyInfo, StudyRun } from '../../study/study';
 import { parseStep, significant } from '../../text/numbers';
 import { Refusal } from '../../refusal';
 
@@ -38,9 +39,7 @@ export function parseRule(text: string): CheckpointRule | undefined {
 }
 
 /** The runs of one model, and the rule for their checkpoints. */
-export interface Model {
-  name: string;
-  runs: readonly StudyRun[];
+export interface Model extends Group {
   rule: CheckpointRule;
 }
 
@@ -51,9 +50,9 @@ export class RuleTable extends ScoreTable {
   readonly modelRows: readonly number[][];
   readonly rules: readonly CheckpointRule[];
   private readonly final: ModelTable;
-  private curves?: CheckpointTable[];
+  private readonly curves = lazy(() => checkpointTables(this.runs));
   private endLength?: number;
-  private readonly chosen = new Map<number, number[]>();
+  private readonly chosen: number[][] = [];
 
   constructor(readonly models: readonly Model[]) {
     const final = modelTable(models.flatMap(({ runs }) => runs));
@@ -71,7 +70,7 @@ export class RuleTable extends ScoreTable {
   /** The step of the row's checkpoint, or the last of those that are averaged. NaN if the run has none that fits. */
   stepOf(row: number): number {
     if (this.isFinal(row)) return finalStep(this.runs[row]);
-    return this.curveOf(row).steps[this.checkpointsOf(row).at(-1) ?? -1] ?? NaN;
+    return this.curves()[row].steps[this.checkpointsOf(row).at(-1) ?? -1] ?? NaN;
   }
 
   /** How many last checkpoints the rule "end" averages. */
@@ -97,7 +96,7 @@ export class RuleTable extends ScoreTable {
     if (this.rules.every((rule) => rule === 'last')) return values;
     return values.map((last, row) => {
       if (this.isFinal(row)) return last;
-      const curve = this.curveOf(row).column(info).values;
+      const curve = this.curves()[row].column(info).values;
       const scores = this.checkpointsOf(row).map((at) => curve[at]);
       // A set that was scored only now and then has no window to average.
       if (this.rules[row] === 'end' && !scores.every(Number.isFinite)) return last;
@@ -110,13 +109,9 @@ export class RuleTable extends ScoreTable {
     return this.rules[row] === 'last' || this.runs[row].checkpoints <= 1;
   }
 
-  private curveOf(row: number): CheckpointTable {
-    return (this.curves ??= checkpointTables(this.runs))[row];
-  }
-
   private upToFinal(row: number, info: KeyInfo): Float64Array {
     if (this.runs[row].checkpoints <= 1) return new Float64Array();
-    const curve = this.curveOf(row);
+    const curve = this.curves()[row];
     const { values } = curve.column(info);
     const end = finalStep(this.runs[row]);
     const scores = values.subarray(0, curve.steps.findLastIndex((step) => step <= end) + 1);
@@ -125,9 +120,7 @@ export class RuleTable extends ScoreTable {
 
   /** The rows of the run's own table that its rule takes. */
   private checkpointsOf(row: number): number[] {
-    let found = this.chosen.get(row);
-    if (!found) this.chosen.set(row, (found = this.choose(this.curveOf(row), this.rules[row])));
-    return found;
+    return (this.chosen[row] ??= this.choose(this.curves()[row], this.rules[row]));
   }
 
   private choose(curve: CheckpointTable, rule: CheckpointRule): number[] {

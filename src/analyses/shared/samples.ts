@@ -6,6 +6,7 @@ import {
   moderatedVariance,
   summarise,
   sumOfVariances,
+  type MeanDifference,
   type Summary,
   type Variance,
 } from '../../stats/meanDifference';
@@ -48,10 +49,7 @@ export const COVERAGE: Record<IntervalSource, string> = {
 };
 
 /** One mean less another, on the logged scale. */
-export interface Contrast {
-  difference: number;
-  ci: [number, number] | null;
-  p: number | null;
+export interface Contrast extends MeanDifference {
   source: IntervalSource;
   /** The standard error and its degrees of freedom. */
   error: Variance | null;

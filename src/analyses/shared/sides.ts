@@ -9,9 +9,7 @@ import { count, listOf } from '../../text/phrases';
 import { attempt, Refusal } from '../../refusal';
 import { type CheckpointRule, parseRule, ruleFor } from './checkpointRule';
 
-export interface Side {
-  name: string;
-  runs: readonly StudyRun[];
+export interface Side extends Group {
   /** True for a glob, a column's value or the rest: it means whichever models fit. */
   isPattern?: boolean;
   /** True when the name is only the start of a table row's, as "resnet50" is of "resnet50d". */

@@ -55,11 +55,8 @@ export function clusteredTau(
   const jackknife = Math.sqrt(squares * count * (count - 1)) / (count - 2) / (1 - bounded * bounded);
   // The floor is the error for independent rows (Fieller, Hartley and Pearson 1957).
   const floor = Math.sqrt(0.437 / ((count < ENOUGH_FOR_JACKKNIFE ? count : n) - 4));
-  const { ci, p } = tTest(
-    Math.atanh(bounded),
-    Math.max(jackknife, floor) * Math.sqrt(n / Math.max(1, n - covariates)),
-    count - 1,
-  );
+  const error = Math.max(jackknife, floor) * Math.sqrt(n / Math.max(1, n - covariates));
+  const { ci, p } = tTest(Math.atanh(bounded), error, count - 1);
   return { tau, n, ci: [Math.min(tau, Math.tanh(ci[0])), Math.max(tau, Math.tanh(ci[1]))], p };
 }
 

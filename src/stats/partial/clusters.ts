@@ -1,33 +1,30 @@
-import { partitionOf } from '../measures/grid';
+import { partitionOf, type Partition } from '../measures/grid';
 import { clamp, dot } from '../vectors';
 
 /** Rows that are not independent, such as the seeds of one configuration. */
-export interface Clusters {
-  /** Each row's cluster, counting from 0. */
-  of: Int32Array;
-  count: number;
+export interface Clusters extends Partition {
   /** The number of others in a row's cluster, averaged over rows. */
   companions: number;
 }
 
 /** Null when no two rows share a label. */
 export function prepareClusters(labels: ArrayLike<unknown>): Clusters | null {
-  const { codes: of, count } = partitionOf(labels);
+  const { codes, count } = partitionOf(labels);
   if (count === labels.length) return null;
   const sizes = new Float64Array(count);
-  for (const cluster of of) sizes[cluster] += 1;
+  for (const cluster of codes) sizes[cluster] += 1;
   const companions = (dot(sizes, sizes) - labels.length) / labels.length;
-  return { of, count, companions };
+  return { codes, count, companions };
 }
 
 /** The correlation of two rows' noise within a cluster, from 0 to 1, given the residuals of a fit with `edf`. */
 export function intraclassCorrelation(
-  { of, count, companions }: Clusters,
+  { codes, count, companions }: Clusters,
   residuals: Float64Array,
   edf: number,
 ): number {
   const sums = new Float64Array(count);
-  for (let row = 0; row < residuals.length; row++) sums[of[row]] += residuals[row];
+  for (let row = 0; row < residuals.length; row++) sums[codes[row]] += residuals[row];
   const squares = dot(residuals, residuals);
   const products = dot(sums, sums) - squares;
   const seen = clamp(products / squares / companions, 0, 1);
@@ -46,6 +43,6 @@ export function clusteredSize(
   intraclassA: number,
   intraclassB: number,
 ): number {
-  const rows = clusters.of.length;
+  const rows = clusters.codes.length;
   return Math.max(1, rows / (1 + clusters.companions * intraclassA * intraclassB) - (rows - df));
 }

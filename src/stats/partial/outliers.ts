@@ -88,11 +88,8 @@ export function movedOntoCurve(
   const freedom = points.map((i) =>
     points.map((j) => basis.reduce((rest, column) => rest - column[i] * column[j], Number(i === j))),
   );
-  const shifts = solve(
-    freedom,
-    points.map((i) => [residuals[i]]),
-    true,
-  );
+  const misfits = points.map((i) => [residuals[i]]);
+  const shifts = solve(freedom, misfits, true);
   const moved = y.slice();
   points.forEach((row, i) => (moved[row] -= shifts.get(i, 0)));
   return moved;

@@ -2,7 +2,7 @@
 import { type CarryEvidence, carryEvidence, INDUCED_ERROR, poolCarry } from '../carryOver';
 import { correlateScores, fisherZ, zError } from '../correlation';
 import { ALPHA, chiSquareTail, criticalT, twoSidedP, holm } from '../distributions';
-import { clamp, dot } from '../vectors';
+import { clamp, dot, weightedSquares } from '../vectors';
 import { clusteredSize } from './clusters';
 import { type FittedSet, type Residuals, SET_PROBLEMS, type SetProblem, type SetTest } from './fit';
 
@@ -213,14 +213,9 @@ export function poolEvidence(runs: readonly Evidence[]): Evidence {
  */
 export function testHeterogeneity(groups: readonly Evidence[]): { statistic: number; df: number; p: number } {
   const weights = groups.map(({ testError }) => 1 / testError ** 2);
-  const weighted = (values: number[]): number =>
-    values.reduce((sum, value, at) => sum + value * weights[at], 0);
   const readings = groups.map(readingsOf);
-  const statistics = readings[0].map((_, reading) => {
-    const values = readings.map((own) => own[reading]);
-    const centre = weighted(values) / weighted(values.map(() => 1));
-    return weighted(values.map((value) => (value - centre) ** 2));
-  });
+  const byReading = readings[0].map((_, reading) => readings.map((own) => own[reading]));
+  const statistics = byReading.map((values) => weightedSquares(values, weights));
   const [statistic, df] = [Math.min(...statistics), groups.length - 1];
   return { statistic, df, p: chiSquareTail(statistic, df) };
 }

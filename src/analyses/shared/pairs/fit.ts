@@ -3,7 +3,13 @@ import { memo } from '../../../memo';
 import { correlation, tauB } from '../../../stats/correlation';
 import { partitionOf } from '../../../stats/measures/grid';
 import { rankColumn, sharedWith } from '../../../stats/measures/ranked';
-import { fitSet, prepareControl, type Covariate, type FittedSet } from '../../../stats/partial/fit';
+import {
+  fitSet,
+  prepareControl,
+  type ControlOptions,
+  type Covariate,
+  type FittedSet,
+} from '../../../stats/partial/fit';
 import { correlatePair, type Evidence, type NoEvidence } from '../../../stats/partial/pair';
 import { affine, atRows, extent, isConstant, mean, squaresAboutMean, sum } from '../../../stats/vectors';
 import { factsOf } from '../../../study/facts/runFacts';
@@ -13,14 +19,12 @@ import { CheckpointTable, ModelTable, keysOf, type ScoreTable } from '../../../s
 import type { ControlKind } from '../../../study/study';
 
 /** What a pair is controlled for, in each row of a table. */
-interface ControlScore {
+interface ControlScore extends Pick<ControlOptions, 'mostNoise' | 'guide'> {
   /** As it is fitted, and as it is drawn. Not finite where a row has none. */
   values: Float64Array;
   shown: Float64Array;
-  /** These three are the statistics' `ControlOptions`. */
-  mostNoise?: number;
+  /** The sets that a general level is the mean of. */
   parts?: readonly Float64Array[];
-  guide?: Float64Array;
 }
 
 interface Controls {

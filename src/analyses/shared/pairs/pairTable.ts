@@ -7,7 +7,7 @@ import {
   priorOf,
   shrunk,
 } from '../../../stats/carryOver';
-import { ALPHA, benjaminiHochberg } from '../../../stats/distributions';
+import { ALPHA, benjaminiHochberg, type Test } from '../../../stats/distributions';
 import type { Pilot } from '../../../stats/forecast';
 import {
   clearSigns,
@@ -19,7 +19,7 @@ import {
   type Verdict,
   verdictOf,
 } from '../../../stats/partial/pair';
-import { extent, mean, sum } from '../../../stats/vectors';
+import { extent, mean, meanOrNull, sum } from '../../../stats/vectors';
 import { factsOf } from '../../../study/facts/runFacts';
 import { copiedSets, distinctRuns } from '../../../study/scores/copies';
 import { checkpointTable, keysOf, modelTable } from '../../../study/scores/scoreTable';
@@ -34,13 +34,11 @@ import { type Fit, type FinishFit, startFit, orderedAlike, PairMap } from './fit
 export type Across = 'checkpoints' | 'models';
 
 /** Two OOD sets, turned so that a positive number means "better together". */
-export interface Pair {
+export interface Pair extends Test {
   a: string;
   b: string;
   evidence: Evidence;
   partial: number;
-  ci: [number, number];
-  p: number;
   q: number;
   verdict: Verdict;
   carryOver: CarryOver;
@@ -166,7 +164,7 @@ export class PairTable {
       const [first, second] = [sets.get(a), sets.get(b)];
       return (first && second && orderedAlike(first, second)) ?? [];
     });
-    return shares.length > 0 ? mean(shares) : null;
+    return meanOrNull(shares);
   }
 
   /** The verdict and the carry-over wait for the table's other pairs. */

@@ -8,11 +8,8 @@ import type { Pair, PairTable } from './pairTable';
 
 /** "val", "the mean of the other sets" or "the step". */
 export function controlName({ control, runs }: PairTable): string {
-  return control === 'level'
-    ? 'the mean of the other sets'
-    : control === 'step'
-      ? 'the step'
-      : inDomainLabelOf(runs);
+  if (control === 'level') return 'the mean of the other sets';
+  return control === 'step' ? 'the step' : inDomainLabelOf(runs);
 }
 
 /** The start of an answer, which names what is controlled for and whether that is assumed. */
