@@ -70,8 +70,17 @@ export class PathReader {
   }
 }
 
+/** The same for the sheets of a workbook. No flag could undo an assumption about those, so none is made. */
+export function readTogether<Sheet extends LogContent & Source>(sheets: readonly Sheet[]): Sheet[] {
+  const guesses = guessPaths(sheets.flatMap((sheet) => outlineOf(sheet.path, sheet) ?? []));
+  return sheets.map((sheet) => {
+    const guess = guesses.get(sheet.path);
+    return { ...sheet, parts: readPath(sheet, sheet, guess?.isAssumed ? undefined : guess).parts };
+  });
+}
+
 /** Applies the fields in a file's path. `found` is what like files show of it. */
-export function readPath({ path, stated }: Source, content: LogContent, found?: PathGuess): LogContent {
+function readPath({ path, stated }: Source, content: LogContent, found?: PathGuess): LogContent {
   const keys = content.reading ? [] : about('key', stated);
   const keyed = keys.length > 0 ? withKeyTemplates(content.parts, keys) : undefined;
   const match = firstMatch(about('path', stated), path);

@@ -59,6 +59,7 @@ function standingsOf({ name, runs }: Entry, groups: readonly Group[]) {
     needs,
     hints,
     sets,
+    mostSets: bySets[bySets.length - 1].comparison.ood.length,
     isSide: own.length === 0 || standing === 'aside',
     isVouchedFor: stated > 0 || isGrowing || hasBaseline || standing === 'main',
   };
@@ -80,7 +81,9 @@ export function rank<Each extends Entry>(
   // A side table often leads only because the main one is harder to read.
   const tables = all.slice(1).filter(({ isSide, sets }) => !isSide && sets > 1);
   const isOutweighed =
-    tables.length >= MANY || tables.some(({ size, sets }) => size > 2 * first.size && sets >= first.sets);
+    tables.length >= MANY ||
+    all.some(({ isSide, mostSets }) => !isSide && mostSets > 1 && first.mostSets === 0) ||
+    tables.some(({ size, sets }) => size > 2 * first.size && sets >= first.sets);
   return {
     ranked: all.map(({ entry }) => entry),
     isContested: hasRivals || (isOutweighed && !first.isVouchedFor),

@@ -187,3 +187,97 @@ it('takes a mean across the sets for no set, and one across the models for no mo
     vit: { north: 0.661, south: 0.583 },
   });
 });
+
+describe('tables that are not all alike', () => {
+  const scores = (models: string[], shift: number) =>
+    [
+      'model,val_acc,sketch_acc',
+      ...models.map((model, at) => `${model},${80 + at + shift},${60 + at + shift}`),
+      '',
+    ].join('\n');
+  const cellsIn = async (files) => {
+    const [{ rows }] = (await cliJson('compare', folderWith(files))).tables;
+    return Object.fromEntries(rows.map(({ name, cells }) => [name, cells.map(({ n, mean }) => [n, mean])]));
+  };
+
+  test('numbered runs are seeds though one lacks a model, or two are equal', async () => {
+    const all = ['erm', 'irm', 'coral'];
+    const [first, second, third] = [scores(all, 0.5), scores(all.slice(0, 2), 0.5), scores(all, 3.5)];
+    const cells = await cellsIn({
+      'results_run1.csv': first,
+      'results_run2.csv': second,
+      'results_run3.csv': third,
+    });
+    // By hand: (60.5 + 60.5 + 63.5) / 3, and (62.5 + 65.5) / 2
+    expect([Object.keys(cells).length, cells.erm[1], cells.coral[1]]).toEqual([3, [3, 61.5], [2, 64]]);
+  });
+
+  test("a seed at the end of a set's file is no part of the set", async () => {
+    const files = ['imagenet_val', 'imagenet_r'].flatMap((set, at) =>
+      [1, 2].map((seed) => [
+        `${set}_seed${seed}.csv`,
+        `model,acc\nerm,${70.5 - 20 * at + seed}\nirm,${60.5 - 20 * at + seed}\n`,
+      ]),
+    );
+    expect((await cellsIn(Object.fromEntries(files))).erm).toEqual([
+      [2, 72],
+      [2, 52],
+    ]);
+  });
+
+  test('a lone accuracy that is a whole number is a score', async () => {
+    const files = Object.entries({
+      'cot/gsm8k': '76.0',
+      'cot/mmlu': '50.5',
+      'direct/gsm8k': '62.5',
+      'direct/mmlu': '32.0',
+    });
+    const cells = await cellsIn(
+      Object.fromEntries(files.map(([name, score]) => [`${name}_metrics.jsonl`, `{"accuracy": ${score}}`])),
+    );
+    expect([cells.cot[0], cells.direct[1]]).toEqual([
+      [1, 76],
+      [1, 32],
+    ]);
+  });
+
+  test('each task of an agent ends at its own step', async () => {
+    const curve = (task: string, steps: number) =>
+      Array.from({ length: steps }, (_, at) => `${task},${1000 * (at + 1)},${100.5 * (at + 1)}\n`).join('');
+    const log = `env_name,env_step,avg_return\n${curve('dog-run', 5)}${curve('walker-run', 10)}`;
+    expect((await cellsIn({ 'sac.csv': log })).sac).toEqual([
+      [1, 502.5],
+      [1, 1005],
+    ]);
+  });
+
+  test('a model whose seeds all lack a set is listed', async () => {
+    const rows = [
+      'MSFT,TimesNet,3,1.67,96',
+      'Gas,CALF,2,0.97,24',
+      'Gas,CALF,3,1.01,24',
+      'Gas,MICN,3,1.37,48',
+      'SPX,TimesNet,1,1.73,96',
+    ];
+    const cells = await cellsIn({
+      'results.csv': ['dataset,model,seed,mae,pred_len', ...rows, ''].join('\n'),
+    });
+    expect(Object.keys(cells).sort()).toEqual(['CALF', 'MICN', 'TimesNet']);
+  });
+
+  test('a fraction called date, beside guessed sets, is named as left out', async () => {
+    const one = (shift: number) =>
+      JSON.stringify({ lab: 0.162 + shift, risk: 0.137 + shift, dosage: 0.591 + shift, date: 0.017 + shift });
+    const { stdout } = await cli(
+      'compare',
+      folderWith({ 'results/alder_results.json': one(0), 'results/birch_results.json': one(0.0123) }),
+    );
+    expect(stdout).toContain('Left out as not known to be scores: date.');
+  });
+
+  test('Indonesian in a pair of languages is not in-domain', async () => {
+    const table = 'model,covost2_id_en_bleu,covost2_zh_en_bleu\nalder,46.1,20.2\nbirch,41.3,22.4\n';
+    const [{ sets }] = (await cliJson('compare', folderWith({ 'results.csv': table }))).tables;
+    expect(sets.map(({ role }) => role)).toEqual(['ood', 'ood']);
+  });
+});

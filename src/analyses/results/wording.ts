@@ -162,7 +162,7 @@ export function notesOf(table: ResultsTable): string[] {
     (row) => oodMean && !oodMean.samples[row.index] && sets.some(({ samples }) => samples[row.index]),
   );
   const sizesOf = ({ name }: Column): Set<number> =>
-    new Set(rows.flatMap(({ runs }) => runs[0].sets.get(name)?.size ?? []));
+    new Set(rows.flatMap(({ runs }) => runs.at(0)?.sets.get(name)?.size ?? []));
   const resized = sets.filter((column) => sizesOf(column).size > 1);
   const ofSeeds = [
     fewer.length > 0 &&

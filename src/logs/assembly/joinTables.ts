@@ -71,20 +71,20 @@ function valueIn({ series, row }: RowAt, key: string): number | undefined {
   return position === undefined ? undefined : series.values[cellOf(series, position, row)];
 }
 
-/** Of the scores that several tables give a model. Its settings may differ, as a leaderboard's shots do. */
+/** How far a table's row is from the model's last values, at most. Settings may differ, as a leaderboard's shots do. */
 function shareThatDiffers(rows: readonly RowAt[]): number {
-  const known = new Map<string, number>();
-  let [compared, differing] = [0, 0];
-  for (const row of rows.length > 1 ? rows : [])
+  const shares = rows.slice(0, -1).map((row, at) => {
+    let [compared, differing] = [0, 0];
     for (const key of row.series.keys) {
-      const [value, other] = [valueIn(row, key), known.get(key)];
-      if (value === undefined || row.settings?.has(key)) continue;
-      known.set(key, value);
-      if (other === undefined || isBookkeeping(key)) continue;
+      const value = valueIn(row, key);
+      const last = rows.findLast((other, place) => place > at && valueIn(other, key) !== undefined);
+      if (value === undefined || !last || isBookkeeping(key)) continue;
       compared++;
-      differing += Number(!isSameValue(value, other));
+      differing += Number(!row.settings?.has(key) && !isSameValue(value, valueIn(last, key) ?? NaN));
     }
-  return differing && differing / compared;
+    return differing && differing / compared;
+  });
+  return Math.max(0, ...shares);
 }
 
 /** A file of one model is a table of one row. */

@@ -2,7 +2,7 @@
 
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import type { FileMetaData, parquetReadObjects } from 'hyparquet';
-import { readPath } from '../../reading/pathReader';
+import { readTogether } from '../../reading/pathReader';
 import { quoted } from '../../text/phrases';
 import { skipped, unreadable } from '../format';
 import type { ByteSource, LogContent, LogFile, PackedFormat, RunPart } from '../format';
@@ -87,14 +87,14 @@ export const parquet: PackedFormat = {
 async function readWorkbook(file: LogFile, bytes: Uint8Array): Promise<LogContent> {
   const all = await (await import('read-excel-file/universal')).default(bytes);
   const filled = all.filter(({ data }) => data.flat().some((cell) => /\d/.test(`${cell}`)));
-  const sheets = filled.map(({ sheet, data }) => {
+  const read = filled.map(({ sheet, data }) => {
     // Among several, a sheet's name does what a file's would: it may name a run, a test set or a metric.
     const path = filled.length > 1 ? file.path.replace(/[^/]*$/, () => `${sheet}.csv`) : file.path;
     const reader = new LineReader(new TableSyntax(path), { ...file, path });
     reader.read(asCsv(data));
-    const content = reader.content();
-    return { sheet, ...content, ...(filled.length > 1 && { parts: readPath({ path }, content).parts }) };
+    return { sheet, path, ...reader.content() };
   });
+  const sheets = read.length > 1 ? readTogether(read) : read;
   if (sheets.every((sheet) => sheet.skipped))
     return skipped('xlsx', sheets[0]?.skipped ?? 'It holds no numbers.');
   const models = sheets.map(({ parts }) => parts.flatMap(partsOfRows));

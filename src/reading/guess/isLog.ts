@@ -2,7 +2,13 @@ import type { LogContent } from '../../logs/format';
 import { quoted } from '../../text/phrases';
 import type { Layout } from '../apply/layout';
 import * as words from '../lexicon/columns';
-import { exceedsItsScale, isOnlyNumbered, namesMetric, surelyNamesMetric } from '../lexicon/metrics';
+import {
+  exceedsItsScale,
+  isBareMetric,
+  isOnlyNumbered,
+  namesMetric,
+  surelyNamesMetric,
+} from '../lexicon/metrics';
 import { namesBenchmark, namesSplit } from '../lexicon/sets';
 import { asFlag, type Meaning } from '../reading';
 import { isModelName } from './siblings';
@@ -82,10 +88,15 @@ export function whyNotALog(table: SheetProfile, layout: Layout): Skip | undefine
     hasStep || layout.identity.some((at) => names[at] !== 'name') || names.includes(words.ROW_LABEL);
   const isMisnamed = (at: number): boolean =>
     isOnlyNumbered(names[at], names) || exceedsItsScale(names[at], numbersOf(at));
+  // One model's accuracy may happen to be a whole number.
+  const isLoneScore = (at: number): boolean =>
+    sheet.rowCount === 1 && words.isScoreName(names[at]) && isBareMetric(names[at]);
   const named = (test: (name: string) => boolean): number[] =>
     numeric.filter(
       (at) =>
-        test(names[at]) && !isMisnamed(at) && ((hasRuns && !/(^|_)id$/.test(names[at])) || isFractional(at)),
+        test(names[at]) &&
+        !isMisnamed(at) &&
+        ((hasRuns && !/(^|_)id$/.test(names[at])) || isFractional(at) || isLoneScore(at)),
     );
   const metrics = named((name) => namesMetric(name) || namesBenchmark(name) || RESEARCH_WORD.test(name));
 

@@ -156,7 +156,7 @@ export function outlineOf(file: string, { parts, format, reading }: LogContent):
     rows: part.rows?.names
       .map(({ name }) => name)
       .sort()
-      .join(),
+      .join('\n'),
     namesItsSet: format === 'results-table',
     setInKeys: keysNameSet ? head.slice(0, -1) : undefined,
     ownSet: [...part.hparams].find(([setting]) => headsSets(setting))?.[1].toString(),

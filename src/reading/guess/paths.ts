@@ -17,6 +17,7 @@ import { headsSets, isTask } from './siblings';
 import type { SheetProfile } from './table';
 
 const RESULTS_OF_SET = /^(?:results?|eval|scores?)[-_.](.+)$|^(.+?)[-_.](?:results?|eval|scores?)$/i;
+const SEED_AT_END = /[-_](seed[-_=]?\d+)$/i;
 const NOT_A_SET =
   /^(all|final|best|full|main|model|summary|table|sweep|old|new|(v|seed|run|fold|exp)?[-_]?[\d_-]+)$/i;
 export interface PathGuess {
@@ -30,7 +31,7 @@ export interface PathGuess {
 
 /** The set that a table's file is named for, as `results-imagenet-a.csv` is. */
 function setOfTable(file: string): string | undefined {
-  const stem = fileStem(file);
+  const stem = fileStem(file).replace(SEED_AT_END, '');
   const [, after, before = after] = RESULTS_OF_SET.exec(stem) ?? [];
   if (before !== undefined) return NOT_A_SET.test(before) ? undefined : before;
   return words.isKnownSet(stem) || mentionsSet(stem) ? stem : undefined;
@@ -111,16 +112,29 @@ function slotsOf(
     .sort((a, b) => a.start - b.start);
 }
 
-/** Tables of the same rows whose paths differ only in the number of a run are that many seeds. */
+/** Tables that share most of their rows, and whose paths differ only in the number of a run, are that many seeds. */
 function guessRepeats(outlines: readonly Outline[]): [string, PathGuess][] {
-  const numbered = outlines.flatMap(({ file, rows, repeat }) => (repeat ? { file, rows, repeat } : []));
-  const alike = bucketsOf(numbered, ({ file, rows, repeat }) =>
-    [file.slice(0, repeat.start), file.slice(repeat.end), rows].join('\0'),
+  const numbered = outlines.flatMap(({ file, rows = '', repeat }) =>
+    repeat ? { file, rows: rows.split('\n'), repeat } : [],
+  );
+  const alike = bucketsOf(
+    numbered,
+    ({ file, repeat }) => `${file.slice(0, repeat.start)}\0${file.slice(repeat.end)}`,
   );
   const why = 'each numbered run has a table of the same models';
-  return [...alike.values()]
-    .flatMap((tables) => (tables.length > 1 ? tables : []))
-    .map(({ file, repeat }) => [file, { slots: [repeat], why, isAssumed: true }]);
+  return [...alike.values()].flatMap((tables) => {
+    const uses = bucketsOf(
+      tables.flatMap(({ rows }) => rows),
+      String,
+    );
+    const repeats = tables.filter(
+      ({ rows }) => 2 * rows.filter((row) => uses.get(row)?.[1]).length > rows.length,
+    );
+    return repeats.map(({ file, repeat }): [string, PathGuess] => [
+      file,
+      { slots: [repeat], why, isAssumed: true },
+    ]);
+  });
 }
 
 /** The fields in the path of each file that has any. What remains of a path names the run. */
@@ -133,7 +147,9 @@ export function guessPaths(outlines: readonly Outline[]): Map<string, PathGuess>
     const named = outline.isTable && outline.namesItsSet ? setOfTable(outline.file) : undefined;
     const start = named === undefined ? -1 : stem.text.lastIndexOf(named);
     const found = sets.get(outline);
-    const set = named ? { segment: stem, cut: { start, end: start + named.length, named: [] } } : found;
+    const seed = SEED_AT_END.exec(stem.text);
+    const spans: Cut['named'] = seed ? [[seed.index + 1, stem.text.length]] : [];
+    const set = named ? { segment: stem, cut: { start, end: start + named.length, named: spans } } : found;
     const slots = slotsOf(segments[at], set).map((slot) =>
       slot.name === 'set' && outline.setInKeys ? { ...slot, name: '*' } : slot,
     );

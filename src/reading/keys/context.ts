@@ -28,7 +28,9 @@ export function readLanguages(drafts: readonly KeyDraft[]): void {
   const languages = [...bucketsOf(coded, ({ outline }) => outline).values()].filter(
     ({ length }) => length > 2,
   );
-  for (const { draft, code } of languages.flat()) {
+  // As in `covost2_id_en`, a translation.
+  const pairs = drafts.filter(({ key }) => /(^|[-_/])(id[-_]en|en[-_]id)($|[-_/])/.test(key));
+  for (const { draft, code } of [...languages.flat(), ...pairs.map((draft) => ({ draft, code: 'id' }))]) {
     const { key, set, isDescribed } = draft;
     if (isDescribed) draft.rename({ ...setNameOf(set, wordsWithName(set, code)), label: set });
     else {

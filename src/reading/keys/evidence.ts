@@ -114,7 +114,10 @@ function doubtNames(all: readonly KeyDraft[]): void {
     for (const draft of alike) {
       const { nonScore, values } = draft;
       if (!nonScore || nonScore.kind === 'other' || nonScore.kind === 'measure' || values.isRound) continue;
-      if (levels[0] < values.level && values.level < levels[levels.length - 1]) draft.leftOutAs ??= DOUBTFUL;
+      const liesAmong = levels[0] < values.level && values.level < levels[levels.length - 1];
+      // Beside sets that are only guessed, any fraction may be one more, as the accuracy on questions of `date` is.
+      if (liesAmong || (values.scale === 1 && alike.some(({ isAssumed }) => isAssumed)))
+        draft.leftOutAs ??= DOUBTFUL;
     }
   }
 }

@@ -101,15 +101,19 @@ export const runNameOf = memo((named: Named): RunName => {
   given.set(ID, inId);
   for (const [name, text] of [...labels, ...(endsUnnamed ? outputs : [])]) given.set(name, read(text));
   // Rows of different tables stay apart, unless each seed has a file of its own.
-  const isSeedInPath = log.reading?.some(({ place, meaning }) => place === 'path' && meaning === 'seed');
   const table =
-    log.stepName === null && !isSeedInPath ? withoutSerials(log.files[0].replace(lexicon.SEED, '')) : null;
+    log.stepName === null && !isSeedInPath(log)
+      ? withoutSerials(log.files[0].replace(lexicon.SEED, ''))
+      : null;
   const names = [...given].map(([source, { stem, folder = stem }]) => [source, folder]);
   return { folders, own, spelt, seeds, configuration: JSON.stringify([settings, size, table, names]), given };
 });
 
+const isSeedInPath = ({ reading = [] }: LogFacts): boolean =>
+  reading.some(({ place, meaning }) => place === 'path' && meaning === 'seed');
+
 /** Only words that stand for a hyperparameter count as spelt. A model's file may be named for one too. */
-function partsOfId({ idParts, hparams }: Named): Pick<RunName, 'folders' | 'own' | 'spelt'> {
+function partsOfId({ idParts, hparams, log }: Named): Pick<RunName, 'folders' | 'own' | 'spelt'> {
   const { within, own, repeat, mark } = idParts;
   const isValue = ([name, word]: Spelt): boolean =>
     word === hparams.get(name) || (hparams.has(name) && word === `${name}=${hparams.get(name)}`);
@@ -117,7 +121,7 @@ function partsOfId({ idParts, hparams }: Named): Pick<RunName, 'folders' | 'own'
   const words: readonly Spelt[] = own ? [[first, own], ...idParts.spelt] : idParts.spelt;
   const spelt = words.filter(isValue);
   const rest = words.flatMap((word) => (isValue(word) ? [] : word[1])).join(',');
-  const folders = [idParts.folders, within].filter(Boolean).join('/');
+  const folders = [idParts.folders, isSeedInPath(log) ? '' : within].filter(Boolean).join('/');
   const ending = spelt.length > 0 ? '' : (repeat ? `#${repeat}` : '') + mark;
   return rest ? { folders, own: rest + ending, spelt } : { folders: folders + ending, own: '', spelt };
 }
