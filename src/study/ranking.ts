@@ -83,7 +83,10 @@ export function rank<Each extends Entry>(
   const isOutweighed =
     tables.length >= MANY ||
     all.some(({ isSide, mostSets }) => !isSide && mostSets > 1 && first.mostSets === 0) ||
-    tables.some(({ size, sets }) => size > 2 * first.size && sets >= first.sets);
+    tables.some(
+      ({ size, sets }) =>
+        size >= first.size && sets >= first.sets && size * sets > 2 * first.size * first.sets,
+    );
   return {
     ranked: all.map(({ entry }) => entry),
     isContested: hasRivals || (isOutweighed && !first.isVouchedFor),

@@ -200,7 +200,7 @@ describe('tables that are not all alike', () => {
     return Object.fromEntries(rows.map(({ name, cells }) => [name, cells.map(({ n, mean }) => [n, mean])]));
   };
 
-  test('numbered runs are seeds though one lacks a model, or two are equal', async () => {
+  it('numbered runs are seeds though one lacks a model, or two are equal', async () => {
     const all = ['erm', 'irm', 'coral'];
     const [first, second, third] = [scores(all, 0.5), scores(all.slice(0, 2), 0.5), scores(all, 3.5)];
     const cells = await cellsIn({
@@ -212,7 +212,7 @@ describe('tables that are not all alike', () => {
     expect([Object.keys(cells).length, cells.erm[1], cells.coral[1]]).toEqual([3, [3, 61.5], [2, 64]]);
   });
 
-  test("a seed at the end of a set's file is no part of the set", async () => {
+  it("a seed at the end of a set's file is no part of the set", async () => {
     const files = ['imagenet_val', 'imagenet_r'].flatMap((set, at) =>
       [1, 2].map((seed) => [
         `${set}_seed${seed}.csv`,
@@ -225,7 +225,7 @@ describe('tables that are not all alike', () => {
     ]);
   });
 
-  test('a lone accuracy that is a whole number is a score', async () => {
+  it('a lone accuracy that is a whole number is a score', async () => {
     const files = Object.entries({
       'cot/gsm8k': '76.0',
       'cot/mmlu': '50.5',
@@ -241,7 +241,7 @@ describe('tables that are not all alike', () => {
     ]);
   });
 
-  test('each task of an agent ends at its own step', async () => {
+  it('each task of an agent ends at its own step', async () => {
     const curve = (task: string, steps: number) =>
       Array.from({ length: steps }, (_, at) => `${task},${1000 * (at + 1)},${100.5 * (at + 1)}\n`).join('');
     const log = `env_name,env_step,avg_return\n${curve('dog-run', 5)}${curve('walker-run', 10)}`;
@@ -251,7 +251,7 @@ describe('tables that are not all alike', () => {
     ]);
   });
 
-  test('a model whose seeds all lack a set is listed', async () => {
+  it('a model whose seeds all lack a set is listed', async () => {
     const rows = [
       'MSFT,TimesNet,3,1.67,96',
       'Gas,CALF,2,0.97,24',
@@ -265,7 +265,7 @@ describe('tables that are not all alike', () => {
     expect(Object.keys(cells).sort()).toEqual(['CALF', 'MICN', 'TimesNet']);
   });
 
-  test('a fraction called date, beside guessed sets, is named as left out', async () => {
+  it('a fraction called date, beside guessed sets, is named as left out', async () => {
     const one = (shift: number) =>
       JSON.stringify({ lab: 0.162 + shift, risk: 0.137 + shift, dosage: 0.591 + shift, date: 0.017 + shift });
     const { stdout } = await cli(
@@ -275,7 +275,7 @@ describe('tables that are not all alike', () => {
     expect(stdout).toContain('Left out as not known to be scores: date.');
   });
 
-  test('Indonesian in a pair of languages is not in-domain', async () => {
+  it('Indonesian in a pair of languages is not in-domain', async () => {
     const table = 'model,covost2_id_en_bleu,covost2_zh_en_bleu\nalder,46.1,20.2\nbirch,41.3,22.4\n';
     const [{ sets }] = (await cliJson('compare', folderWith({ 'results.csv': table }))).tables;
     expect(sets.map(({ role }) => role)).toEqual(['ood', 'ood']);
