@@ -32,6 +32,7 @@ function standingsOf({ name, runs }: Entry, groups: readonly Group[]) {
   const standing = standingOf([...idParts.folders.split('/'), name], basename(log.files[0]));
   const stated = new Set(log.reading?.filter(isStated).map(({ column, text }) => column ?? text)).size;
   const isGrowing = runs.some(({ growing, checkpoints }) => growing && checkpoints > 1);
+  const hasCurves = runs.some(({ checkpoints }) => checkpoints > 1);
   const hasBaseline = guessBaseline(groups.map((group) => group.name)) >= 0;
   const sets = testedKeys(comparison).length;
   const needs = [
@@ -50,7 +51,7 @@ function standingsOf({ name, runs }: Entry, groups: readonly Group[]) {
     !ood.some(({ isUndirected }) => isUndirected),
     hasBaseline,
     inDomain.length > 0,
-    runs.some(({ checkpoints }) => checkpoints > 1),
+    hasCurves,
     -log.files[0].split(sep).length,
     runs.length * Math.min(sets || 1, ENOUGH_SETS),
     sets,
@@ -61,7 +62,12 @@ function standingsOf({ name, runs }: Entry, groups: readonly Group[]) {
     sets,
     mostSets: bySets[bySets.length - 1].comparison.ood.length,
     isSide: own.length === 0 || standing === 'aside',
-    isVouchedFor: stated > 0 || isGrowing || hasBaseline || standing === 'main',
+    isVouchedFor:
+      stated > 0 ||
+      isGrowing ||
+      (hasCurves && inDomain.length > 0 && ood.length > 1) ||
+      hasBaseline ||
+      standing === 'main',
   };
 }
 

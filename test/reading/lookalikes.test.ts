@@ -281,3 +281,8 @@ describe('tables that are not all alike', () => {
     expect(sets.map(({ role }) => role)).toEqual(['ood', 'ood']);
   });
 });
+
+it('trainings with curves on several sets lead unasked, though a sweep beside them has more runs', async () => {
+  const paths = ['training', 'sweep'].map((name) => `media/example/${name}`);
+  expect((await cli('compare', ...paths)).stdout).toMatch(/^Experiment: training(?![^]*Which experiment)/);
+});
