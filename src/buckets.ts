@@ -9,3 +9,8 @@ export function bucketsOf<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) 
   }
   return buckets;
 }
+
+/** Splits each list into its buckets. */
+export function splitBy<Item>(lists: readonly Iterable<Item>[], keyOf: (item: Item) => unknown): Item[][] {
+  return lists.flatMap((items) => [...bucketsOf(items, keyOf).values()]);
+}

@@ -6,7 +6,7 @@ import { asFlag } from '../reading/reading';
 import { count, listOf } from '../text/phrases';
 import { factsOf } from './facts/runFacts';
 import { fieldsOf, globFor } from './fields';
-import { otherReading, roleChoices, type Choice } from './otherChoices';
+import { meaningChoice, otherReading, roleChoices, type Choice } from './otherChoices';
 import { questionOf } from './question';
 import { MOST_SETS } from './roles/resolveRoles';
 import type { Comparison, KeyInfo, Study, StudyEdit, StudyRun } from './study';
@@ -52,8 +52,10 @@ export function assumptionsOf(study: Pick<Study, 'runs' | 'isUnchosen'>): Assump
   if (tooMany) say('too-many-sets', tooManySetsMessage(tooMany), '--ood GLOB');
   for (const field of fieldsOf(all)) {
     if (field.by !== 'assumption' || !field.otherwise || field.name === question?.field) continue;
-    const { subject, is, or, flag, choice } = otherReading(field, field.otherwise, all);
-    say('reading', `Taking ${subject} as ${is}, not as ${or}.`, flag, [choice]);
+    const { subject, is, or, flag } = otherReading(field, field.otherwise, all);
+    say('reading', `Taking ${subject} as ${is}, not as ${or}.`, flag, [
+      meaningChoice(field, field.otherwise),
+    ]);
   }
   assumptions.push(...controls(compared));
 
@@ -100,12 +102,10 @@ export function assumptionsOf(study: Pick<Study, 'runs' | 'isUnchosen'>): Assump
     say('metric', text, '--metric NAME', partial.otherMetrics.map(metricChoice));
   }
   // Where a loss is all that is scored, the terms that were left out may be the OOD sets.
+  const isDoubtful = ({ leftOutAs }: KeyInfo): boolean =>
+    DOUBTFUL_OMISSIONS.includes(leftOutAs) || leftOutAs === OTHER_SPLIT;
   const leftOut = comparisons.flatMap((each) =>
-    each.ood.length > 0 || each.kind === 'loss'
-      ? each.leftOut
-      : each.leftOut.filter(
-          ({ leftOutAs }) => DOUBTFUL_OMISSIONS.includes(leftOutAs) || leftOutAs === OTHER_SPLIT,
-        ),
+    each.ood.length > 0 || each.kind === 'loss' ? each.leftOut : each.leftOut.filter(isDoubtful),
   );
   for (const [what, some] of bucketsOf(leftOut, ({ leftOutAs }) => leftOutAs)) {
     const keys = keysIn(some);
@@ -129,12 +129,9 @@ const metricChoice = (metric: string): Choice => ({
 
 function controls(runs: readonly StudyRun[]): Assumption[] {
   const byComparison = [...bucketsOf(runs, ({ comparison }) => comparison).values()];
-  const byText = [...bucketsOf(byComparison, controlText)].map(([text, alike]) => ({
-    text,
-    some: alike.flat(),
-  }));
-  const assumed = byText.filter(({ text }) => text).sort((a, b) => b.some.length - a.some.length);
-  return assumed.slice(0, MOST_CONTROLS).map(({ text, some }) => {
+  const byText = [...bucketsOf(byComparison, controlText)].map(([text, all]) => [text, all.flat()] as const);
+  const assumed = byText.filter(([text]) => text).sort(([, a], [, b]) => b.length - a.length);
+  return assumed.slice(0, MOST_CONTROLS).map(([text, some]) => {
     const { comparison } = some[0];
     const ids = byText.length > 1 ? some.map(({ id }) => id) : undefined;
     const end = ids ? ` (${count(ids.length, 'run')}).` : '.';

@@ -6,7 +6,7 @@ import { memo } from '../memo';
 import { Refusal } from '../refusal';
 import { namesTheData } from '../reading/guess/places';
 import { isStated } from '../reading/reading';
-import { listOf } from '../text/phrases';
+import { namesOf } from '../text/phrases';
 import { uniqueNames } from '../text/uniqueNames';
 import { factsOf } from './facts/runFacts';
 import { isRow } from './facts/steps';
@@ -14,14 +14,12 @@ import { compileGlob } from './glob';
 import { guessBaseline } from './groups';
 import { fieldInQuestion } from './question';
 import { rank } from './ranking';
-import { partOfStudy } from './scores/filters';
+import { onlyRuns } from './scores/filters';
 import { A_SWEEP, byShape, testedKeys } from './shapes';
 import type { Group, Study, StudyRun } from './study';
 
 /** Runs that can be set side by side: one table, or files of one shape. Every answer is about one of them. */
-export interface Experiment {
-  name: string;
-  runs: readonly StudyRun[];
+export interface Experiment extends Group {
   /** Nothing shows which of the experiments is the main one. */
   isContested?: boolean;
 }
@@ -68,14 +66,11 @@ export function placeOf(runs: readonly StudyRun[]): string {
 function byPlace(runs: StudyRun[], groupsOf: (runs: readonly StudyRun[]) => Group[]): StudyRun[][] {
   const place = placeOf(runs);
   // Rows that were joined from a file a set are one table, whichever of the files they begin in.
-  const partOf = (files: readonly string[]): string => relative(place, files[0]).split(sep)[0];
   const isJoined = runs.some(({ log }) =>
     log.files.some((file) => dirname(file) === place && file !== log.files[0]),
   );
-  const folders =
-    isJoined || runs.every(({ log }) => log.files[0] === place)
-      ? new Map<string, StudyRun[]>()
-      : bucketsOf(runs, ({ log }) => partOf(log.files));
+  if (isJoined || runs.every(({ log }) => log.files[0] === place)) return [runs];
+  const folders = bucketsOf(runs, ({ log }) => relative(place, log.files[0]).split(sep)[0]);
   if (folders.size < 2 || folders.size === runs.length || guessBaseline([...folders.keys()]) >= 0)
     return [runs];
   // What passes for each folder's sweep may be its model's test sets.
@@ -88,9 +83,8 @@ function byPlace(runs: StudyRun[], groupsOf: (runs: readonly StudyRun[]) => Grou
   );
   if (whole.length > 1) {
     const rest = parts.filter((part) => !whole.includes(part)).flatMap((part) => part.runs);
-    return [...whole.map((part) => part.runs), ...(rest.length > 0 ? [rest] : [])].flatMap((some) =>
-      byPlace(some, groupsOf),
-    );
+    const places = [...whole.map((part) => part.runs), ...(rest.length > 0 ? [rest] : [])];
+    return places.flatMap((some) => byPlace(some, groupsOf));
   }
   if (parts.some(({ groups }) => groups.length < 2)) return [runs];
   const layouts = bucketsOf(parts, ({ runs: [{ series, hparams }] }) =>
@@ -163,7 +157,7 @@ export const experimentsOf = memo((study: Study): readonly Experiment[] => {
 /** One experiment as a study of its own. */
 export const studyOf = memo((experiment: Experiment, study: Study): Study => {
   if (study.experiment !== undefined) return study;
-  const part = partOfStudy(study, new Map(experiment.runs.map((run) => [run, run])));
+  const part = onlyRuns(study, experiment.runs);
   return Object.assign(part, { experiment: experiment.name, whole: study, filteredOut: study.filteredOut });
 });
 
@@ -181,15 +175,11 @@ export function experimentNamed(study: Study, name?: string): Study {
   const found = exact ? [exact] : all.filter((experiment) => compileGlob(name).matches(experiment.name));
   if (found.length === 0)
     throw new Refusal(
-      `No experiment is named "${name}". There ${all.length > 1 ? 'are' : 'is'} ${listOf(
-        all.map((each) => each.name),
-        10,
-      )}.`,
+      `No experiment is named "${name}". There ${all.length > 1 ? 'are' : 'is'} ${namesOf(all, 10)}.`,
     );
   if (found.length === 1) return studyOf(found[0], study);
-  return found.length === all.length
-    ? study
-    : partOfStudy(study, new Map(found.flatMap(({ runs }) => runs.map((run) => [run, run]))));
+  const runs = found.flatMap((experiment) => experiment.runs);
+  return found.length === all.length ? study : onlyRuns(study, runs);
 }
 
 export function mainExperiment(study: Study): Study {

@@ -47,11 +47,8 @@ export function grouper(): (runs: readonly StudyRun[]) => Group[] {
   return (runs) => {
     const next = new Map(last.runs.flatMap((run, at) => (run === runs[at] ? [] : [[run, runs[at]]])));
     const isAlike = ([old, run]: StudyRun[]): boolean => isDeepStrictEqual(groupedBy(old), groupedBy(run));
-    const renewed = (group: Group): Group =>
-      groupOf(
-        group.runs.map((run) => next.get(run) ?? run),
-        group.name,
-      );
+    const current = (run: StudyRun): StudyRun => next.get(run) ?? run;
+    const renewed = (group: Group): Group => groupOf(group.runs.map(current), group.name);
     const isAsBefore = runs.length === last.runs.length && [...next].every(isAlike);
     last = { runs, groups: isAsBefore ? last.groups.map(renewed) : groupRuns(runs) };
     return last.groups;

@@ -17,24 +17,19 @@ export class Layouts {
     const tableOf = tableFinder(rows);
     const tables = bucketsOf(rows, tableOf);
     // Like files of one model each are a table too.
+    const isLone = (row: Log): boolean => tables.get(tableOf(row))?.length === 1 && idsIn(row).length === 1;
     const poolOf = (run: Log): string =>
-      !isRow({ log: run })
-        ? logText(run)
-        : tables.get(tableOf(run))?.length === 1 && idsIn(run).length === 1
-          ? `rows ${logText(run)}`
-          : tableOf(run);
+      !isRow({ log: run }) ? logText(run) : isLone(run) ? `rows ${logText(run)}` : tableOf(run);
     const layouts = new Map<Log, LoggedKeys>();
-    this.pools = new Map(
-      [...bucketsOf(all, poolOf)].map(([name, runs]) => {
-        const last = this.pools.get(name);
-        const pool =
-          last?.runs.length === runs.length && runs.every((run, at) => run === last.runs[at])
-            ? last
-            : { runs, layout: this.layoutOf(runs) };
-        for (const run of runs) layouts.set(run, pool.layout);
-        return [name, pool];
-      }),
-    );
+    const before = this.pools;
+    this.pools = new Map();
+    for (const [name, runs] of bucketsOf(all, poolOf)) {
+      const last = before.get(name);
+      const isSame = last?.runs.length === runs.length && runs.every((run, at) => run === last.runs[at]);
+      const layout = isSame ? last.layout : this.layoutOf(runs);
+      this.pools.set(name, { runs, layout });
+      for (const run of runs) layouts.set(run, layout);
+    }
     // Each new key of a growing run leaves a layout behind.
     if (this.known.size > 2 * all.length + 100) this.known = new Map();
     return (run) => layouts.get(run) ?? this.layoutOf([run]);
@@ -42,13 +37,8 @@ export class Layouts {
 
   private layoutOf(runs: readonly Log[]): LoggedKeys {
     const distinct = <Part>(partOf: (run: Log) => Part): Part[] => [...new Set(runs.map(partOf))];
-    const keys = [
-      ...new Set(
-        distinct(({ series }) => series.keys)
-          .sort((a, b) => b.length - a.length)
-          .flat(),
-      ),
-    ];
+    const longestFirst = distinct(({ series }) => series.keys).sort((a, b) => b.length - a.length);
+    const keys = [...new Set(longestFirst.flat())];
     const isTable = isRow({ log: runs[0] });
     const hints = {
       keys: new Map(distinct(({ hints }) => hints.keys).flatMap((each) => [...(each ?? [])])),
@@ -77,15 +67,6 @@ const logText = memo(({ series, hints }: Log) => JSON.stringify(series.keys) + h
 
 /** Only what bears on roles: standard errors, for one, differ in every run. */
 function hintText({ keys, sets }: RunHints): string {
-  return JSON.stringify([
-    [...(keys ?? [])].map(([key, { set, metric, role, direction, isScore }]) => [
-      key,
-      set,
-      metric,
-      role,
-      direction,
-      isScore,
-    ]),
-    [...(sets ?? [])].map(([set, { role, group }]) => [set, role, group]),
-  ]);
+  const fields = ['set', 'metric', 'role', 'direction', 'isScore', 'group'];
+  return JSON.stringify([[...(keys ?? [])], [...(sets ?? [])]], fields);
 }

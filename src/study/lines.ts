@@ -1,5 +1,6 @@
 /** Partitions models by what they are like: those of one model across training domains, or of one series across sizes. */
 
+import { splitBy } from '../buckets';
 import * as naming from '../reading/names/domains';
 import { significant, sizeLabel } from '../text/numbers';
 import { count } from '../text/phrases';
@@ -73,14 +74,7 @@ interface Described {
 const MOST_TRAITS_IN_NAME = 4;
 
 function alikeIn<Item extends Described>(items: readonly Item[], names: readonly string[]): Item[][] {
-  return divide(
-    items,
-    names.map(
-      (name) =>
-        ({ traits }) =>
-          traits.get(name),
-    ),
-  ).map((part) => part.items);
+  return divide(items, names, ({ traits }, name) => traits.get(name));
 }
 
 /** All but the run's name. */
@@ -101,8 +95,7 @@ export function linesAlong<Item extends Described>(
   placeOf: (item: Item) => unknown,
   held: readonly string[],
 ): Item[][] {
-  const crowdsIn = (some: Item[]): Item[][] =>
-    divide(some, [placeOf]).flatMap(({ items: crowd }) => (crowd.length > 1 ? [crowd] : []));
+  const crowdsIn = (some: Item[]): Item[][] => splitBy([some], placeOf).filter(({ length }) => length > 1);
   return alikeIn(items, held)
     .flatMap((some) => alikeIn(some, crowdsIn(some).flatMap(varyingIn)))
     .flatMap((some) => (crowdsIn(some).length > 0 ? alikeIn(some, [RUN_NAME]) : [some]))

@@ -28,28 +28,19 @@ export const meaningChoice = (field: Field, meaning: Meaning): Choice => ({
   edit: editFor(field, meaning),
 });
 
-/** The words for a field's values, for what they were taken as and for what else they could be, with the switch. */
+/** The words for a field's values, for what they were taken as and for what else they could be, with the flag. */
 export function otherReading(
   field: Field,
   meaning: Meaning,
   runs: readonly StudyRun[],
-): { subject: string; is?: string; or?: string; flag: string; choice: Choice } {
-  const [subject, flag] = [subjectOf(field, runs), asFlag(restated(field, meaning))];
-  return {
-    subject,
-    is: PLURALS[field.meaning],
-    or: PLURALS[meaning],
-    flag,
-    choice: meaningChoice(field, meaning),
-  };
+): { subject: string; is?: string; or?: string; flag: string } {
+  const flag = asFlag(restated(field, meaning));
+  return { subject: subjectOf(field, runs), is: PLURALS[field.meaning], or: PLURALS[meaning], flag };
 }
 
 function subjectOf(field: Field, [{ comparison }]: readonly StudyRun[]): string {
-  if (field.place === 'path' && field.meaning === 'set')
-    return listOf(
-      comparison.ood.map(({ set }) => set),
-      2,
-    );
+  const sets = comparison.ood.map(({ set }) => set);
+  if (field.place === 'path' && field.meaning === 'set') return listOf(sets, 2);
   if (field.place === 'key') return `the names in ${field.name}`;
   if (field.place !== 'path') return field.meaning === 'step' ? 'the rows' : `the cells of ${field.name}`;
   const values = field.files.slice(0, 100).flatMap((file) => {

@@ -1,4 +1,4 @@
-import { bucketsOf } from '../buckets';
+import { bucketsOf, splitBy } from '../buckets';
 import { sizeLabel } from '../text/numbers';
 import { uniqueNames } from '../text/uniqueNames';
 import { experimentsOf } from './experiments';
@@ -49,35 +49,35 @@ function labeller(study: Study, trait: Trait, runs: readonly StudyRun[]): (run: 
   return (run) => settingLabel(run, trait.setting);
 }
 
-/** One part of some items. Its labels are its first value, and each later one that set it apart. */
-interface Part<Item> {
-  labels: unknown[];
-  items: Item[];
-}
-
-/** Sorts items into those that agree on every value, in the order of their first items. */
-export function divide<Item>(items: readonly Item[], by: readonly ((item: Item) => unknown)[]): Part<Item>[] {
-  let parts: Part<Item>[] = items.length > 0 ? [{ labels: [], items: [...items] }] : [];
-  for (const [at, valueOf] of by.entries())
-    parts = parts.flatMap(({ labels, items: some }) => {
-      const buckets = [...bucketsOf(some, valueOf)];
-      const tells = at === 0 || buckets.length > 1;
-      return buckets.map(([label, items]) => ({
-        labels: tells && label ? [...labels, label] : labels,
-        items,
-      }));
-    });
-  return parts;
-}
-
 /** Sorts some of a study's runs into those that agree on every trait, and names each part by its values. */
 export function partition(study: Study, by: readonly Trait[], runs = study.runs): Group[] {
+  if (runs.length === 0) return [];
+  // A part's labels are its first value, and each later one that set it apart.
+  let parts = [{ labels: [] as string[], members: [...runs] }];
+  for (const [at, labelOf] of by.map((trait) => labeller(study, trait, runs)).entries())
+    parts = parts.flatMap(({ labels, members }) => {
+      const buckets = [...bucketsOf(members, labelOf)];
+      const tells = at === 0 || buckets.length > 1;
+      return buckets.map(([label, members]) => ({
+        labels: tells && label ? [...labels, label] : labels,
+        members,
+      }));
+    });
   const unique = uniqueNames();
-  const labellers = runs.length > 0 ? by.map((trait) => labeller(study, trait, runs)) : [];
-  return divide(runs, labellers).map(({ labels, items }) => groupOf(items, unique(labels.join(', '))));
+  return parts.map(({ labels, members }) => groupOf(members, unique(labels.join(', '))));
 }
 
-/** The same for whole groups, or for anything else that has runs. Each goes where its first run does. */
+/** Sorts items into those that agree on every one of `by`, in the order of their first items. */
+export function divide<Item, By>(
+  items: readonly Item[],
+  by: readonly By[],
+  valueOf: (item: Item, by: By) => unknown,
+): Item[][] {
+  const whole = items.length > 0 ? [[...items]] : [];
+  return by.reduce((parts, each) => splitBy(parts, (item) => valueOf(item, each)), whole);
+}
+
+/** `partition` for whole groups, or for anything else that has runs. Each goes where its first run does. */
 export function partitionGroups<Item extends Pick<Group, 'runs'>>(
   study: Study,
   by: readonly Trait[],
@@ -85,12 +85,5 @@ export function partitionGroups<Item extends Pick<Group, 'runs'>>(
 ): Item[][] {
   const firsts = groups.map(({ runs }) => runs[0]);
   const labellers = by.map((trait) => labeller(study, trait, firsts));
-  return divide(
-    groups,
-    labellers.map(
-      (labelOf) =>
-        ({ runs }) =>
-          labelOf(runs[0]),
-    ),
-  ).map(({ items }) => items);
+  return divide(groups, labellers, ({ runs }, labelOf) => labelOf(runs[0]));
 }

@@ -129,8 +129,9 @@ const WHICH_EXPERIMENT: Question = {
 function aboutField(runs: readonly StudyRun[]): Question | undefined {
   const field = fieldInQuestion(runs);
   if (!field) return undefined;
-  const { subject, is, or, flag, choice } = otherReading(field, field.otherwise ?? 'set', runs);
-  const choices = [choice, meaningChoice(field, field.meaning)];
+  const { meaning, otherwise = 'set' } = field;
+  const { subject, is, or, flag } = otherReading(field, otherwise, runs);
+  const choices = [meaningChoice(field, otherwise), meaningChoice(field, meaning)];
   const awaited = 'whether its rows are models or test sets';
   return { text: `Are ${subject} ${or}, or ${is}?`, awaited, flag, choices, field: field.name };
 }

@@ -9,11 +9,6 @@ import { questionOf } from './question';
 import { testedKeys } from './shapes';
 import type { Group, StudyRun } from './study';
 
-interface Entry {
-  name: string;
-  runs: readonly StudyRun[];
-}
-
 /** Among this many experiments, a hint in a name or a size no longer singles one out from several rivals. */
 const MANY = 8;
 const RIVALS = 3;
@@ -21,7 +16,7 @@ const RIVALS = 3;
 const ENOUGH_SETS = 8;
 
 /** Each list is compared in turn, and the first difference decides. More is better. */
-function standingsOf({ name, runs }: Entry, groups: readonly Group[]) {
+function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
   // One's own models may have others' beside them, in `external/`.
   const own = runs.filter(({ idParts }) => !isVendored(idParts.folders));
   const bySets = (own.length > 0 ? own : runs).toSorted(
@@ -75,10 +70,10 @@ const inTurn = (a: readonly number[], b: readonly number[]): number =>
   a.map((value, at) => b[at] - value).find(Boolean) ?? 0;
 
 /** The likeliest main one first, and whether the user has to be asked if it is. */
-export function rank<Each extends Entry>(
-  experiments: readonly Each[],
+export function rank(
+  experiments: readonly Group[],
   groupsOf: (runs: readonly StudyRun[]) => Group[],
-): { ranked: Each[]; isContested: boolean } {
+): { ranked: Group[]; isContested: boolean } {
   const all = experiments
     .map((entry) => ({ entry, size: entry.runs.length, ...standingsOf(entry, groupsOf(entry.runs)) }))
     .sort((a, b) => inTurn(a.needs, b.needs) || inTurn(a.hints, b.hints));

@@ -66,19 +66,8 @@ function layerOf(flags: StudyOverrides): Layer {
   const lists = [flags.inDomain, flags.ood, flags.groupBy];
   const [inDomain, ood, groupBy] = lists.map((names) => (names?.length ? names : undefined));
   const analysis = { regressor, lambda, method, across, bar, 'group-by': groupBy, 'per-run': perRun };
-  const keys = asMeasures(flags.measures ?? []);
-  return {
-    source: 'flag',
-    'in-domain': inDomain,
-    ood,
-    control,
-    open,
-    direction,
-    metric,
-    hparams,
-    keys,
-    analysis,
-  };
+  const roles = { 'in-domain': inDomain, ood, hparams, keys: asMeasures(flags.measures ?? []) };
+  return { source: 'flag', ...roles, control, open, direction, metric, analysis };
 }
 
 /** A path with forward slashes and one at the end, so that "starts with" means "lies in". */

@@ -1,6 +1,6 @@
 /** Partitions a DomainBed sweep into its algorithms, and each of those into its trials. */
 
-import { bucketsOf } from '../buckets';
+import { bucketsOf, splitBy } from '../buckets';
 import { factsOf } from './facts/runFacts';
 import type { SearchRun } from './facts/search';
 import { groupOf } from './groups';
@@ -14,12 +14,12 @@ const SPLITS = { holdout_fraction: '0.2', uda_holdout_fraction: '0' };
 
 /** The rows of DomainBed's table: the runs that one search chooses among, named by the settings in `namedBy`. */
 export function algorithmsOf(all: readonly StudyRun[], namedBy: readonly string[]): Group[] {
-  const runs = searchRunsIn(all);
+  const runs = all.filter((run) => factsOf(run).search);
   const varied = Object.entries(SPLITS).filter(([key]) =>
     runs.some((run) => hparam(run, key) !== hparam(runs[0], key)),
   );
-  const nameOf = (run: SearchRun): string => {
-    const { hparams, settings } = run.source;
+  const nameOf = (run: StudyRun): string => {
+    const { hparams, settings } = run;
     const name = namedBy.flatMap((key) => hparams.get(key) ?? []).join(' on ') || 'DomainBed';
     const unusual = varied.flatMap(([key, usual]) => (hparam(run, key) === usual ? [] : key));
     const split = [...new Set([...settings.groupBy, ...unusual])].filter(
@@ -27,41 +27,27 @@ export function algorithmsOf(all: readonly StudyRun[], namedBy: readonly string[
     );
     return [name, ...split.map((key) => `${key}=${hparams.get(key)}`)].join(', ');
   };
-  return [...bucketsOf(runs, nameOf)].map(([name, some]) =>
-    groupOf(
-      some.map(({ source }) => source),
-      name,
-    ),
-  );
+  return [...bucketsOf(runs, nameOf)].map(([name, some]) => groupOf(some, name));
 }
 
-function hparam({ source }: SearchRun, name: string): string {
-  return String(source.hparams.get(name));
-}
-
-function hasTwins(runs: readonly SearchRun[], identity: (run: SearchRun) => string): boolean {
-  return bucketsOf(runs, (run) => `${run.heldOut} ${identity(run)}`).size < runs.length;
-}
+const hparam = ({ hparams }: StudyRun, name: string): string => String(hparams.get(name));
 
 /** One trial for each `trial_seed`. Runs that differ only by `seed` are trials too, or the luckiest would be picked. */
 export function trialsOf(runs: readonly StudyRun[]): Trial[] {
-  return [...bucketsOf(searchRunsIn(runs), (run) => hparam(run, 'trial_seed')).values()]
+  return splitBy([searchRunsIn(runs)], (run) => hparam(run.source, 'trial_seed'))
     .flatMap((trial) => {
-      const repeats = bucketsOf(trial, ({ heldOut, settings }) => `${heldOut} ${settings}`);
       const turns = new Map<SearchRun, number>();
-      for (const twins of repeats.values()) {
-        const seeds = [...new Set(twins.map((run) => hparam(run, 'seed')))].sort();
-        for (const run of twins) turns.set(run, seeds.indexOf(hparam(run, 'seed')));
+      for (const twins of splitBy([trial], ({ heldOut, settings }) => `${heldOut} ${settings}`)) {
+        const seeds = [...new Set(twins.map((run) => hparam(run.source, 'seed')))].sort();
+        for (const run of twins) turns.set(run, seeds.indexOf(hparam(run.source, 'seed')));
       }
-      return [...bucketsOf(trial, (run) => turns.get(run)).values()];
+      return splitBy([trial], (run) => turns.get(run));
     })
     .map((trial) => {
       // A hand-made sweep leaves `hparams_seed` alone, and changes the hyperparameters themselves.
-      const bySettings = hasTwins(trial, (run) => hparam(run, 'hparams_seed'));
-      return trial.map((run) => ({
-        ...run,
-        configuration: bySettings ? run.settings : hparam(run, 'hparams_seed'),
-      }));
+      const drawOf = (run: SearchRun): string => hparam(run.source, 'hparams_seed');
+      const bySettings = bucketsOf(trial, (run) => `${run.heldOut} ${drawOf(run)}`).size < trial.length;
+      return trial.map((run) => ({ ...run, configuration: bySettings ? run.settings : drawOf(run) }));
     });
 }
 

@@ -4,7 +4,7 @@
  */
 
 import { basename } from 'node:path';
-import { bucketsOf } from '../buckets';
+import { bucketsOf, splitBy } from '../buckets';
 import { areReplicates, areSiblings, holdSpreads, isAside } from '../reading/guess/places';
 import { differAsModels } from '../reading/guess/siblings';
 import { modelOf } from '../reading/names/model';
@@ -115,9 +115,6 @@ function scoresTheSame(shape: Shape, whole: Shape, isOneModel: boolean): boolean
 const listsModels = (runs: readonly StudyRun[]): boolean =>
   runs[0].log.reading?.some(({ meaning, place }) => meaning === 'model' && place !== 'path') === true &&
   runs.some((run) => run !== runs[0] && modelOf(run) !== modelOf(runs[0]));
-
-const splitBy = (lists: readonly (readonly StudyRun[])[], key: (run: StudyRun) => unknown): StudyRun[][] =>
-  lists.flatMap((runs) => [...bucketsOf(runs, key).values()]);
 
 /** Runs that surely join, so that thousands of files need not be tried in pairs. */
 function alikeAmong(runs: readonly StudyRun[]): StudyRun[][] {

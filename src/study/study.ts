@@ -240,5 +240,4 @@ export type StudyEdit =
   | { kind: 'metric'; metric: string; runs?: string[] }
   | { kind: 'severity'; code: string; severity: 'error' | 'warning' | 'info' | 'off' }
   | { kind: 'settings'; settings: Partial<AnalysisSettings> }
-  | { kind: 'add-claim'; claim: SavedClaim }
-  | { kind: 'remove-claim'; claim: SavedClaim };
+  | { kind: 'add-claim' | 'remove-claim'; claim: SavedClaim };

@@ -101,10 +101,8 @@ function stepsByCount(
     return asEpochs;
   const asSteps = new Map(counts.map((count) => [count, count]));
   if (!counts.every((count) => epochs.some(([epoch]) => count <= epoch + 1))) return asSteps;
-  const lead = counts.reduce(
-    (sum, count) => sum + Number(asEpochs.has(count)) - Number(steps.includes(count)),
-    0,
-  );
+  const fitting = (fits: (count: number) => boolean): number => counts.filter(fits).length;
+  const lead = fitting((count) => asEpochs.has(count)) - fitting((count) => steps.includes(count));
   if (lead !== 0) return lead > 0 ? asEpochs : asSteps;
   return new Map(epochs.filter(([epoch, step]) => epoch === step));
 }

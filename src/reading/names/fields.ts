@@ -62,11 +62,8 @@ export function fieldInDoubt<Field extends Decision & { name: string }>(
   const isSure = ({ by, place, name }: Field): boolean =>
     by !== 'assumption' &&
     (by !== 'evidence' || place === 'key' || (place === 'column' && isLeadingName(name)));
-  if (
-    3 * sets.filter(knowsSetsAmong([...sets, ...inDomain.flatMap((key) => key.split(/[/_]/))])).length >=
-    Math.max(1, sets.length)
-  )
-    return undefined;
+  const known = sets.filter(knowsSetsAmong([...sets, ...inDomain.flatMap((key) => key.split(/[/_]/))]));
+  if (3 * known.length >= Math.max(1, sets.length)) return undefined;
   if (assumed || models.some(isSure) || (areModels(rows) && !headModels(sets))) return assumed;
   return models.findLast(({ place }) => place !== 'path') ?? models.at(-1);
 }

@@ -1,5 +1,5 @@
 import type { BenchmarkEntry } from '../../benchmarks/catalogue';
-import type { Direction, Role, SetFacts } from '../../logs/run';
+import type { Direction, KeyHint, Role, SetFacts } from '../../logs/run';
 import type { MeasureFamily } from '../../reading/keys/measures';
 import type { Statement } from '../../reading/reading';
 import type { AnalysisSettings, ControlKind, SavedClaim } from '../study';
@@ -7,12 +7,9 @@ import type { AnalysisSettings, ControlKind, SavedClaim } from '../study';
 /** One name or glob, or a list of them. */
 export type Names = string | readonly string[];
 
-export interface KeyChoice {
+export interface KeyChoice extends Pick<KeyHint, 'set' | 'metric' | 'direction'> {
   /** "guess" exempts the key from the lists. */
   role?: Role | 'guess';
-  set?: string;
-  metric?: string;
-  direction?: Direction;
 }
 
 /** What can be said of all runs, or of some. */

@@ -69,12 +69,8 @@ export function resolveRoles(
   const chosen = chooseKeys(drafts, guesses.candidates, metrics.at(-1));
   const hasInDomain = chosen.inDomain.length > 0;
   const open = layers.flatMap((layer) => asList(layer.open)).map(compileGlob);
-  const sets = foldFamilies(chosen.ood, {
-    families,
-    scores,
-    open,
-    fewestSets: isTable && !hasInDomain ? 3 : 2,
-  });
+  const fewestSets = isTable && !hasInDomain ? 3 : 2;
+  const sets = foldFamilies(chosen.ood, { families, scores, open, fewestSets });
   let control: ControlledFor = { kind: 'in-domain', isAssumed: guesses.isAssumed };
   if (asked === 'level' || asked === 'step') control = { kind: asked, isAssumed: false };
   else if (!hasInDomain && sets.length > 1)

@@ -1,3 +1,4 @@
+import { atRows } from '../../stats/vectors';
 import type { KeyInfo } from '../study';
 
 /** One key's score in each row of a table. All its rows are in one unit. */
@@ -31,9 +32,7 @@ export function rowsWith(...columns: readonly Pick<ScoreColumn, 'values'>[]): nu
 /** The column's values at these rows, turned so that higher is better. */
 export function oriented(column: ScoreColumn, rows: readonly number[]): Float64Array {
   const sign = signOf(column.info);
-  const values = new Float64Array(rows.length);
-  for (let i = 0; i < rows.length; i++) values[i] = sign * column.values[rows[i]];
-  return values;
+  return atRows(column.values, rows).map((value) => sign * value);
 }
 
 /** The values in the unit and the direction of another column, where both are rates. */

@@ -54,7 +54,7 @@ function valuesOf(runs: readonly StudyRun[], name: string, text: string): (Scala
   throw new Refusal(`In the condition "${text}", "${name}" ${fault}`);
 }
 
-export function hasFilters({ where = [], runs = [], fromStep, toStep }: Filters = {}): boolean {
+function hasFilters({ where = [], runs = [], fromStep, toStep }: Filters = {}): boolean {
   return where.length + runs.length > 0 || fromStep !== undefined || toStep !== undefined;
 }
 
@@ -147,7 +147,7 @@ export const filterStudy = memo(
 );
 
 /** `kept` has what each run that stays becomes. Groups keep their names, and one that stays whole keeps its results. */
-export function partOfStudy(study: Study, kept: ReadonlyMap<StudyRun, StudyRun>): Study {
+function partOfStudy(study: Study, kept: ReadonlyMap<StudyRun, StudyRun>): Study {
   const { studyFiles, problems, experiment, whole } = study;
   const filteredOut = (study.filteredOut ?? 0) + study.runs.length - kept.size;
   return withGroups({ runs: [...kept.values()], studyFiles, problems, filteredOut, experiment, whole }, () =>

@@ -1,4 +1,4 @@
-import { seriesOf, sameSteps, type Series } from '../../logs/seriesTable';
+import { seriesOf, sameSteps, valueAt } from '../../logs/seriesTable';
 import { memo } from '../../memo';
 import { significant } from '../../text/numbers';
 import { listOf } from '../../text/phrases';
@@ -79,7 +79,10 @@ export class CheckpointTable extends ScoreTable {
   }
 
   protected read(info: KeyInfo): Float64Array {
-    const values = spreadOver(this.steps, scoredSeries(this.run, info.key));
+    const series = scoredSeries(this.run, info.key);
+    const values = sameSteps(this.steps, series.steps)
+      ? series.values
+      : this.steps.map((step) => valueAt(series, step) ?? NaN);
     return this.units.of(info).raised?.has(this.position) ? values.map((value) => 100 * value) : values;
   }
 }
@@ -188,14 +191,4 @@ export function readingNotes(tables: readonly ScoreTable[]): string[] {
     guesses[1].size > 0 &&
       `Other sets are in percent, but ${named(guesses[1])} never passes 1 and is read as a fraction.`,
   ].filter((note) => note !== false);
-}
-
-function spreadOver(steps: Float64Array, series: Series): Float64Array {
-  if (sameSteps(steps, series.steps)) return series.values;
-  const values = new Float64Array(steps.length).fill(NaN);
-  for (let row = 0, next = 0; row < steps.length; row++) {
-    while (series.steps[next] < steps[row]) next++;
-    if (series.steps[next] === steps[row]) values[row] = series.values[next];
-  }
-  return values;
 }

@@ -92,18 +92,14 @@ const scanScores = memo(({ series, keys, comparison }: StudyRun): RunScores => {
     if (isAveraged) repaired.set(key, meanOf(members.map((member) => current(member.key))));
 
   const tested = testedIn(comparison);
+  const sortedKeys = tested.map(({ key }) => key).sort();
   return {
     repaired,
     filledIn,
     changesUnit: !!isInFractions,
     finalStep: findFinalStep({ keys, comparison }, current),
     peaks: new Map(tested.flatMap(({ key, isRate }) => (isRate ? [[key, peakOf(current(key).values)]] : []))),
-    fingerprint: fingerprint(
-      tested
-        .map(({ key }) => key)
-        .sort()
-        .map((key) => current(key).values),
-    ),
+    fingerprint: fingerprint(sortedKeys.map((key) => current(key).values)),
   };
 });
 
