@@ -4,7 +4,7 @@ import { fileStem, runNameOfFile } from '../logs/paths';
 import { placed, withKeyTemplates } from './apply/place';
 import { outlineOf, scoresAmong, type Outline } from './guess/outline';
 import { guessPaths, metricInPath, withoutItsSet, type PathGuess } from './guess/paths';
-import { sharedReading, type Source, type Statement } from './reading';
+import { guessIn, sharedReading, type Source, type Statement } from './reading';
 import { about, decisionsOf, fieldsIn, firstMatch, type Slot } from './template';
 
 export interface FileContent extends Source {
@@ -89,14 +89,8 @@ function readPath({ path, stated }: Source, content: LogContent, found?: PathGue
   const statements: Statement[] = [...(keyed?.used ?? [])];
   let parts = keyed?.parts ?? content.parts;
   if (slots.length > 0) {
-    statements.push(
-      match?.statement ?? {
-        place: 'path',
-        text: templateOf(path, slots),
-        why: guess?.why,
-        ...(guess?.isAssumed ? { by: 'assumption', otherwise: 'model' } : { by: 'evidence' }),
-      },
-    );
+    const otherwise = guess?.isAssumed ? 'model' : undefined;
+    statements.push(match?.statement ?? guessIn('path', templateOf(path, slots), guess?.why, otherwise));
     const scores = scoresAmong(parts.flatMap(({ series }) => series.keys));
     if (!match) parts = parts.map((part) => withoutItsSet(part, fieldsIn(path, slots).get('set')));
     if (guess?.isTrainedPerSet)
@@ -105,7 +99,7 @@ function readPath({ path, stated }: Source, content: LogContent, found?: PathGue
     // A run's number already tells its rows' ids apart, so they stay as they are.
     parts = seed
       ? parts.map((part) => ({ ...part, hparams: new Map([...part.hparams, ['seed', Number(seed)]]) }))
-      : placed(path, { ...content, parts }, slots, scores, match !== undefined);
+      : placed(path, parts, slots, scores, match !== undefined);
   }
   if (statements.length === 0) return content;
   return {

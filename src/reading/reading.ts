@@ -34,6 +34,16 @@ export interface Statement {
   otherwise?: Meaning;
 }
 
+/** A guess. Where it has a meaning to fall back on, it is an assumption. */
+export function guessIn(
+  place: Statement['place'],
+  text: string,
+  why?: string,
+  otherwise?: Meaning,
+): Statement {
+  return { place, text, why, by: otherwise ? 'assumption' : 'evidence', otherwise };
+}
+
 export type Suggestion = Pick<Statement, 'place' | 'column' | 'text'>;
 
 /** One field's meaning. */
@@ -59,6 +69,10 @@ export interface Source {
 export function isMeaning(text: string): text is Meaning {
   return (MEANINGS as readonly string[]).includes(text);
 }
+
+/** Whether a field with this meaning says which run a number belongs to, or how that run was made. */
+export const describesRun = (meaning: Meaning): boolean =>
+  ['model', 'setting', 'seed', 'trained-on'].includes(meaning);
 
 export const isStated = ({ by }: Statement): boolean => by === 'flag' || by === 'file';
 

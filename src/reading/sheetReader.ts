@@ -23,7 +23,6 @@ import { marksSummary, settleClash } from './guess/rows';
 import { isTask } from './guess/siblings';
 import { SheetProfile } from './guess/table';
 import { isLeadingName } from './lexicon/columns';
-import { describeRecord } from './guess/examples';
 import { isMeaning, isStated, sharedReading, type Decision, type Source, type Statement } from './reading';
 import { about, aboutColumn, decisionsOf, firstMatch, slotNames } from './template';
 
@@ -78,7 +77,7 @@ function guess(sheet: Sheet, source: Source, dialect: Dialect): Guessed {
   const others = picks ? table.scores().filter((at) => !columns.includes(at)) : [];
   const keys: KeyGuess | undefined =
     columns.length > 0
-      ? { statements: [...templates, ...besideTable(others.map((at) => [table.nameOf(at)]))], columns }
+      ? { statements: [...templates, ...besideTable(table, others)], columns }
       : keysOf(table);
   let leftOut: number[] = [];
   if (keys) {
@@ -158,7 +157,7 @@ export function readSheet(sheet: Sheet, source: Source, dialect: Dialect, isJudg
   const grouping = grouped(table, guessed.layout);
   const { layout } = grouping;
   const ownName = dialect.place ? dialect.place.name : runNameOfFile(source.path);
-  const values = new Values(table.sheet, layout, dialect, describeRecord, splits.at(0)?.hints, source.shown);
+  const values = new Values(table.sheet, layout, dialect, splits.at(0)?.hints, source.shown);
   const runs = runsOf(grouping, values, { ...dialect, format }, ownName);
   if (layout.step !== undefined && layout.sets.some((at) => table.valuesOf(at).map(String).some(isTask)))
     for (const part of runs.parts) part.hints = { ...part.hints, isTrainedPerSet: true };

@@ -95,10 +95,10 @@ export function matchTemplate(template: string, text: string, place: Statement['
 }
 
 /** What a text holds under each field's name. Fields of one name are joined. */
-export function fieldsIn(text: string, slots: readonly Slot[], joint = '/'): Map<string, string> {
+export function fieldsIn(text: string, slots: readonly Slot[]): Map<string, string> {
   const fields = new Map<string, string>();
   for (const { name, start, end } of slots.filter((slot) => slot.name[0] !== '*')) {
-    const before = fields.has(name) ? fields.get(name) + (name === 'score' ? text[start - 1] : joint) : '';
+    const before = fields.has(name) ? fields.get(name) + (name === 'score' ? text[start - 1] : '/') : '';
     fields.set(name, before + text.slice(start, end));
   }
   return fields;

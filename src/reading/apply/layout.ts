@@ -1,6 +1,6 @@
 import type { KeyHint } from '../../logs/run';
 import type { Cell } from '../../logs/sheet/sheet';
-import type { Decision, Meaning } from '../reading';
+import { describesRun, type Decision, type Meaning } from '../reading';
 
 /** A column's meaning, with all else that `apply` needs to know of it. */
 export interface ColumnDecision extends Decision {
@@ -71,16 +71,17 @@ export class Layout {
   /** Whether the column is a hyperparameter of each run in which it is constant. */
   isLabel(column: number): boolean {
     const { meaning, isLogged } = this.columns[column] ?? {};
-    return (
-      !isLogged &&
-      (meaning === 'model' || meaning === 'setting' || meaning === 'seed' || meaning === 'trained-on')
-    );
+    return !isLogged && describesRun(meaning);
   }
 
   /** With some columns decided anew. They come last. */
-  revised(...changes: (Partial<ColumnDecision> & { at: number })[]): Layout {
+  revised(...changes: (Partial<ColumnDecision> & { at: number; meaning: Meaning })[]): Layout {
     const kept = this.decisions.filter(({ at }) => changes.every((change) => change.at !== at));
-    const changed = changes.map((change) => ({ ...this.columns[change.at], ...change }));
+    const changed = changes.map((change) => ({
+      ...this.columns[change.at],
+      ...change,
+      text: change.meaning,
+    }));
     return new Layout([...kept, ...changed], this.hasOneStep);
   }
 }

@@ -1,16 +1,16 @@
 import { followedBy, type Name } from '../../logs/names';
 import { parentOf, resolveFolder, fileStem } from '../../logs/paths';
 import { holdsOnlyExamples } from '../../logs/examples';
-import type { LogContent, RunPart } from '../../logs/format';
+import type { RunPart } from '../../logs/format';
 import { partsOfRows } from '../../logs/rows';
 import type { KeyHint, Scalar } from '../../logs/run';
 import { sharedKeys } from '../../logs/seriesTable';
 import { numberIn } from '../../logs/sheet/cells';
-import type { Statement } from '../reading';
+import { describesRun, type Meaning, type Statement } from '../reading';
 import { fieldsIn, firstMatch, meaningOf, type Slot } from '../template';
 
-const meaningAt = ({ name }: Slot): string => meaningOf(name, 'path');
-const isOfRun = (slot: Slot): boolean => ['model', 'seed', 'setting', 'trained-on'].includes(meaningAt(slot));
+const meaningAt = ({ name }: Slot): Meaning => meaningOf(name, 'path');
+const isOfRun = (slot: Slot): boolean => describesRun(meaningAt(slot));
 
 /** A run is its file's path without the parts that say something else, such as the set and the step. */
 function placeOf(file: string, slots: readonly Slot[], part: RunPart): Pick<RunPart, 'folder' | 'name'> {
@@ -44,17 +44,17 @@ function placeOf(file: string, slots: readonly Slot[], part: RunPart): Pick<RunP
 /** Moves what a file holds to the address that its path gives. `metrics` are its scores, each with its plain name. */
 export function placed(
   file: string,
-  content: LogContent,
+  parts: readonly RunPart[],
   slots: readonly Slot[],
   metrics: ReadonlyMap<string, string>,
   isStated: boolean,
-): LogContent['parts'] {
+): RunPart[] {
   const fields = fieldsIn(file, slots);
   const [set, metric] = [fields.get('set'), fields.get('metric') ?? fields.get('score')];
   const count = slots.findLast((slot) => meaningAt(slot) === 'step');
   const step = count && numberIn(file.slice(count.start, count.end), true)?.[0];
   const settings = isStated
-    ? [...fields].filter(([name]) => isOfRun({ name, start: 0, end: 0 }) && name !== 'run')
+    ? [...fields].filter(([name]) => describesRun(meaningOf(name, 'path')) && name !== 'run')
     : [];
   const hparams = settings.map(([name, text]): [string, Scalar] => [
     name.replace('-', '_'),
@@ -111,7 +111,7 @@ export function placed(
       series: { ...series, stepLists },
     };
   };
-  return (count ? content.parts.flatMap(partsOfRows) : content.parts).map((part) =>
+  return (count ? parts.flatMap(partsOfRows) : parts).map((part) =>
     holdsOnlyExamples(part) ? part : moved(part),
   );
 }

@@ -5,6 +5,7 @@ import type { KeyHint, Scalar } from '../../logs/run';
 import { SeriesBuilder, type KeyPoints } from '../../logs/seriesBuilder';
 import { packSeries, sharedKeys, type SeriesTable } from '../../logs/seriesTable';
 import { Spelling, type Dialect, type Cell, type Sheet } from '../../logs/sheet/sheet';
+import { describeRecord } from '../guess/examples';
 import { END_OF_TRAINING } from '../guess/sameRun';
 import { untangled, type RowGroup } from './grouping';
 import type { Layout } from './layout';
@@ -36,7 +37,6 @@ export class Values {
     private readonly sheet: Sheet,
     private readonly layout: Layout,
     private readonly dialect: Dialect,
-    private readonly describe: (get: (field: string) => Cell) => Record<string, unknown>,
     private readonly keyHints: ReadonlyMap<string, KeyHint> = new Map(),
     private readonly shown?: ReadonlySet<string>,
   ) {
@@ -152,7 +152,7 @@ export class Values {
       const position = rows.add({
         id: layout.examples.map((column) => sheet.cell(row, column)).join('/'),
         line: sheet.lines[row],
-        describe: () => this.describe((field) => sheet.cell(row, columns.get(field) ?? -1)),
+        describe: () => describeRecord((field) => sheet.cell(row, columns.get(field) ?? -1)),
       });
       rows.score(position, '', value);
     });

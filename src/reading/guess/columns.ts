@@ -43,10 +43,7 @@ function countsRepeats(table: SheetProfile, at: number): boolean {
 function guessStep(table: SheetProfile): void {
   const { sheet, names, filled, dialect } = table;
   for (const at of table.named(['iteration', 'iter', 'round']).filter((at) => countsRepeats(table, at)))
-    table.decide(at, 'seed', 'it counts a few scorings of each model on each set', {
-      by: 'assumption',
-      otherwise: 'step',
-    });
+    table.decide(at, 'seed', 'it counts a few scorings of each model on each set', { otherwise: 'step' });
   const counts = table
     .named([...(dialect.steps ?? []).map(words.plainName), ...words.STEP_NAMES])
     .filter(table.isNumeric);
@@ -174,7 +171,6 @@ function guessRuns(table: SheetProfile, isPlain: boolean): void {
     if (isSerial) table.decide(at, 'setting', 'each row has its own');
     else if (numbersRepeats(table, at, found))
       table.decide(at, 'seed', 'each model has the same few numbers', {
-        by: 'assumption',
         otherwise: 'setting',
         tellsRuns: true,
         isLogged: false,
@@ -235,7 +231,7 @@ function guessTheRest(table: SheetProfile): void {
 }
 
 /** Gives a meaning to each column that has none yet. `setIsInPath` holds where like files hold the other sets. */
-export function guessColumns(table: SheetProfile, setIsInPath: (table: SheetProfile) => boolean): Layout {
+export function guessColumns(table: SheetProfile, setIsInPath: () => boolean): Layout {
   const { dialect, sheet } = table;
   // Scores that are called a set are that set's.
   for (const { at, by, column } of table.meaning('set').flatMap((at) => table.decided.get(at) ?? []))
@@ -258,7 +254,7 @@ export function guessColumns(table: SheetProfile, setIsInPath: (table: SheetProf
   guessRuns(table, isPlain);
   guessTheRest(table);
   const listsModels = !hasSteps && !isLong && table.meaning('example').length === 0;
-  const isOneOfSeveral = listsModels && setIsInPath(table);
+  const isOneOfSeveral = listsModels && setIsInPath();
   const spellsNames = isOneOfSeveral || (isOneModel && isLong);
   const form = {
     hasSteps,

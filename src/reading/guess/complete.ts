@@ -5,7 +5,7 @@ import type { ColumnDecision } from '../apply/layout';
 import * as words from '../lexicon/columns';
 import { namesSpread, spreadNamed } from '../lexicon/metrics';
 import { SHIFT_LEVEL } from '../lexicon/siblings';
-import { isStated } from '../reading';
+import { describesRun, isStated } from '../reading';
 import type { SheetProfile } from './table';
 
 const { RUN_COLUMNS } = words;
@@ -41,7 +41,7 @@ export function completed(table: SheetProfile, decision: ColumnDecision, form: F
       ? { ...decision, as: `${table.nameOf(score)}_${spreadNamed(name) === 'se' ? 'stderr' : 'std'}` }
       : decision;
   }
-  if (!['model', 'setting', 'seed', 'trained-on'].includes(meaning)) return decision;
+  if (!describesRun(meaning)) return decision;
   const tellsRuns = decision.tellsRuns ?? meaning !== 'setting';
   const mayBeLogged = form.listsModels || (form.hasSteps && !tellsRuns && !words.CONFIGURATION.test(name));
   const isLogged =

@@ -3,7 +3,7 @@
 import { isMadeAsShift, BENCHMARKS } from '../../benchmarks/catalogue';
 import * as words from '../lexicon/columns';
 import { namesBenchmark } from '../lexicon/sets';
-import type { Outline, Segment } from './outline';
+import { segmentsOf, type Outline, type Segment } from './outline';
 
 const IN_DOMAIN = /^(((id|iid)_)?(val|valid|validation|holdout)(_id)?|id_test|test_id|iid|in_?domain)$/;
 /** As in `hans/bert/seed1/results.json`. */
@@ -84,9 +84,9 @@ function masked({ text, count }: Segment): string {
 }
 
 /** The nearest first. Only one evaluation may have its set further up, as in `imagenet_r/vit/results.json`. */
-export function candidatesOf(outline: Outline, segments: readonly Segment[]): Candidate[] {
+export function candidatesOf(outline: Outline): Candidate[] {
   const { folderEnd, isNamed, isOneEvaluation, mayTrain, kind } = outline;
-  const own = segments.filter(({ isFolder, start, count }) =>
+  const own = segmentsOf(outline.file, outline.mayBeCheckpoint).filter(({ isFolder, start, count }) =>
     isFolder ? start < folderEnd : isNamed || count,
   );
   const names = own.map(masked);

@@ -2,12 +2,13 @@
 
 import { flatten, isObject, type JsonObject } from '../../logs/json/parseJson';
 import { LIMITS } from '../../logs/problemList';
-import { meanAndSpread, scoresBySet } from './records';
+import { meanAndSpread, scoresBySet, withKeys } from './records';
 import * as words from '../lexicon/columns';
 import { AXIS, BY_CLASS, CURVE, HOLDER, stepNamed } from '../lexicon/json';
 import { namesMetric } from '../lexicon/metrics';
-import type { Statement } from '../reading';
+import { guessIn, type Statement } from '../reading';
 import { kindOfNames } from './siblings';
+import { guessed } from './table';
 
 /** pandas' `to_json` writes a column as an object, by the numbers of its rows. */
 function withColumnsAsLists(object: JsonObject): JsonObject {
@@ -65,12 +66,7 @@ export function rowsIn(object: JsonObject): JsonObject[] | undefined {
     }));
   });
   const under = (path: string, record: JsonObject): JsonObject =>
-    Object.fromEntries(
-      Object.entries(record).map(([name, value]) => [
-        words.isLeadingName(name) ? name : `${path}/${name}`,
-        value,
-      ]),
-    );
+    withKeys(record, (name) => (words.isLeadingName(name) ? name : `${path}/${name}`));
   const held = tables.find(([path]) => HOLDER.test(path) && !path.includes('/'));
   const records =
     held?.[1] ??
@@ -147,20 +143,13 @@ export function repeatsIn(
         .map(coarse)
         .filter((list) => list.every((value, at) => at === 0 || sign * (value - list[at - 1]) > 0)).length >
     2 * lists.length;
+  if (length === 0 || axes.has(length) || (length > 3 && (runOneWay(1) || runOneWay(-1)))) return undefined;
+  const named = namesSets && run ? { run } : {};
   const why = 'each score is a short list';
-  return length === 0 || axes.has(length) || (length > 3 && (runOneWay(1) || runOneWay(-1)))
-    ? undefined
-    : {
-        rows: Array.from({ length }, (_, row) => ({
-          ...(namesSets && run && { run }),
-          ...rowAt(object, row, ''),
-          seed: row,
-        })),
-        stated: [
-          { place: 'column', column: 'seed', text: 'seed', by: 'assumption', otherwise: 'step', why },
-          ...(namesSets ? [{ place: 'key', text: '{set}', by: 'evidence', why } as const] : []),
-        ],
-      };
+  return {
+    rows: Array.from({ length }, (_, row) => ({ ...named, ...rowAt(object, row, ''), seed: row })),
+    stated: [guessed('seed', 'seed', why, 'step'), ...(namesSets ? [guessIn('key', '{set}', why)] : [])],
+  };
 }
 
 /** scikit-learn's `classification_report` has a member for each class, which would pass for a seed or a set. */

@@ -4,6 +4,7 @@ import { Spelling } from '../../logs/sheet/sheet';
 import * as words from '../lexicon/columns';
 import { isBareMetric, namesMetric, surelyNamesMetric } from '../lexicon/metrics';
 import { namesBenchmark, namesSplit } from '../lexicon/sets';
+import { guessIn } from '../reading';
 import { byLevels, byModelNames, countedBy, type KeyGuess } from './levels';
 import { headModels, headsSets, isModelName } from './siblings';
 import { guessed, SAMPLE_ROWS, type SheetProfile } from './table';
@@ -24,10 +25,7 @@ function byExamples(table: SheetProfile): KeyGuess | undefined {
   )
     return undefined;
   const why = 'each score has many numbered values';
-  return {
-    statements: [{ place: 'key', text: '{score}/{example}', by: 'assumption', otherwise: 'step', why }],
-    columns: table.open(),
-  };
+  return { statements: [guessIn('key', '{score}/{example}', why, 'step')], columns: table.open() };
 }
 
 /** A word that is a field, with what stands before it and after it. */
@@ -54,7 +52,7 @@ function byWords(table: SheetProfile): KeyGuess | undefined {
     const templates = [...new Set(found.map(({ text }) => text))].sort((a, b) => b.length - a.length);
     const why = `each score has a column for each ${field}`;
     return {
-      statements: templates.map((text) => ({ place: 'key', text, by: 'evidence', why })),
+      statements: templates.map((text) => guessIn('key', text, why)),
       columns: found.map(({ at }) => at),
     };
   }
@@ -146,11 +144,7 @@ function byWholeNames(table: SheetProfile): KeyGuess | undefined {
         : guessed(table.nameOf(at), 'ignore', 'it describes a set'),
     );
   const text = countedBy(models.map(table.nameOf), true) ?? '{model}';
-  return {
-    statements: [{ place: 'key', text, by: 'evidence', why }, ...others],
-    columns: models,
-    format: 'sets-in-rows',
-  };
+  return { statements: [guessIn('key', text, why), ...others], columns: models, format: 'sets-in-rows' };
 }
 
 export function guessKeys(table: SheetProfile): KeyGuess | undefined {

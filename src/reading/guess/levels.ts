@@ -6,7 +6,7 @@ import * as words from '../lexicon/columns';
 import { isBareMetric, isMetricWord, namesMetric, namesSpread, surelyNamesMetric } from '../lexicon/metrics';
 import { mentionsSet, namesSplit, splitNamed } from '../lexicon/sets';
 import { SHIFT_LEVEL } from '../lexicon/siblings';
-import type { Statement } from '../reading';
+import { guessIn, type Statement } from '../reading';
 import { fieldsIn, matchTemplate } from '../template';
 import { FEWEST_STEPS } from './checkpoints';
 import { differAsModels, headsSets, isModelName, isSetName, kindOfNames, templateOfPairs } from './siblings';
@@ -182,25 +182,17 @@ export function byLevels(table: SheetProfile): KeyGuess | undefined {
   const endsInField = paths.every(({ length }) => length === levels.length);
   const text = [...levels, ...(endsInField ? [] : ['{score}'])].join('/');
   const texts = [...owners.map((owner) => text.replace('{model}', () => `${owner}/{model}`)), text];
-  const by = doubt ? 'assumption' : 'evidence';
+  const why = 'the same scores lie under each of these names';
+  const beside = main ? table.scores().filter((_, at) => scores[at][0] !== main[0][0]) : [];
   return {
-    statements: [
-      ...texts.map((text): Statement => ({
-        place: 'key',
-        text,
-        by,
-        otherwise: doubt,
-        why: 'the same scores lie under each of these names',
-      })),
-      ...besideTable(main ? scores.filter((path) => path[0] !== main[0][0]) : []),
-    ],
+    statements: [...texts.map((text) => guessIn('key', text, why, doubt)), ...besideTable(table, beside)],
     columns: table.open().filter((at) => !words.CONFIGURATION.test(table.names[at])),
   };
 }
 
 /** A report's other numbers are no scores of each of its models. */
-export function besideTable(paths: readonly string[][]): Statement[] {
-  return paths.map((path) => guessed(path.join('/'), 'ignore', 'it stands beside the table'));
+export function besideTable(table: SheetProfile, columns: readonly number[]): Statement[] {
+  return columns.map((at) => guessed(table.nameOf(at), 'ignore', 'it stands beside the table'));
 }
 
 /** `svm_f1` beside `bert_f1`, where no column names a model. `clip_score` and `dpo_loss` are one model's. */
@@ -236,17 +228,9 @@ export function byModelNames(table: SheetProfile): KeyGuess | undefined {
       return slots && fieldsIn(table.nameOf(at), slots).get('model') === model;
     });
   const text = [...new Set(found.map((each) => each.text))].find(fits);
-  const others = table.scores().filter((at) => !found.some((each) => each.at === at));
+  if (!text) return undefined;
+  const columns = found.map(({ at }) => at);
+  const others = table.scores().filter((at) => !columns.includes(at) && !SHIFT_LEVEL.test(table.names[at]));
   const why = 'each score has a column for each model';
-  return text
-    ? {
-        statements: [
-          { place: 'key', text, by: 'evidence', why },
-          ...besideTable(
-            others.filter((at) => !SHIFT_LEVEL.test(table.names[at])).map((at) => [table.nameOf(at)]),
-          ),
-        ],
-        columns: found.map(({ at }) => at),
-      }
-    : undefined;
+  return { statements: [guessIn('key', text, why), ...besideTable(table, others)], columns };
 }

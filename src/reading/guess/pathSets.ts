@@ -11,7 +11,7 @@ import { hasCorruptionWord } from '../keys/setNames';
 import * as words from '../lexicon/columns';
 import { DOMAIN_NAME } from '../lexicon/siblings';
 import { candidatesOf, type Candidate } from './cuts';
-import type { Outline, Segment } from './outline';
+import type { Outline } from './outline';
 import {
   areMostly,
   differAsModels,
@@ -161,12 +161,9 @@ function joined(candidate: Candidate): Candidate {
 const SIGNS = [byAnchor, byCheckpoint, byKnownNames, byLayout];
 
 /** Of the files that have their set in their path, where it stands. */
-export function findSets(
-  outlines: readonly Outline[],
-  segments: readonly Segment[][],
-): Map<Outline, Candidate> {
+export function findSets(outlines: readonly Outline[]): Map<Outline, Candidate> {
   const files = outlines
-    .map((outline, at) => (outline.metrics.length > 0 ? candidatesOf(outline, segments[at]) : []))
+    .map((outline) => (outline.metrics.length > 0 ? candidatesOf(outline) : []))
     .map((own) => own.filter(({ cut, outline }) => (outline.setInKeys ?? cut.middle) === cut.middle))
     .filter(({ length }) => length > 0);
   // Trainings are as often named for their augmentation or their pre-training, so only data sets count for them.

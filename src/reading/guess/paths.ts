@@ -94,7 +94,7 @@ function slotsOf(
       });
       const end = count ? count.index + count[0].length : 0;
       const step = count ? [slot(words.stepNameFor(count[1]), end - count[2].length, end)] : [];
-      if (segment === set?.segment)
+      if (segment.start === set?.segment.start)
         return [
           ...step,
           slot('set', set.cut.start, set.cut.end),
@@ -139,18 +139,18 @@ function guessRepeats(outlines: readonly Outline[]): [string, PathGuess][] {
 
 /** The fields in the path of each file that has any. What remains of a path names the run. */
 export function guessPaths(outlines: readonly Outline[]): Map<string, PathGuess> {
-  const segments = outlines.map(({ file, mayBeCheckpoint }) => segmentsOf(file, mayBeCheckpoint));
-  const sets = findSets(outlines, segments);
+  const sets = findSets(outlines);
   const guesses = new Map(guessRepeats(outlines));
-  outlines.forEach((outline, at) => {
-    const stem = segments[at][segments[at].length - 1];
+  for (const outline of outlines) {
+    const segments = segmentsOf(outline.file, outline.mayBeCheckpoint);
+    const stem = segments[segments.length - 1];
     const named = outline.isTable && outline.namesItsSet ? setOfTable(outline.file) : undefined;
     const start = named === undefined ? -1 : stem.text.lastIndexOf(named);
     const found = sets.get(outline);
     const seed = SEED_AT_END.exec(stem.text);
     const spans: Cut['named'] = seed ? [[seed.index + 1, stem.text.length]] : [];
     const set = named ? { segment: stem, cut: { start, end: start + named.length, named: spans } } : found;
-    const slots = slotsOf(segments[at], set).map((slot) =>
+    const slots = slotsOf(segments, set).map((slot) =>
       slot.name === 'set' && outline.setInKeys ? { ...slot, name: '*' } : slot,
     );
     const why = set ? 'this part of the path varies, and the keys name no set' : 'it names a checkpoint';
@@ -161,6 +161,6 @@ export function guessPaths(outlines: readonly Outline[]): Map<string, PathGuess>
         isAssumed: !named && found?.isAssumed,
         isTrainedPerSet: !outline.isOneEvaluation && isTask(found?.cut.middle ?? ''),
       });
-  });
+  }
   return guesses;
 }

@@ -27,6 +27,9 @@ export function scoresBySet(list: readonly unknown[]): JsonObject | undefined {
   return undefined;
 }
 
+export const withKeys = (record: JsonObject, rename: (key: string) => string): JsonObject =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [rename(key), value]));
+
 /** Whether the list is `[mean, sd]`. Two epochs' losses may look the same. */
 export function meanAndSpread(key: string, list: readonly unknown[]): list is [number, number] {
   const [mean, sd] = list;

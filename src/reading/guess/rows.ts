@@ -98,25 +98,11 @@ function bySetting(
   if (at === undefined) return undefined;
   const known = layout.columns[at];
   if (stepless && !isStated(known) && dividesSets(table, layout, at))
-    return layout.revised({
-      at,
-      meaning: 'set',
-      text: 'set',
-      as: undefined,
-      why: 'each set has its own values of it',
-    });
+    return layout.revised({ at, meaning: 'set', as: undefined, why: 'each set has its own values of it' });
   const meaning =
     table.isText(at) && !isStated(known) && layout.meaning('model').length === 0 ? 'model' : 'setting';
   const why = isStated(known) ? known.why : 'rows that are otherwise alike differ in it';
-  return layout.revised({
-    at,
-    meaning,
-    text: meaning,
-    why,
-    tellsRuns: true,
-    isLogged: false,
-    names: 'if-needed',
-  });
+  return layout.revised({ at, meaning, why, tellsRuns: true, isLogged: false, names: 'if-needed' });
 }
 
 /** Nor is it a resume if the epoch has gone on: then the step counts within an epoch. */
@@ -132,8 +118,8 @@ function byEpoch(
   if (!(Math.floor(Number(sheet.cell(row, epoch))) > Number(sheet.cell(earlier, epoch)))) return undefined;
   const why = 'the step starts again in each epoch';
   return layout.revised(
-    { at: epoch, meaning: 'step', text: 'step', why, isCounter: false, isLogged: false },
-    ...layout.meaning('step').map((at) => ({ at, meaning: 'ignore', text: 'ignore', why }) as const),
+    { at: epoch, meaning: 'step', why, isCounter: false, isLogged: false },
+    ...layout.meaning('step').map((at) => ({ at, meaning: 'ignore', why }) as const),
   );
 }
 

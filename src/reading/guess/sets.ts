@@ -85,10 +85,7 @@ function guessLevels(table: SheetProfile): void {
     )
       table.decide(at, 'set', 'it divides each set');
     else if (isLevel && !isSweep)
-      table.decide(at, 'set', 'it says how far the data is shifted', {
-        by: 'assumption',
-        otherwise: 'setting',
-      });
+      table.decide(at, 'set', 'it says how far the data is shifted', { otherwise: 'setting' });
   }
 }
 
@@ -127,7 +124,6 @@ function doubtCrossed(table: SheetProfile): void {
     );
   if (at !== undefined)
     table.decide(at, 'setting', 'each model has a row for each of its cells', {
-      by: 'assumption',
       otherwise: 'set',
       tellsRuns: true,
       isLogged: false,
@@ -165,8 +161,7 @@ export function guessSets(table: SheetProfile): void {
   const second =
     likely &&
     table.open().find((at) => headsSets(names[at]) && table.isText(at) && table.isCrossed(at, likely[0]));
-  if (second !== undefined)
-    table.decide(second, 'set', 'it divides each set', { by: 'assumption', otherwise: 'setting' });
+  if (second !== undefined) table.decide(second, 'set', 'it divides each set', { otherwise: 'setting' });
   if (!scoresNameSets || found.length > 0) guessLevels(table);
   if (!scoresNameSets) doubtCrossed(table);
 }

@@ -1,8 +1,9 @@
 import type { Dialect, Cell, Sheet } from '../../logs/sheet/sheet';
+import { lazy } from '../../memo';
 import type { ColumnDecision } from '../apply/layout';
 import * as words from '../lexicon/columns';
 import { surelyNamesMetric } from '../lexicon/metrics';
-import { isMeaning, type Meaning, type Source, type Statement } from '../reading';
+import { guessIn, isMeaning, type Meaning, type Source, type Statement } from '../reading';
 import { aboutColumn } from '../template';
 
 /** A file is judged by this many rows, so that a large data set is never read to its end. */
@@ -13,11 +14,8 @@ const ENTRIES_LOOKED_AT = 10_000;
 export const BY_NAME = 'by its name';
 
 export const guessed = (column: string, text: string, why: string, otherwise?: Meaning): Statement => ({
-  place: 'column',
+  ...guessIn('column', text, why, otherwise),
   column,
-  text,
-  why,
-  ...(otherwise ? { by: 'assumption', otherwise } : { by: 'evidence' }),
 });
 
 /** A sheet as the guesses see it: what its columns are like, and which of them have a meaning so far. */
@@ -27,7 +25,6 @@ export class SheetProfile {
   /** The columns that hold anything. */
   readonly all: number[];
   readonly decided = new Map<number, ColumnDecision>();
-  private sample?: { cells: Set<Cell>[]; rows: number };
 
   /** `given` is what the format, earlier guesses and the user have said, in that order. */
   constructor(
@@ -48,18 +45,11 @@ export class SheetProfile {
         this.decide(at, 'ignore', undefined, { by: 'format' });
   }
 
+  /** With `otherwise`, the decision is an assumption. */
   decide(at: number, meaning: Meaning, why?: string, more?: Partial<ColumnDecision>): void {
-    const by = this.dialect.plainRecords ? 'format' : 'evidence';
-    this.decided.set(at, {
-      place: 'column',
-      column: this.nameOf(at),
-      text: meaning,
-      meaning,
-      by,
-      why,
-      at,
-      ...more,
-    });
+    const by = more?.otherwise ? 'assumption' : this.dialect.plainRecords ? 'format' : 'evidence';
+    const column = this.nameOf(at);
+    this.decided.set(at, { place: 'column', column, text: meaning, meaning, by, why, at, ...more });
   }
 
   /** The columns with no meaning yet. */
@@ -148,14 +138,13 @@ export class SheetProfile {
     return (cells[at]?.size ?? 0) / rows;
   }
 
-  private sampled(): NonNullable<SheetProfile['sample']> {
-    if (this.sample) return this.sample;
+  private readonly sampled = lazy(() => {
     const { sheet } = this;
     const cells: Set<Cell>[] = [];
     let rows = 0;
     for (let entry = 0; rows < sheet.rowCount && entry < ENTRIES_LOOKED_AT; rows++)
       for (; entry < sheet.starts[rows + 1]; entry++)
         (cells[sheet.entryColumns[entry]] ??= new Set()).add(sheet.cellAt(entry));
-    return (this.sample = { cells, rows });
-  }
+    return { cells, rows };
+  });
 }

@@ -5,7 +5,7 @@ import { asFlag, type Source } from '../../reading';
 import { refusal, type LogContent, type LogProblem } from '../../../logs/format';
 import { readRecords } from '../../../logs/json/document';
 import type { JsonObject } from '../../../logs/json/parseJson';
-import { putRecord } from '../records';
+import { putRecord, withKeys } from '../records';
 import { describeEnding, judgeEnding, VALUES_COMPARED } from '../../../logs/lines/cutShort';
 import { INCOMPLETE, type LineSyntax } from '../../../logs/lines/lineReader';
 import { problemAt, ProblemList } from '../../../logs/problemList';
@@ -174,10 +174,7 @@ export class ConsoleSyntax implements LineSyntax {
   /** Printed answers hold many a lone word. One that heads the only scores tells nothing apart, and names no set. */
   private withoutLoneSection(scores: JsonObject): JsonObject {
     const [[section, isUnsure] = [], second] = this.scoredSections;
-    if (!isUnsure || second) return scores;
-    return Object.fromEntries(
-      Object.entries(scores).map(([key, value]) => [key.replace(`${section} `, ''), value]),
-    );
+    return isUnsure && !second ? withKeys(scores, (key) => key.replace(`${section} `, '')) : scores;
   }
 
   /** Undefined if a score was there with another value, so that the lines are of several evaluations. */

@@ -3,6 +3,7 @@ import { isBareMetric, namesMetric } from '../../lexicon/metrics';
 import { namesSplit } from '../../lexicon/sets';
 import { objectOf, parseJson, visitLeaves, type JsonObject } from '../../../logs/json/parseJson';
 import { tidyText } from '../../../logs/sheet/cells';
+import { withKeys } from '../records';
 import { mayNameSet, pairsIn, progressIn, WORD } from './printedPairs';
 
 /** Longer lines are command lines and dumps of settings. */
@@ -50,9 +51,7 @@ export function onSet(record: JsonObject, set: string | undefined): JsonObject {
   const noSet = namesSplit(set ?? '') ? QUALIFIED : TESTED;
   const isBare = (key: string): boolean => isBareMetric(plainName(key).replace(noSet, ''));
   if (set === undefined || !Object.keys(record).some(isBare)) return record;
-  return Object.fromEntries(
-    Object.entries(record).map(([key, value]) => [isBare(key) ? `${set} ${key}` : key, value]),
-  );
+  return withKeys(record, (key) => (isBare(key) ? `${set} ${key}` : key));
 }
 
 /** What a line of console output says of the training's progress and of its scores. */
