@@ -15,8 +15,6 @@ export interface KeyHint {
   direction?: Direction;
   /** The user or the format says that it is a score, whatever its name. */
   isScore?: true;
-  /** The standard error of the last value, where the log gives one. */
-  standardError?: number;
 }
 
 /** What is known of a test set. */

@@ -64,14 +64,11 @@ export function seriesOf(table: SeriesTable, key: string): Series {
 }
 
 export function pointCount(table: SeriesTable, key: string): number {
-  const position = positionOf(table, key);
-  if (position === undefined) return 0;
-  return table.offsets[position + 1] - table.offsets[position];
+  return seriesOf(table, key).values.length;
 }
 
 export function lastValue(table: SeriesTable, key: string): number | undefined {
-  const position = positionOf(table, key);
-  return position === undefined ? undefined : lastValueAt(table, position);
+  return seriesOf(table, key).values.at(-1);
 }
 
 export function lastValueAt({ offsets, values }: SeriesTable, position: number): number | undefined {

@@ -23,17 +23,10 @@ export function inWritingOrder<Each extends Draft>(drafts: readonly Each[]): Eac
     .toSorted((a, b) => a.modifiedAt - b.modifiedAt)
     .map((draft, at, all) => {
       if (at > 0 && draft.modifiedAt - all[at - 1].modifiedAt > SAME_BURST_MS) burst++;
-      const {
-        startedAt = 0,
-        restart = 0,
-        files: [file],
-        series,
-      } = draft;
-      return {
-        draft,
-        file,
-        order: [startedAt, restart, -names.isAlias(file), burst, lastStep(series), -file.length],
-      };
+      const { startedAt = 0, restart = 0, series } = draft;
+      const [file] = draft.files;
+      const order = [startedAt, restart, -names.isAlias(file), burst, lastStep(series), -file.length];
+      return { draft, file, order };
     })
     .sort((a, b) => a.order.map((own, at) => own - b.order[at]).find(Boolean) ?? compareText(a.file, b.file))
     .map(({ draft }) => draft);
@@ -163,11 +156,8 @@ function mergeOneStart(drafts: readonly Draft[]): readonly Draft[] {
     return differing.length > (hasSteps(draft) ? 0 : compared / 2);
   };
   if (standalone.length > 1 && standalone.some(contradicts)) return drafts.map(namedByFile);
-  const run = joined(
-    ordered,
-    series,
-    notes.map((note) => ({ ...note, file: ordered[note.attempt].files[0] })),
-  );
+  const problems = notes.map((note) => ({ ...note, file: ordered[note.attempt].files[0] }));
+  const run = joined(ordered, series, problems);
   const latestIsWhole = notes.length === 0 && ordered.at(-1)?.series.values.length === series.values.length;
   const hints = traitsOf(run.format).settleHints?.(run.hints) ?? run.hints;
   return [{ ...run, hints, copies: latestIsWhole ? run.files.slice(1) : [] }];

@@ -1,8 +1,10 @@
 /** Runs are named by where they lie, so that an id does not depend on which other runs there are. */
 
 import { bucketsOf } from '../../buckets';
-import { nameWithin, partsOfName, type IdParts, type Name } from '../names';
+import { memoByName } from '../../memo';
+import { nameWithin, partsOfName, type Name } from '../names';
 import { fileName, fileStem, childOf, foldersAbove } from '../paths';
+import type { Run } from '../run';
 import { compareText, hasSteps, isFromTable, type Draft } from './draft';
 
 /** Gives a folder's path below its root. Among several roots, it starts with as much of the root as tells them apart. */
@@ -19,18 +21,15 @@ export function placesUnder(roots: readonly string[]): (folder: string) => strin
     for (const [name, [root, rival]] of bucketsOf(outermost, ending))
       if (rival === undefined && !prefixes.has(root)) prefixes.set(root, name);
   }
-  return (folder) => {
+  return memoByName((folder) => {
     const root = [folder, ...foldersAbove(folder)].find((each) => prefixes.has(each));
     // A run's folder lies above the root when the root is, say, one of its checkpoints.
     if (root === undefined) return prefixes.size === 1 ? '' : fileName(folder);
     return [prefixes.get(root), folder.slice(childOf(root, '').length)].filter(Boolean).join('/');
-  };
+  });
 }
 
-export interface Id {
-  id: string;
-  idParts: IdParts;
-}
+export type Id = Pick<Run, 'id' | 'idParts'>;
 
 /** The ids to try in turn, until one is free. A table's row first tries its file's name. */
 function idOf(draft: Draft, place: string, given: Name, attempt: number): Id {
@@ -74,11 +73,8 @@ function byClaim(a: Draft, b: Draft): number {
 /** Each draft with a unique id, or one for each of its rows. */
 export function withIds(drafts: readonly Draft[], placeOf: (folder: string) => string): [Draft, Id[]][] {
   const taken = new Set<string>();
-  const places = new Map(
-    [...new Set(drafts.map(({ folder }) => folder))].map((each) => [each, placeOf(each)]),
-  );
   const claim = (draft: Draft, row: number, attempt: number): Id | undefined => {
-    const id = idOf(draft, places.get(draft.folder) ?? '', draft.rows?.names[row] ?? draft, attempt);
+    const id = idOf(draft, placeOf(draft.folder), draft.rows?.names[row] ?? draft, attempt);
     return taken.size < taken.add(id.id).size ? id : undefined;
   };
   const firstFree = (draft: Draft, row: number): Id => {

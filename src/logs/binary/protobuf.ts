@@ -40,8 +40,7 @@ export class ProtoField {
   }
 
   get(number: number): ProtoField | undefined {
-    for (const field of (this.members ??= this.split())) if (field.number === number) return field;
-    return undefined;
+    return (this.members ??= this.split()).find((field) => field.number === number);
   }
 
   get text(): string {

@@ -91,12 +91,9 @@ function scoresOf(document: JsonObject, step = 0): Pick<RunPart, 'series' | 'hin
   const [keys, sets] = [new Map<string, KeyHint>(), new Map<string, SetFacts>()];
   const above: string[] = [];
   for (const [task, results] of Object.entries(objectOf(document.results))) {
-    const [own, directions, samples] = [
-      document.results,
-      document.higher_is_better,
-      document['n-samples'],
-    ].map((byTask) => objectOf(objectOf(byTask)[task]));
-    const size = samples.effective ?? own.sample_len;
+    const ofTask = (field: string): JsonObject => objectOf(objectOf(document[field])[task]);
+    const [own, directions] = [objectOf(results), ofTask('higher_is_better')];
+    const size = ofTask('n-samples').effective ?? own.sample_len;
     if (typeof size === 'number' && size > 0) sets.set(task, { ...sets.get(task), size });
     // Before `group_subtasks`, the harness showed a task's group only by indenting its alias.
     const depth = /^( +)- /.exec(String(own.alias))?.[1].length ?? 0;
@@ -105,16 +102,14 @@ function scoresOf(document: JsonObject, step = 0): Pick<RunPart, 'series' | 'hin
     for (const member of [objectOf(document.group_subtasks)[task]].flat())
       if (typeof member === 'string' && member !== task)
         sets.set(member, { ...sets.get(member), group: task });
-    for (const [name, value] of Object.entries(objectOf(results))) {
+    for (const [name, value] of Object.entries(own)) {
       if (typeof value !== 'number' || task.length + name.length > LIMITS.keyLength) continue;
       const [metric, bare] = [name.replace(/,none$/, ''), name.split(',')[0]];
       scores.push([`${task}/${metric}`, value]);
       if (bare.endsWith('_stderr')) continue;
       const hint: KeyHint = { set: task, metric };
-      const standardError = own[`${bare}_stderr${name.slice(bare.length)}`];
       if (bare === 'sample_len') hint.role = 'ignored';
       if (typeof directions[bare] === 'boolean') hint.direction = directions[bare] ? 'higher' : 'lower';
-      if (typeof standardError === 'number' && standardError >= 0) hint.standardError = standardError;
       keys.set(`${task}/${metric}`, hint);
     }
   }

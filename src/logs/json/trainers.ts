@@ -7,11 +7,8 @@ import { jsonFormat, readRecords } from './document';
 import { flatten, objectOf, type JsonObject } from './parseJson';
 
 /** The Trainer records its best score and checkpoint, but not which metric that is. */
-function bestOf({
-  best_metric: value,
-  best_model_checkpoint: saved,
-  ...state
-}: JsonObject): RunHints['best'] {
+function bestOf(state: JsonObject): RunHints['best'] {
+  const { best_metric: value, best_model_checkpoint: saved } = state;
   if (typeof saved !== 'string' || typeof value !== 'number') return undefined;
   const step = Number(/checkpoint-(\d+)[\\/]?$/.exec(saved)?.[1] ?? state.best_global_step ?? NaN);
   return Number.isFinite(step) ? { step, value } : undefined;

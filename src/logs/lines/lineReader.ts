@@ -3,6 +3,7 @@ import { countLeading, countsSteps } from '../../reading/guess/columnKinds';
 import type { Source } from '../../reading/reading';
 import { readSheet, whySkipped } from '../../reading/sheetReader';
 import { refusal, skipped, type LogContent, type LogProblem, type LogReader } from '../format';
+import { NO_SCORES_YET } from '../json/document';
 import { pastLimit, problemAt, type ProblemList } from '../problemList';
 import type { Dialect, Sheet } from '../sheet/sheet';
 import { NOT_UTF8 } from './encoding';
@@ -93,10 +94,7 @@ export class LineReader implements LogReader {
     const why = this.syntax.whyNoRecords();
     if (why && !this.refusal) return skipped(format, why);
     if (problems.length > 0) return { format, parts: [], problems: [] };
-    return refusal(
-      format,
-      this.sawText || tail.trim() ? 'The file holds no scores yet.' : 'The file is empty.',
-    );
+    return refusal(format, this.sawText || tail.trim() ? NO_SCORES_YET : 'The file is empty.');
   }
 
   private take(text: string, line: number): void {

@@ -102,7 +102,7 @@ describe('lm-evaluation-harness', () => {
     expect(parts[0].hints).toEqual({
       keys: new Map([
         ['wiki/bpb', { set: 'wiki', metric: 'bpb', direction: 'lower' }],
-        ['gsm/em,strict', { set: 'gsm', metric: 'em,strict', direction: 'higher', standardError: 0.02 }],
+        ['gsm/em,strict', { set: 'gsm', metric: 'em,strict', direction: 'higher' }],
       ]),
       sets: new Map([['gsm', { size: 100 }]]),
     });
