@@ -286,3 +286,48 @@ it('trainings with curves on several sets lead unasked, though a sweep beside th
   const paths = ['training', 'sweep'].map((name) => `media/example/${name}`);
   expect((await cli('compare', ...paths)).stdout).toMatch(/^Experiment: training(?![^]*Which experiment)/);
 });
+
+describe('what only looks like one more test set', () => {
+  const setsIn = async (files) =>
+    (await cliJson('compare', folderWith(files))).tables[0].sets.map(({ key }) => key).sort();
+  const table = (...keys: string[]) => ({
+    'results.csv': lines(
+      `model,${keys}`,
+      ...['alder', 'birch'].map((model, row) => `${model},${keys.map((_, at) => 80.25 - 7 * at + row)}`),
+    ),
+  });
+
+  it.each([
+    [
+      ['val/acc', 'sketch/acc'],
+      ['val/per_class/ward/acc', 'val/per_class/yard/acc'],
+    ],
+    [['pacs/domains/art/accuracy', 'pacs/domains/sketch/accuracy'], ['pacs/accuracy']],
+  ])('beside %j, %j is a part or the whole of them', async (sets, others) => {
+    expect(await setsIn(table(...sets, ...others))).toEqual(sets.toSorted());
+  });
+
+  it("a time stamp below a set's folder names no model", async () => {
+    const files = ['alder', 'birch'].flatMap((model, row) =>
+      ['gsm8k', 'mmlu'].map((set, at) => [
+        `${model}/${set}/2025-01-0${1 + row}_10-00-0${at}/results.json`,
+        `{"accuracy": 0.${4 + row}${2 + at}}`,
+      ]),
+    );
+    const [{ rows, sets }] = (await cliJson('compare', folderWith(Object.fromEntries(files)))).tables;
+    expect([rows.map(({ name }) => name).sort(), sets.length]).toEqual([['alder', 'birch'], 2]);
+  });
+
+  // scikit-learn's scorers negate errors so that higher is better.
+  it.each(['neg_mse', 'neg_root_mean_squared_error', 'neg_log_loss'])(
+    '%s is better higher',
+    async (metric) => {
+      const [{ sets }] = (await cliJson('compare', folderWith(table(`val_${metric}`, `ood_${metric}`))))
+        .tables;
+      expect(sets.map(({ name, higherIsBetter }) => [name, higherIsBetter])).toEqual([
+        ['val', true],
+        ['ood', true],
+      ]);
+    },
+  );
+});

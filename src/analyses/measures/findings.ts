@@ -5,9 +5,9 @@ import { signed } from '../../text/numbers';
 import { count, listOf } from '../../text/phrases';
 import type { Task } from '../analysis';
 import { backedBy, type Finding } from '../finding';
-import { runNoun } from '../shared/runNoun';
 import { rankingOf, type MeasureParams, type NoRanking, type Ranking } from './ranking';
 import type { Profile } from './scores';
+import { rowNoun } from './scores';
 import { sweepsOf } from './sweep';
 import { targetName } from './targets';
 import { tauText } from './wording';
@@ -81,7 +81,7 @@ export function findingsOn(ranking: Ranking | NoRanking): Finding[] {
       },
       logged.filter(({ reversals }) => reversals.length > 0),
       ({ scores, reversals }, at) =>
-        `orders ${count(scores[0].n, runNoun(models.runs))} one way on ${reference} (${tauText(scores[0])}) and the opposite way on ${targetName(leading[at])} (${tauText(scores[at])})` +
+        `orders ${count(scores[0].n, rowNoun(models))} one way on ${reference} (${tauText(scores[0])}) and the opposite way on ${targetName(leading[at])} (${tauText(scores[at])})` +
         (reversals.length > 1
           ? `, as on ${listOf(reversals.slice(1).map((other) => targetName(leading[other])))}`
           : ''),

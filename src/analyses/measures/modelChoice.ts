@@ -5,10 +5,9 @@ import { bucketsOf } from '../../buckets';
 import { fixed, interval } from '../../text/numbers';
 import { count, listOf } from '../../text/phrases';
 import type { Task } from '../analysis';
-import { runNoun } from '../shared/runNoun';
 import { isRecommended, meritOf, shiftsOf, type MeasureDecision } from './addedValue';
 import type { Measure } from './measures';
-import { scoresOn, type Models } from './scores';
+import { rowNoun, scoresOn, type Models } from './scores';
 import type { Target } from './targets';
 
 /** A way to pick a model: the one with the highest preference. */
@@ -202,8 +201,7 @@ export function modelChoiceOf(models: Models, decision: MeasureDecision | null, 
       : `Nothing is shown to beat ${baseline.name}: ${figures}${isAhead ? `, but ${doubt}` : ''}.`,
     notes: [
       shifts[0].info.kind === 'gap' && 'Only gaps are known, and a small gap need not mean a good model.',
-      picks.length > 1 &&
-        `${count(picks.length, runNoun(models.runs))} tie for the pick; the first is shown.`,
+      picks.length > 1 && `${count(picks.length, rowNoun(models))} tie for the pick; the first is shown.`,
       beatsBaseline &&
         'Every shift scores the same models, so this backs the pick in this sweep, not the rule in another.',
       'Single measures and families are listed for information: the best of so many is partly lucky.',

@@ -28,6 +28,9 @@ export interface Models {
   notes: string[];
 }
 
+export const rowNoun = ({ runs, grid }: Models): string =>
+  runs.length > grid.seeds.length ? 'run' : 'model';
+
 /** One measure against one target, as in the JSON. Scores that were not asked for are absent. */
 export interface MeasureScore extends Tau {
   key: string;

@@ -5,9 +5,9 @@ import type { Tau } from '../../stats/measures/tau';
 import { rowsWith, signOf } from '../../study/scores/columns';
 import { interval, signed } from '../../text/numbers';
 import { count, listOf, sentences } from '../../text/phrases';
-import { runNoun } from '../shared/runNoun';
 import { isRecommended, type MeasureDecision } from './addedValue';
 import type { NoRanking, Ranking } from './ranking';
+import { rowNoun } from './scores';
 import { targetName, type Target } from './targets';
 
 /** With a τ above this, the gap says little but how well a model fits. */
@@ -38,7 +38,7 @@ function trackingText({ models, leading: [lead], profiles }: Ranking): string {
   const best = profiles.find(({ scores }) => scores[0].rank === 1);
   if (!best) return `No measure can be ranked against ${targetName(lead)}.`;
   const [{ label }, [score], { length }] = [best.measure.info, best.scores, profiles];
-  const over = `${targetName(lead)} over ${count(score.n, runNoun(models.runs))}${score.n < models.runs.length ? ` of the ${models.runs.length}` : ''}`;
+  const over = `${targetName(lead)} over ${count(score.n, rowNoun(models))}${score.n < models.runs.length ? ` of the ${models.runs.length}` : ''}`;
   if ((score.p ?? 1) * length < ALPHA)
     return `${length > 1 ? `Of ${length} measures, ${label} best` : label} tracks ${over} (${tauText(score)}).`;
   const figures =

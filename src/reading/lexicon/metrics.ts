@@ -89,6 +89,9 @@ const SURE_METRIC = anyOf(String.raw`
   acc(uracy)?@?[15]? accuracies f1 f1score auc auroc top[15] ppl perplexity (sacre)?bleu\d? chrf miou rmse mse mase
   (ndcg|mrr|pass)@\d+ psnr wer eer`);
 
+/** scikit-learn's negated errors. In `neg_f1` or `neg_loss`, the word is a class. */
+export const NEGATED = /^neg(r?mse|ma?p?e$|logloss|brier|(root|median)?(mean)?(squared|absolute))/;
+
 /** Words that refine the metric beside them. */
 export const QUALIFIER = anyOf(String.raw`
   macro micro weighted balanced bal norm normalized normalised word byte token char pixel seq sequence sentence
