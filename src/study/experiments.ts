@@ -41,7 +41,7 @@ function byData(runs: readonly StudyRun[]): Map<string, StudyRun[]> {
     names.length === 0 &&
     comparison.ood.length === 0 &&
     !comparison.inDomain.some(({ set }) => facts.get(set)?.benchmark) &&
-    runs.every(({ log }) => log.files[0] !== runs[0].log.files[0] || log === runs[0].log) &&
+    runs.slice(1).every(({ log }) => log.files[0] !== runs[0].log.files[0]) &&
     2 * runs.filter((run) => factsOf(run).dataInName !== '').length > runs.length;
   const parts = bucketsOf(runs, (run) =>
     isInIds ? factsOf(run).dataInName : names.flatMap((name) => run.hparams.get(name) ?? []).join(', '),

@@ -331,3 +331,9 @@ describe('what only looks like one more test set', () => {
     },
   );
 });
+
+it("a table's rows stay one experiment, though their names mention different data sets", async () => {
+  const rows = ['vit_cifar10,0.91', 'cnn_cifar10,0.88', 'vit_svhn,0.95', 'cnn_svhn,0.93'];
+  const { tables } = await cliJson('compare', folderWith({ 'results.csv': lines('model,val_acc', ...rows) }));
+  expect(tables.map(({ rows }) => rows.length)).toEqual([4]);
+});
