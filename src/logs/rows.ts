@@ -1,7 +1,7 @@
 import type { RunPart } from './format';
 import { type IdParts, type Name } from './names';
 import type { Run, Scalar } from './run';
-import { firstFrom, seriesAt, sharedKeys, type SeriesTable } from './seriesTable';
+import { firstFrom, positionOf, seriesAt, sharedKeys, type SeriesTable } from './seriesTable';
 
 export interface LabelColumn {
   name: string;
@@ -40,6 +40,12 @@ export function cellOf(table: SeriesTable, key: number, row: number): number {
   const { steps } = seriesAt(table, key);
   const at = firstFrom(steps, row);
   return steps[at] === row ? start + at : -1;
+}
+
+/** A model's score under a key. Undefined where its cell is blank, or the table lacks the key. */
+export function valueInRow(table: SeriesTable, key: string, row: number): number | undefined {
+  const position = positionOf(table, key);
+  return position === undefined ? undefined : table.values[cellOf(table, position, row)];
 }
 
 /** The layout of a row that has no blank. */

@@ -1,9 +1,9 @@
 /** Gives a run its roles. A table is described once, and each of its rows is a position in its columns. */
 import { type IdParts } from '../logs/names';
-import { isTable, labelsAt, seriesOfRow, type Log, type Table } from '../logs/rows';
+import { isTable, labelsAt, seriesOfRow, valueInRow, type Log, type Table } from '../logs/rows';
 import type { Run, Scalar } from '../logs/run';
 import { type LogFacts } from '../logs/run';
-import { lastValue, seriesOf, valueAt, type SeriesTable } from '../logs/seriesTable';
+import { lastValue, seriesOf, type SeriesTable } from '../logs/seriesTable';
 import { memo } from '../memo';
 import { modelSize, tellsOrigin } from '../reading/names/model';
 import { trainedOn } from './facts/origin';
@@ -87,7 +87,7 @@ class Row implements StudyRun {
     return ((this.known ??= {}).hparams ??= withSettled(
       labelsAt(log.rows.labels, row, log.hparams),
       shared,
-      (key) => Float64Array.of(valueAt(seriesOf(log.series, key), row) ?? NaN),
+      (key) => Float64Array.of(valueInRow(log.series, key, row) ?? NaN),
     ));
   }
 
@@ -129,5 +129,5 @@ export function withValues(run: StudyRun, changes: Pick<StudyRun, 'series'> & Pa
 
 /** A key's last value. Undefined if the run has none. */
 export function lastLogged(run: StudyRun, key: string): number | undefined {
-  return run.inTable ? valueAt(seriesOf(run.inTable, key), run.row ?? 0) : lastValue(run.series, key);
+  return run.inTable ? valueInRow(run.inTable, key, run.row ?? 0) : lastValue(run.series, key);
 }

@@ -4,7 +4,7 @@ import { memo } from '../../memo';
 import { isBookkeeping, isOneShape, shapeOf, type TableShape } from '../../reading/guess/sameRun';
 import { nameWithin, type Name } from '../names';
 import { fileStem } from '../paths';
-import { cellOf, labelsAt, partsOfRows, type LabelColumn, type Rows } from '../rows';
+import { labelsAt, partsOfRows, valueInRow, type LabelColumn, type Rows } from '../rows';
 import { packSeries, positionOf } from '../seriesTable';
 import { compareText, joined, mergeMaps, type Draft } from './draft';
 import { bySettings, inWritingOrder, mergeDrafts, type Variant } from './mergeDrafts';
@@ -66,10 +66,7 @@ function joinAlike(members: readonly Draft[]): Draft[] {
 
 const nameInFile = (row: RowAt): Name => nameWithin(fileStem(row.table.files[0]), row);
 
-function valueIn({ series, row }: RowAt, key: string): number | undefined {
-  const position = positionOf(series, key);
-  return position === undefined ? undefined : series.values[cellOf(series, position, row)];
-}
+const valueIn = ({ series, row }: RowAt, key: string): number | undefined => valueInRow(series, key, row);
 
 /** How far a table's row is from the model's last values, at most. Settings may differ, as a leaderboard's shots do. */
 function shareThatDiffers(rows: readonly RowAt[]): number {

@@ -111,13 +111,13 @@ function doubtNames(all: readonly KeyDraft[]): void {
     const levels = alike
       .flatMap(({ nonScore, values }) => (nonScore ? [] : values.level))
       .sort((a, b) => a - b);
+    const hasAssumed = alike.some(({ isAssumed }) => isAssumed);
     for (const draft of alike) {
       const { nonScore, values } = draft;
       if (!nonScore || nonScore.kind === 'other' || nonScore.kind === 'measure' || values.isRound) continue;
       const liesAmong = levels[0] < values.level && values.level < levels[levels.length - 1];
       // Beside sets that are only guessed, any fraction may be one more, as the accuracy on questions of `date` is.
-      if (liesAmong || (values.scale === 1 && alike.some(({ isAssumed }) => isAssumed)))
-        draft.leftOutAs ??= DOUBTFUL;
+      if (liesAmong || (values.scale === 1 && hasAssumed)) draft.leftOutAs ??= DOUBTFUL;
     }
   }
 }

@@ -40,8 +40,11 @@ export function metricWordsOf(key: string, words: readonly Word[]): Word[] {
   while (belongs(words[first - 1])) first -= 1;
   while (belongs(words[last + 1])) last += 1;
   const sign = words.findLastIndex(({ text }, at) => at < first && text === 'neg');
-  const spelt = words.slice(sign, last + 1).map(({ text }) => text);
-  return words.slice(sign >= 0 && lexicon.NEGATED.test(spelt.join('')) ? sign : first, last + 1);
+  if (sign < 0) return words.slice(first, last + 1);
+  const signed = words.slice(sign, last + 1);
+  return lexicon.NEGATED.test(signed.map(({ text }) => text).join(''))
+    ? signed
+    : words.slice(first, last + 1);
 }
 
 export interface MetricTraits extends MetricFacts {
