@@ -1,20 +1,7 @@
 // Names that look like a set's or a metric's, and are none. All scores are made up, and means are worked out by hand.
 import { describe, expect, it } from 'vitest';
 import { cli, cliJson, folderWith } from '../support/cli';
-
-const lines = (...rows: string[]) => `${rows.join('\n')}\n`;
-const printed = async (files, ...flags) => (await cli('compare', folderWith(files), ...flags)).stdout;
-
-/** Each model's mean on each set. */
-async function meansIn(files, ...flags) {
-  const [{ rows }] = (await cliJson('compare', folderWith(files), ...flags)).tables;
-  return Object.fromEntries(
-    rows.map(({ name, cells }) => [
-      name,
-      Object.fromEntries(cells.map(({ set, mean }) => [set, +mean.toFixed(4)])),
-    ]),
-  );
-}
+import { lines, meansIn, printed } from '../support/tables';
 
 describe('a column named split', () => {
   const table = (...cells: (string | number)[]) => ({
