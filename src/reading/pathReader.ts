@@ -3,7 +3,7 @@ import type { LogContent } from '../logs/format';
 import { fileStem, runNameOfFile } from '../logs/paths';
 import { placed, withKeyTemplates } from './apply/place';
 import { outlineOf, scoresAmong, type Outline } from './guess/outline';
-import { guessPaths, metricInPath, withoutItsSet, type PathGuess } from './guess/paths';
+import { guessPaths, metricInPath, withoutItsSet, withTasks, type PathGuess } from './guess/paths';
 import { guessIn, sharedReading, type Source, type Statement } from './reading';
 import { about, decisionsOf, fieldsIn, firstMatch, type Slot } from './template';
 
@@ -65,7 +65,7 @@ export class PathReader {
     this.outlinesChanged = false;
     return changed.map((file) => ({
       ...file,
-      content: file.content && readPath(file, file.content, this.guesses.get(file.path)),
+      content: file.content && withTasks(readPath(file, file.content, this.guesses.get(file.path))),
     }));
   }
 }
@@ -93,8 +93,6 @@ function readPath({ path, stated }: Source, content: LogContent, found?: PathGue
     statements.push(match?.statement ?? guessIn('path', templateOf(path, slots), guess?.why, otherwise));
     const scores = scoresAmong(parts.flatMap(({ series }) => series.keys));
     if (!match) parts = parts.map((part) => withoutItsSet(part, fieldsIn(path, slots).get('set')));
-    if (guess?.isTrainedPerSet)
-      parts = parts.map((part) => ({ ...part, hints: { ...part.hints, isTrainedPerSet: true } }));
     const seed = match ? undefined : fieldsIn(path, slots).get('seed');
     // A run's number already tells its rows' ids apart, so they stay as they are.
     parts = seed

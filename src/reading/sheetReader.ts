@@ -20,7 +20,6 @@ import { guessKeys } from './guess/keys';
 import { besideTable, type KeyGuess } from './guess/levels';
 import { listsOneSet } from './guess/paths';
 import { marksSummary, settleClash } from './guess/rows';
-import { isTask } from './guess/siblings';
 import { SheetProfile } from './guess/table';
 import { isLeadingName } from './lexicon/columns';
 import { isMeaning, isStated, sharedReading, type Decision, type Source, type Statement } from './reading';
@@ -159,8 +158,6 @@ export function readSheet(sheet: Sheet, source: Source, dialect: Dialect, isJudg
   const ownName = dialect.place ? dialect.place.name : runNameOfFile(source.path);
   const values = new Values(table.sheet, layout, dialect, splits.at(0)?.hints, source.shown);
   const runs = runsOf(grouping, values, { ...dialect, format }, ownName);
-  if (layout.step !== undefined && layout.sets.some((at) => table.valuesOf(at).map(String).some(isTask)))
-    for (const part of runs.parts) part.hints = { ...part.hints, isTrainedPerSet: true };
   const { models, problems } = grouping.sortStepless();
   const ignored = [
     ...guessed.ignored,

@@ -25,8 +25,6 @@ export interface PathGuess {
   why: string;
   /** Its field may as well be a model. */
   isAssumed?: boolean;
-  /** See `RunHints`. */
-  isTrainedPerSet?: boolean;
 }
 
 /** The set that a table's file is named for, as `results-imagenet-a.csv` is. */
@@ -77,6 +75,15 @@ export function withoutItsSet(part: RunPart, set: string | undefined): RunPart {
   return hparams.some(isOfSet)
     ? { ...part, hparams: new Map(hparams.filter((each) => !isOfSet(each))) }
     : part;
+}
+
+/** An agent is trained anew on each control task, whether a path or a column names it. */
+export function withTasks(content: LogContent): LogContent {
+  const holdsTask = ({ stepName, hints }: RunPart): boolean =>
+    stepName !== null && [...(hints?.keys?.values() ?? [])].some(({ set }) => set?.split('/').some(isTask));
+  if (!content.parts.some(holdsTask)) return content;
+  const parts = content.parts.map((part) => ({ ...part, hints: { ...part.hints, isTrainedPerSet: true } }));
+  return { ...content, parts };
 }
 
 function slotsOf(
@@ -159,7 +166,6 @@ export function guessPaths(outlines: readonly Outline[]): Map<string, PathGuess>
         slots,
         why,
         isAssumed: !named && found?.isAssumed,
-        isTrainedPerSet: !outline.isOneEvaluation && isTask(found?.cut.middle ?? ''),
       });
   }
   return guesses;

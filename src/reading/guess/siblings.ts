@@ -31,10 +31,14 @@ const LONGEST_NAME = 80;
 
 /** `ResNet50` and `LogisticRegression` are, and so is `bert_mnli`. */
 export function isModelName(name: string): boolean {
-  if (/^humans?$/i.test(name)) return true;
-  return [name, name.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')]
-    .flatMap(plainWordsOf)
-    .some((word) => MODEL_WORD.test(word) || MODEL_WORD.test(word.replace(/\d+[a-z]?$/, '')));
+  const words = [name, name.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')].flatMap(plainWordsOf);
+  // `random forest` is a model, but `forest` may be a place.
+  const spellings = words.flatMap((word, at) => [
+    word,
+    word.replace(/\d+[a-z]?$/, ''),
+    word + (words[at + 1] ?? ''),
+  ]);
+  return spellings.some((word) => MODEL_WORD.test(word));
 }
 
 export const isTask = (name: string): boolean => CONTROL_TASK.test(plainWordsOf(name)[0] ?? '');
