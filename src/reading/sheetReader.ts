@@ -43,13 +43,9 @@ let lastKeys: { shape: string; found: ReturnType<typeof guessKeys> } | undefined
 /** In a sheet of numbers alone, only the names can show fields. A sweep's many small files all have the same. */
 function keysOf(table: SheetProfile): ReturnType<typeof guessKeys> {
   const { sheet, dialect, given } = table;
+  if (dialect.plainRecords) return undefined;
   if (given.length > 0 || sheet.spellingCounts[Spelling.text] > 0) return guessKeys(table);
-  const shape = JSON.stringify([
-    dialect.isObject,
-    dialect.plainRecords,
-    table.open(),
-    sheet.columns.map(({ name }) => name),
-  ]);
+  const shape = JSON.stringify([dialect.isObject, table.open(), sheet.columns.map(({ name }) => name)]);
   if (lastKeys?.shape !== shape) lastKeys = { shape, found: guessKeys(table) };
   return lastKeys.found;
 }
@@ -88,7 +84,7 @@ function guess(sheet: Sheet, source: Source, dialect: Dialect): Guessed {
     apply(splitByKeys(sheet, statements, new Set(keys.columns), new Set(leftOut)));
   }
 
-  const guessedCells = [...guessCells(table), ...guessFolds(table)];
+  const guessedCells = dialect.plainRecords ? [] : [...guessCells(table), ...guessFolds(table)];
   const cells = new Map<number, Statement[]>();
   for (const at of guessedCells.length + given.length > 0 ? table.all : []) {
     const stated = aboutColumn(table.nameOf(at), given).filter(({ text }) => !isMeaning(text));
@@ -102,7 +98,7 @@ function guess(sheet: Sheet, source: Source, dialect: Dialect): Guessed {
   }
 
   const stated = !table.names.includes(ROW_NUMBER) && given.findLast(({ column }) => column === ROW_NUMBER);
-  const order = stated || (splits.length === 0 ? guessRowOrder(table) : undefined);
+  const order = stated || (splits.length > 0 || dialect.plainRecords ? undefined : guessRowOrder(table));
   if (order && order.text !== 'model')
     table = new SheetProfile(table.sheet.select(table.sheet.lines.keys(), ROW_NUMBER), source, dialect, [
       ...given,

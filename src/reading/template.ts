@@ -53,8 +53,8 @@ export function restated({ place, column, text, slot }: Decision, meaning: Meani
 }
 
 /**
- * Where a template's fields lie in a text. A set takes as much as it can, and a step only a number. In a path a
- * field stays within one folder's name, and at the edge of a line with a score within one word.
+ * Where a template's fields lie in a text. A set takes as much as it can, a seed as little, and a step only a number.
+ * In a path a field stays within one folder's name, and at the edge of a line with a score within one word.
  */
 export function matchTemplate(template: string, text: string, place: Statement['place']): Slot[] | undefined {
   const pieces = piecesOf(template);
@@ -78,7 +78,7 @@ export function matchTemplate(template: string, text: string, place: Statement['
     for (let end = name[0] === '*' ? start : start + 1; end <= (isBounded ? bound : text.length); end++)
       if (text.startsWith(pieces[at + 1], end)) ends.push(end);
     if (name === 'set') return ends.reverse();
-    if (name[0] === '*' || pieces.includes('set', at)) return ends;
+    if (name[0] === '*' || meaning === 'seed' || pieces.includes('set', at)) return ends;
     return [...ends.filter((end) => end <= bound).reverse(), ...ends.filter((end) => end > bound)];
   };
 

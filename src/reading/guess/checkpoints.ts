@@ -46,7 +46,6 @@ export function guessCells(table: SheetProfile): Statement[] {
   const hasStep = [...table.meaning('step'), ...table.named(words.STEP_NAMES)].some(table.isNumeric);
   for (const at of texts) {
     const meaning = table.decided.get(at)?.meaning;
-    if (!meaning && table.dialect.plainRecords) continue;
     const mayCount = meaning
       ? meaning === 'step'
       : words.holdsNames(names[at]) || words.WEIGHTS.test(names[at]) || names[at] === 'pretrained';
@@ -89,10 +88,9 @@ export function guessRowOrder(table: SheetProfile): Statement | undefined {
   const { sheet, source } = table;
   const names = table.all.map((at) => table.names[at]);
   const namesRows = (name: string): boolean =>
-    name === ROW_NUMBER || words.isLeadingName(name) || words.LIKELY_STEP_NAMES.includes(name);
+    words.isLeadingName(name) || words.LIKELY_STEP_NAMES.includes(name);
   const hasLabels = table.all.some((at) => table.isText(at) && !words.CLOCK.test(table.names[at]));
-  if (table.dialect.plainRecords || sheet.rowCount < FEWEST_STEPS || hasLabels || names.some(namesRows))
-    return undefined;
+  if (sheet.rowCount < FEWEST_STEPS || hasLabels || names.some(namesRows)) return undefined;
   if (!names.some(namesMetric) || table.meaning('model', 'seed', 'step').length > 0) return undefined;
   const isScore = (name: string): boolean =>
     namesMetric(name) || words.isPlainlySet(name) || words.CLOCK.test(name);

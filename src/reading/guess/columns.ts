@@ -159,9 +159,8 @@ function guessRuns(table: SheetProfile, isPlain: boolean): void {
     table.valuesOf(at).some((cell) => typeof cell === 'number' && cell % 1 !== 0);
   const found = table
     .named(isPlain ? ['run'] : RUN_COLUMNS)
-    .filter((at) => names[at] === 'run' || (table.isUsual(at) && !isMeasured(at)));
-  const spansRows =
-    table.meaning('set', 'metric', 'example').length > 0 && step === undefined && table.sheet.rowCount > 2;
+    .filter((at) => table.isUsual(at) && !isMeasured(at));
+  const spansRows = table.meaning('set', 'metric', 'example').length > 0 && step === undefined;
   for (const at of found) {
     const name = names[at];
     const isSerial =
@@ -192,7 +191,7 @@ function meaningOfRunColumn(name: string): Meaning {
 function numbersAmongLabels(table: SheetProfile): number[] {
   const last =
     table.meaning('step', 'example').length > 0 ? 0 : Math.max(0, ...table.meaning('model', 'seed'));
-  const isScore = (name: string): boolean => namesMetric(name) || namesSplit(name) || isSetName(name);
+  const isScore = (name: string): boolean => namesMetric(name) || isSetName(name);
   const before = table.all.filter((at) => at < last);
   return before.some((at) => isScore(table.names[at]))
     ? []

@@ -28,7 +28,6 @@ function templatesOf(table: SheetProfile, at: number): string[] {
 }
 
 export function guessFolds(table: SheetProfile): Statement[] {
-  if (table.dialect.plainRecords || table.names.includes('fold')) return [];
   const why = 'its cells number the folds';
   // A numbered split may as well be a test set of its own.
   return table

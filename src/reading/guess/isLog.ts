@@ -88,15 +88,13 @@ export function whyNotALog(table: SheetProfile, layout: Layout): Skip | undefine
     hasStep || layout.identity.some((at) => names[at] !== 'name') || names.includes(words.ROW_LABEL);
   const isMisnamed = (at: number): boolean =>
     isOnlyNumbered(names[at], names) || exceedsItsScale(names[at], numbersOf(at));
-  // One model's accuracy may happen to be a whole number.
-  const isLoneScore = (at: number): boolean =>
-    sheet.rowCount === 1 && words.isScoreName(names[at]) && isBareMetric(names[at]);
+  // Whole numbers are counts or labels, unless they are a run's or the only value of a metric.
   const named = (test: (name: string) => boolean): number[] =>
     numeric.filter(
       (at) =>
         test(names[at]) &&
         !isMisnamed(at) &&
-        ((hasRuns && !/(^|_)id$/.test(names[at])) || isFractional(at) || isLoneScore(at)),
+        (hasRuns || isFractional(at) || (sheet.rowCount === 1 && words.isScoreName(names[at]))),
     );
   const metrics = named((name) => namesMetric(name) || namesBenchmark(name) || RESEARCH_WORD.test(name));
 
@@ -104,7 +102,10 @@ export function whyNotALog(table: SheetProfile, layout: Layout): Skip | undefine
   if (table.meaning('metric').some((at) => table.valuesOf(at).map(String).some(surelyNamesMetric)))
     return undefined;
 
-  const example = exampleColumn(table, layout, !hasRuns || (metrics.length === 0 && !layout.isLong));
+  // A run's name that is the same in every row does not say what the rows are.
+  const namesNoRow =
+    !hasStep && sheet.rowCount > 10 && layout.meaning('model').every((at) => table.valuesOf(at).length === 1);
+  const example = exampleColumn(table, layout, !hasRuns || namesNoRow);
   if (example !== undefined)
     return refusal(
       `Its column ${quoted(table.nameOf(example))} suggests a row for each example. To average its scores over them`,
@@ -112,16 +113,14 @@ export function whyNotALog(table: SheetProfile, layout: Layout): Skip | undefine
       example,
       'example',
     );
-  if (hasRuns && metrics.length > 0) return undefined;
   const speaking = new Set([...metrics, ...named(namesSplit)]);
   const label = table.all.find((at) => layout.isLabel(at) && !/(^|_)id$/.test(names[at]));
   const isLog = hasRuns
     ? speaking.size > 0 ||
       named((name) => (layout.isLong ? words.ANY_SCORE : /score|metric|return/).test(name || 'score'))
         .length > 0 ||
-      (hasStep ? shareWithin(100) >= 1 / 2 : scores.length > 1 && shareWithin(100) >= 2 / 3)
+      ((hasStep || scores.length > 1) && shareWithin(100) >= 2 / 3)
     : named(surelyNamesMetric).length > 0 ||
-      metrics.some((at) => namesSplit(names[at])) ||
       (speaking.size > 1 && speaking.size * 2 >= scores.length) ||
       (label !== undefined && scores.length > 1 && (sheet.spreads.size > 0 || shareWithin(1) >= 2 / 3));
   if (isLog) return undefined;

@@ -44,11 +44,9 @@ function byWords(table: SheetProfile): KeyGuess | undefined {
       const text = `${before ? '{score}' : ''}${joint}${word}{${field}}${end}${link}${after ? '{score}' : ''}`;
       return before || after ? { at, value, text, rest: words.plainName(before ?? after) } : [];
     });
-    const isTaken = [field, ...found.map(({ rest }) => rest)].some((name) => table.names.includes(name));
     const areSides =
       found.every(({ rest }) => isBareMetric(rest)) && table.names.some((name) => /^(diff|delta)/.test(name));
-    if (new Set(found.map(({ value }) => value)).size < 2 || isTaken || (field === 'model' && !areSides))
-      continue;
+    if (new Set(found.map(({ value }) => value)).size < 2 || (field === 'model' && !areSides)) continue;
     const templates = [...new Set(found.map(({ text }) => text))].sort((a, b) => b.length - a.length);
     const why = `each score has a column for each ${field}`;
     return {
@@ -148,7 +146,5 @@ function byWholeNames(table: SheetProfile): KeyGuess | undefined {
 }
 
 export function guessKeys(table: SheetProfile): KeyGuess | undefined {
-  return table.dialect.plainRecords
-    ? undefined
-    : (byExamples(table) ?? byModelNames(table) ?? byLevels(table) ?? byWords(table) ?? byWholeNames(table));
+  return byExamples(table) ?? byModelNames(table) ?? byLevels(table) ?? byWords(table) ?? byWholeNames(table);
 }

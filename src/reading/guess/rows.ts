@@ -22,8 +22,7 @@ export function marksSummary(
   followsSummary: boolean,
 ): boolean {
   const isSpread = SPREAD.test(text);
-  if (!isSpread && (text.length > 30 || !words.SUMMARY.test(text.toLowerCase().replaceAll(' ', '_'))))
-    return false;
+  if (!isSpread && (text.length > 30 || !words.SUMMARY.test(words.plainName(text)))) return false;
   const { name, numbers, texts } = table.sheet.columns[at];
   const isOfSets = layout.sets.includes(at) && (table.names.includes('') || /^(totals?|sum)$/i.test(text));
   if (numbers >= texts || isOfSets) return true;
@@ -99,10 +98,15 @@ function bySetting(
   const known = layout.columns[at];
   if (stepless && !isStated(known) && dividesSets(table, layout, at))
     return layout.revised({ at, meaning: 'set', as: undefined, why: 'each set has its own values of it' });
-  const meaning =
-    table.isText(at) && !isStated(known) && layout.meaning('model').length === 0 ? 'model' : 'setting';
   const why = isStated(known) ? known.why : 'rows that are otherwise alike differ in it';
-  return layout.revised({ at, meaning, why, tellsRuns: true, isLogged: false, names: 'if-needed' });
+  return layout.revised({
+    at,
+    meaning: 'setting',
+    why,
+    tellsRuns: true,
+    isLogged: false,
+    names: 'if-needed',
+  });
 }
 
 /** Nor is it a resume if the epoch has gone on: then the step counts within an epoch. */

@@ -26,12 +26,7 @@ function listingSets(table: SheetProfile): number | undefined {
     const cells = table.valuesOf(at).slice(0, ROWS_LOOKED_AT).map(String);
     const areSets = kindOfNames(cells) === 'set' && !namesSetting(names[at]);
     if (taken.includes(at)) return names[at] === 'name' && areBare && areSets;
-    return (
-      areSets ||
-      (cells.length > 1 && cells.some(words.saysInDomain)) ||
-      (cells.some(isWholeSplit) &&
-        (cells.filter(namesSplit).length > 1 || (names[at] === words.ROW_LABEL && areBare)))
-    );
+    return areSets || (cells.length > 1 && cells.some(words.saysInDomain));
   };
   return table
     .open()
@@ -79,10 +74,7 @@ function guessLevels(table: SheetProfile): void {
       table.decide(at, 'set', 'it tells in-domain from OOD', {
         cells: cells.map((cell) => [cell, role(cell)]),
       });
-    } else if (
-      hasSets &&
-      (isLevel || names[at] === 'severity' || (names[at] === 'key' && table.isNumeric(at)))
-    )
+    } else if (hasSets && (isLevel || (names[at] === 'key' && table.isNumeric(at))))
       table.decide(at, 'set', 'it divides each set');
     else if (isLevel && !isSweep)
       table.decide(at, 'set', 'it says how far the data is shifted', { otherwise: 'setting' });
@@ -147,10 +139,8 @@ export function guessSets(table: SheetProfile): void {
   );
   const scoresNameSets =
     splits.size > 1
-      ? !hasSplitsOfEachSet(table, splits) || nameSeveralSets(scores.filter((name) => !splitIn(name)))
-      : nameSeveralSets(scores) ||
-        scores.filter(words.isKnownSet).length > 1 ||
-        (!scores.some(isMetric) && (scores.length > 1 || scores.some(words.isPlainlySet)));
+      ? !hasSplitsOfEachSet(table, splits)
+      : nameSeveralSets(scores) || (scores.length > 1 && !scores.some(isMetric));
   const found = table.meaning('set');
   const onlySplits = found.every(
     (at) => /^(set|split|phase)$/.test(names[at]) && table.decided.get(at)?.why === BY_NAME,
