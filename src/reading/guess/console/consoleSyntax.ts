@@ -12,6 +12,7 @@ import { problemAt, ProblemList } from '../../../logs/problemList';
 import type { KeyHint } from '../../../logs/run';
 import { KNOWN, Sheet, type Dialect } from '../../../logs/sheet/sheet';
 import { announcedIn } from './headings';
+import { NumberedText } from './numberedText';
 import { EVALUATION_KEY, onSet, printedHeader, printedRow, readPrinted, terseLine } from './printedLine';
 import type { PrintedLine } from './printedLine';
 
@@ -57,6 +58,7 @@ export class ConsoleSyntax implements LineSyntax {
   private isSectionUnsure?: boolean;
   /** The sections that hold the scores of a single evaluation, each with whether it may be no set. */
   private readonly scoredSections = new Map<string | undefined, boolean | undefined>();
+  private numbered = new NumberedText();
   private columns?: string[];
   private printsDomainBed = false;
   private isTerse = false;
@@ -67,7 +69,9 @@ export class ConsoleSyntax implements LineSyntax {
   /** The latest values of each key, as printed. */
   private readonly recent = new Map<string, string[]>();
 
-  take(text: string, line: number): void {
+  take(whole: string, line: number): void {
+    const text = this.numbered.take(whole);
+    if (this.numbered.holds(this.heading?.step)) this.heading = undefined;
     const { heading, set: announced, isUnsure } = announcedIn(text);
     if (announced) this.isSectionUnsure = isUnsure;
     if (heading || announced) this.section = announced;
@@ -82,13 +86,15 @@ export class ConsoleSyntax implements LineSyntax {
     if (this.printsDomainBed) return;
     this.columns = printedHeader(text) ?? this.columns;
     const printed = this.read(text);
-    if (printed?.hasStep && printed.hasScore) {
+    if (!printed?.hasScore) return;
+    this.numbered = new NumberedText();
+    if (printed.hasStep) {
       this.section = undefined;
       // An epoch's heading holds through its steps, but a step's ends when training goes on.
       if (this.heading && 'step' in this.heading) this.heading = undefined;
       this.progress = Object.fromEntries(Object.entries(printed.record).filter(([key]) => isStepName(key)));
     }
-    const row = printed && this.rowOf(printed, text);
+    const row = this.rowOf(printed, text);
     if (!row) return this.takeUnplaced(printed, text);
     putRecord(this.sheet, row, line);
     if (TRAINING_BATCH.test(text))
@@ -104,7 +110,8 @@ export class ConsoleSyntax implements LineSyntax {
     const { printed, cut } = this.readTail(text, (key) => this.recent.get(key) ?? []);
     const row = printed && this.rowOf(printed, text);
     if (!row) return undefined;
-    if (text.includes('\0') || (cut && isStepName(cut.key))) return problemAt(line, INCOMPLETE);
+    const lastName = /\b(\w+)\W{1,3}[\d.]+$/.exec(text)?.[1] ?? '';
+    if (text.includes('\0') || isStepName(lastName)) return problemAt(line, INCOMPLETE);
     const lost = cut && { [cut.key in row ? cut.key : `${this.section} ${cut.key}`]: undefined };
     putRecord(this.sheet, { ...row, ...lost }, line);
     return cut && describeEnding('cut', cut.ending, line);
@@ -125,7 +132,6 @@ export class ConsoleSyntax implements LineSyntax {
   }
 
   withoutRecords(source: Source, tail: string, line: number): LogContent | undefined {
-    if (this.printsDomainBed) return undefined;
     const { printed, cut } = this.readTail(tail, () => Object.values(this.single ?? {}).map(String));
     const whole = Object.entries(printed?.record ?? {}).filter(([key]) => key !== cut?.key);
     const scores = this.withScores(this.single && { ...this.single }, Object.fromEntries(whole));
@@ -160,11 +166,8 @@ export class ConsoleSyntax implements LineSyntax {
   }
 
   /** Scores with no step are counted as left out, unless the file proves to be one evaluation. */
-  private takeUnplaced(printed: PrintedLine | undefined, text: string): void {
-    if (!printed?.hasScore) return;
-    if (this.progress && !CLOSING_BLOCK.test(text))
-      this.unplaced += Object.keys(printed.record).filter(namesMetric).length;
-    if (this.sheet.rowCount > 0) return;
+  private takeUnplaced(printed: PrintedLine, text: string): void {
+    if (!CLOSING_BLOCK.test(text)) this.unplaced += Object.keys(printed.record).filter(namesMetric).length;
     this.single = this.withScores(this.single, printed.record);
     if (this.single) this.scoredSections.set(this.section, this.isSectionUnsure);
     const [name = ''] = Object.keys(printed.record);
@@ -188,14 +191,12 @@ export class ConsoleSyntax implements LineSyntax {
 
   /** A program ends each line that it prints, so a doubt about the last number is enough to call it `cut`. */
   private readTail(text: string, earlier: (key: string) => string[]): Tail {
-    const printed = this.printsDomainBed || EVALUATION_BATCH.test(text) ? undefined : this.read(text);
+    const printed = EVALUATION_BATCH.test(text) ? undefined : this.read(text);
     if (!printed?.hasScore) return {};
     const [key = '', value] = Object.entries(printed.record).at(-1) ?? [];
     const ending = /[-+]?[\d.]+(e[-+]?\d*)?$/.exec(text)?.[0] ?? '';
-    const isOpen = !printed.isDictionary && ending.startsWith(String(value));
-    return isOpen && judgeEnding(ending, earlier(key)) !== 'whole'
-      ? { printed, cut: { key, ending } }
-      : { printed };
+    const isCut = ending.startsWith(String(value)) && judgeEnding(ending, earlier(key)) !== 'whole';
+    return { printed, cut: isCut ? { key, ending } : undefined };
   }
 
   private hintFor(key: string): KeyHint | undefined {
@@ -208,8 +209,7 @@ export class ConsoleSyntax implements LineSyntax {
   }
 
   private rowOf(printed: PrintedLine, text: string): JsonObject | undefined {
-    const { hasScore, hasStep } = printed;
-    if (!hasScore) return undefined;
+    const { hasStep } = printed;
     const record = hasStep ? printed.record : onSet(printed.record, this.section);
     if (this.heading) return { ...this.heading, ...record };
     if (hasStep) return record;

@@ -16,9 +16,8 @@ const MEMBER = /^[\s{]*["'][^"']+["']: .*[,}\d]$/;
 
 /** A line of such a dictionary, as prose. */
 function unwrapped(text: string): string {
-  const isWhole = text.startsWith('{') && text.split('{').length === text.split('}').length;
-  const isTorn = text.startsWith('{') && !text.endsWith(',');
-  if (isWhole || isTorn || !MEMBER.test(text)) return text;
+  const standsAlone = text.startsWith('{') && !text.endsWith(',');
+  if (standsAlone || !MEMBER.test(text)) return text;
   return text.replace(WRAPPED_NUMBER, '$1').replace(/["'{}]/g, '');
 }
 
@@ -59,7 +58,6 @@ export interface PrintedLine {
   record: JsonObject;
   hasStep: boolean;
   hasScore: boolean;
-  /** A printed dictionary shows where it ends, so it cannot be torn unnoticed. */
   isDictionary?: boolean;
 }
 
@@ -72,13 +70,11 @@ export function readPrinted(line: string): PrintedLine | undefined {
   const [, done, total] = /^\s*(\d+)\/(\d+) [[━]/.exec(text) ?? [];
   if (done !== total) return undefined;
   const dictionary = dictionaryIn(text);
-  const isStepless = dictionary && !Object.keys(dictionary).some(isStepName);
   // Hugging Face's scripts without a Trainer print "epoch 2: {'accuracy': 0.8}".
   const before = text.slice(0, text.indexOf('{'));
-  const lead = isStepless && Object.fromEntries(progressIn(before));
-  const word = (dictionary && BEFORE_DICTIONARY.exec(before.slice(-200))?.[1]) ?? '';
+  const word = BEFORE_DICTIONARY.exec(before.slice(-200))?.[1] ?? '';
   const record = dictionary
-    ? { ...lead, ...onSet(dictionary, mayNameSet(word) ? word : undefined) }
+    ? { ...Object.fromEntries(progressIn(before)), ...onSet(dictionary, mayNameSet(word) ? word : undefined) }
     : pairsIn(text);
   // "step 3 failed with error 500" is no score: scores have decimals.
   const hasScore = Object.entries(record).some(([key, value]) => {
