@@ -26,20 +26,19 @@ function readJson(value: unknown, source: Source): LogContent {
     // What stands beside a history: a `config` object, and loose settings.
     const isSetting = (name: string): boolean =>
       words.isSettingName(words.plainName(name)) || words.holdsNames(name);
-    const settings = [...flatten(value)].filter(
-      ([key]) => isSetting(key) && !(key in rows[0] && Array.isArray(value[key])),
-    );
+    const settings = [...flatten(value)].filter(([key]) => isSetting(key) && !Array.isArray(value[key]));
     const hparams = new Map(
       settings.map(([key, setting]) => [key.replace(words.CONFIGURATION, ''), setting]),
     );
     const run = Object.keys(rows[0]).some(words.isStepName)
       ? undefined
       : settings.find(([key]) => words.holdsNames(key))?.[1];
+    const named = rows.map((row) => ({ run, ...row }));
     const beside =
       numbersIn(value) -
       numbersIn(rows) -
       settings.filter(([, setting]) => typeof setting === 'number').length;
-    return readRecords(run === undefined ? rows : rows.map((row) => ({ run, ...row })), source, {
+    return readRecords(named, source, {
       format: FORMAT,
       facts: new Map([['', { hparams }]]),
       passedOver: [['that stand beside its lists', beside]],

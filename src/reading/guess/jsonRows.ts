@@ -130,7 +130,9 @@ export function repeatsIn(
         const key = `${path}${name}`;
         if (isObject(value)) return [name, rowAt(value, row, `${key}/`)];
         if (Array.isArray(value) && AXIS.test(name)) axes.add(value.length);
-        if (!areRepeats(key, name, value, isTable)) return [name, row === 0 ? value : undefined];
+        // A name or a setting holds for every seed, but a lone score is of one.
+        const isOfAll = words.isLeadingName(name) || words.isSettingName(words.plainName(key));
+        if (!areRepeats(key, name, value, isTable)) return [name, row === 0 || isOfAll ? value : undefined];
         if (row === 0) lists.push(value);
         return [name, value[row]];
       }),
