@@ -84,7 +84,7 @@ function guess(sheet: Sheet, source: Source, dialect: Dialect): Guessed {
     apply(splitByKeys(sheet, statements, new Set(keys.columns), new Set(leftOut)));
   }
 
-  const guessedCells = dialect.plainRecords ? [] : [...guessCells(table), ...guessFolds(table)];
+  const guessedCells = [...guessCells(table), ...guessFolds(table)];
   const cells = new Map<number, Statement[]>();
   for (const at of guessedCells.length + given.length > 0 ? table.all : []) {
     const stated = aboutColumn(table.nameOf(at), given).filter(({ text }) => !isMeaning(text));
@@ -98,7 +98,7 @@ function guess(sheet: Sheet, source: Source, dialect: Dialect): Guessed {
   }
 
   const stated = !table.names.includes(ROW_NUMBER) && given.findLast(({ column }) => column === ROW_NUMBER);
-  const order = stated || (splits.length > 0 || dialect.plainRecords ? undefined : guessRowOrder(table));
+  const order = stated || guessRowOrder(table);
   if (order && order.text !== 'model')
     table = new SheetProfile(table.sheet.select(table.sheet.lines.keys(), ROW_NUMBER), source, dialect, [
       ...given,
@@ -170,7 +170,7 @@ export function readSheet(sheet: Sheet, source: Source, dialect: Dialect, isJudg
       ],
     },
     runs,
-    { parts: modelsAmong(table, models, runs, layout.identity.length === 0, ownName), problems },
+    { parts: modelsAmong(table, models, runs), problems },
     { problems: decimalMarkProblems(sheet) },
   ]);
   const derived = splits.flatMap(({ given }) => given.map(({ column }) => column));
@@ -184,17 +184,14 @@ function modelsAmong(
   { sheet, source, dialect, given }: SheetProfile,
   rows: readonly number[],
   { parts: runs }: LogContent,
-  namesNone: boolean,
-  ownName: string | undefined,
 ): RunPart[] {
   if (rows.length === 0) return [];
   const stated = given.filter(({ place, text }) => place === 'column' && isMeaning(text));
   const content = readSheet(sheet.select(rows), { path: source.path }, { ...dialect, stated }, true);
-  const parts = content.parts.flatMap(partsOfRows);
-  const names = [...new Set(runs.map(({ name }) => name))];
-  if (parts.length === 1 && names.length === 1 && (namesNone || parts[0].name === ownName))
-    return [{ ...parts[0], isFinal: true, name: names[0], nameParts: runs[0].nameParts }];
-  return parts.map((part) => (names.includes(part.name) ? { ...part, isFinal: true } : part));
+  const names = new Set(runs.map(({ name }) => name));
+  return content.parts
+    .flatMap(partsOfRows)
+    .map((part) => (names.has(part.name) ? { ...part, isFinal: true } : part));
 }
 
 function asDecision({ place, column, text, meaning, by, why, otherwise, tellsRuns }: Decision): Decision {

@@ -27,9 +27,7 @@ const MEAN = /^(mean|avg|average)$/i;
 const STATISTIC = /^(mean|avg|average|std|stdev|sd|sem|se|var|count|n|min|max|median)$/i;
 const INDEX_NAME = /^(unnamed: \d+|index|#)$/i;
 
-function isNumber(cell: string): boolean {
-  return /\d/.test(cell) && (/^[\d.,]+$/.test(cell) || numberIn(cell) !== undefined);
-}
+const isNumber = (cell: string): boolean => /\d/.test(cell) && numberIn(cell) !== undefined;
 
 /** What a cell would call its column, or "" if it gives no name. */
 export function nameIn(cell: string, position: number): string {
@@ -101,7 +99,7 @@ export function withSecondLevel(header: Header, cells: readonly string[]): Heade
 /** Whether the rows under `current` belong to the same table as those under `next`. */
 export function continues(next: Header, current: Header): boolean {
   const shared = current.names.filter((name) => name !== '' && next.names.includes(name));
-  const isNoBetter = next.filled <= current.filled && (current.leads || !next.leads);
+  const isNoBetter = next.filled <= current.filled && !next.leads;
   return isNoBetter || shared.length === current.filled || shared.some(isStepName);
 }
 

@@ -2,13 +2,7 @@ import type { LogContent } from '../../logs/format';
 import { quoted } from '../../text/phrases';
 import type { Layout } from '../apply/layout';
 import * as words from '../lexicon/columns';
-import {
-  exceedsItsScale,
-  isBareMetric,
-  isOnlyNumbered,
-  namesMetric,
-  surelyNamesMetric,
-} from '../lexicon/metrics';
+import { exceedsItsScale, isOnlyNumbered, namesMetric, surelyNamesMetric } from '../lexicon/metrics';
 import { namesBenchmark, namesSplit } from '../lexicon/sets';
 import { asFlag, type Meaning } from '../reading';
 import { isModelName } from './siblings';

@@ -57,7 +57,6 @@ function possibleSettings(table: SheetProfile, layout: Layout): number[] {
 
 /** A task's prompts are parts of it, unlike the settings under which every task is scored. */
 function dividesSets(table: SheetProfile, { sets }: Layout, at: number): boolean {
-  if (!table.isText(at)) return false;
   const [ofSets, own, both] = [sets, [at], [...sets, at]].map((columns) => table.combinations(columns));
   return 3 * both < ofSets * own && own > ofSets;
 }
@@ -84,7 +83,7 @@ function bySetting(
     const [before, now] = [sheet.cell(earlier, at), sheet.cell(row, at)];
     if (Object.is(before, now)) return false;
     // A blank or "none" is a value like any other, except in a log that states a setting on some lines only.
-    if (stepless || isStated(layout.columns[at])) return true;
+    if (stepless) return true;
     if (before === undefined || now === undefined)
       return layout.isLabel(at) && rows.every((other) => sheet.cell(other, at) === before);
     return rows.every((other) => (sheet.cell(other, at) ?? before) === before);
@@ -111,14 +110,13 @@ function bySetting(
 
 /** Nor is it a resume if the epoch has gone on: then the step counts within an epoch. */
 function byEpoch(
-  { sheet, names, dialect }: SheetProfile,
+  { sheet, names }: SheetProfile,
   layout: Layout,
   { row, earlier }: Clash,
 ): Layout | undefined {
   const { step } = layout;
   const epoch = layout.counters.find((at) => names[at] === 'epoch');
-  if (step === undefined || epoch === undefined || dialect.steps?.length || isStated(layout.columns[step]))
-    return undefined;
+  if (step === undefined || epoch === undefined || isStated(layout.columns[step])) return undefined;
   if (!(Math.floor(Number(sheet.cell(row, epoch))) > Number(sheet.cell(earlier, epoch)))) return undefined;
   const why = 'the step starts again in each epoch';
   return layout.revised(

@@ -3,7 +3,7 @@
 import { plainWordsOf } from '../../text/words';
 import * as words from '../lexicon/columns';
 import { isBareMetric, MEAN_WORD, namesMetric } from '../lexicon/metrics';
-import { isSplitWord, isWholeSplit, namesSplit, splitNamed } from '../lexicon/sets';
+import { isSplitWord, splitNamed } from '../lexicon/sets';
 import { IN_DOMAIN_FLAG, OOD_FLAG, SETTING_HEADING, SHIFT_LEVEL } from '../lexicon/siblings';
 import { headsSets, kindOfNames, shareOfModels, nameSeveralSets } from './siblings';
 import { BY_NAME, ROWS_LOOKED_AT, type SheetProfile } from './table';
@@ -19,7 +19,7 @@ const namesSetting = (name: string): boolean => plainWordsOf(name).some((word) =
 function listingSets(table: SheetProfile): number | undefined {
   const { names } = table;
   // A data set's sentences are not worth reading.
-  if (!table.scores().some((at) => names[at] === '' || isMetric(names[at]))) return undefined;
+  if (!table.scores().some((at) => isMetric(names[at]))) return undefined;
   const areBare = table.scores().every((score) => isBareMetric(names[score].replace(/_(in|out)$/, '')));
   const taken = table.named([...words.RUN_NAMES, ...words.METRIC_COLUMN_NAMES]);
   const holdsSets = (at: number): boolean => {
@@ -35,7 +35,7 @@ function listingSets(table: SheetProfile): number | undefined {
 }
 
 /** The column that a likely name, its cells or its turns within a step show to name each row's set. */
-function likelySet(table: SheetProfile, hasSplits: boolean): [column: number, why: string] | undefined {
+function likelySet(table: SheetProfile): [column: number, why: string] | undefined {
   const { sheet, names } = table;
   const mayBeConstant = sheet.rowCount === 1 ? table.dialect.isObject : table.meaning('example').length > 0;
   const likely = [
@@ -43,7 +43,6 @@ function likelySet(table: SheetProfile, hasSplits: boolean): [column: number, wh
     ...table.open().filter((at) => headsSets(names[at])),
   ].find((at) => table.isText(at) && (mayBeConstant || sheet.columns[at].otherTexts > 0));
   if (likely !== undefined) return [likely, BY_NAME];
-  if (hasSplits) return undefined;
   const listing = listingSets(table);
   if (listing !== undefined) return [listing, 'its cells name sets'];
   const steps = table.meaning('step');
@@ -141,17 +140,17 @@ export function guessSets(table: SheetProfile): void {
     splits.size > 1
       ? !hasSplitsOfEachSet(table, splits)
       : nameSeveralSets(scores) || (scores.length > 1 && !scores.some(isMetric));
-  const found = table.meaning('set');
-  const onlySplits = found.every(
-    (at) => /^(set|split|phase)$/.test(names[at]) && table.decided.get(at)?.why === BY_NAME,
-  );
-  const likely = scoresNameSets || !onlySplits ? undefined : likelySet(table, found.length > 0);
+  if (scoresNameSets) return;
+  const onlySplits = table
+    .meaning('set')
+    .every((at) => /^(set|split|phase)$/.test(names[at]) && table.decided.get(at)?.why === BY_NAME);
+  const likely = onlySplits ? likelySet(table) : undefined;
   if (likely) table.decide(likely[0], 'set', likely[1]);
   // In `env,shift_type` each environment comes under each shift. A column that only describes the sets does not.
   const second =
     likely &&
     table.open().find((at) => headsSets(names[at]) && table.isText(at) && table.isCrossed(at, likely[0]));
   if (second !== undefined) table.decide(second, 'set', 'it divides each set', { otherwise: 'setting' });
-  if (!scoresNameSets || found.length > 0) guessLevels(table);
-  if (!scoresNameSets) doubtCrossed(table);
+  guessLevels(table);
+  doubtCrossed(table);
 }

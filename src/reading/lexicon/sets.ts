@@ -120,9 +120,6 @@ export const isSplitWord = (word: string): boolean =>
 /** Whether a name as logged holds such a word, as `holdout_acc` does. */
 export const namesSplit = (name: string): boolean => plainWordsOf(name).some(isSplitWord);
 
-/** Whether it is such a word and nothing else. */
-export const isWholeSplit = (name: string): boolean => plainWordsOf(name).length === 1 && namesSplit(name);
-
 export const namesBenchmark = (name: string): boolean =>
   plainWordsOf(name).some((word) => BENCHMARK_WORD.test(word));
 

@@ -51,8 +51,26 @@ describe('a header', () => {
     expect(await exported({ 'cnn.csv': lines(...rows) })).toContain('cnn,2,val_acc,0.95'),
   );
 
+  it.each([
+    ['data', 'model'],
+    ['', 'net'],
+  ])('of two levels may have "%s" above %s', async (above, name) => {
+    const files = csv(`${above},acc,acc,loss,loss`, `${name},val,ood,val,ood`, 'cnn,0.81,0.6,0.52,1.4');
+    expect(await printed(files)).toContain(`Rows: ${name}.`);
+  });
+
+  it.each([
+    ['names a column twice', ['net,acc,acc', ...ROWS]],
+    ['stands above a failed run', ['net,north', 'cnn,0.81', 'mlp,failed', 'vit,0.84']],
+    ['comes again', ['model,north', 'cnn,0.81', 'model,north', 'vit,0.84']],
+  ])('keeps its first row where it %s', async (_, rows) =>
+    expect(await exported(csv(...rows), '--column', `${rows[0].split(',')[0]}=model`)).toMatch(
+      /^cnn,0,\w+,0.81$/m,
+    ),
+  );
+
   it('is no row, though a model is called like a column', async () =>
-    expect(await meansIn(csv('model,val_acc,ood_acc', 'agent,0.81±0.01,0.52±0.01', ROWS[1]))).toEqual({
+    expect(await meansIn(csv('model,val,ood', '"agent",0.81,0.52', ROWS[1]))).toEqual({
       agent: TWO_MODELS.cnn,
       vit: TWO_MODELS.vit,
     }));
@@ -202,6 +220,24 @@ describe('a statement', () => {
     expect(await meansIn(files, '--column', 'source=set')).toEqual({ cnn: TWO_MODELS.cnn });
   });
 
+  it('of a path joins tables, though one needs more columns to name its models', async () => {
+    const files = {
+      'north/t.csv': lines('model,arch,acc', 'cnn,small,0.81', 'cnn,wide,0.83', 'vit,small,0.84'),
+      'south/t.csv': lines('model,arch,acc', 'cnn,small,0.52', 'vit,small,0.57'),
+    };
+    expect((await meansIn(files, '--path', '{set}/t.csv'))['cnn,small']).toEqual({
+      north: 0.81,
+      south: 0.52,
+    });
+  });
+
+  it('that a column is a setting names the models that two files hold', async () => {
+    const table = (mix: number) => lines('model,mix,val_acc', `cnn,${mix},0.8${mix}`, `vit,${mix},0.7${mix}`);
+    expect(await exported({ 'a.csv': table(1), 'b.csv': table(4) }, '--column', 'mix=setting')).toContain(
+      '"cnn,mix=4",0,val_acc,0.84',
+    );
+  });
+
   it('of a path reads a table that would be skipped', async () => {
     const files = {
       'north/t.csv': lines('model,q', 'cnn,412', 'vit,388'),
@@ -257,6 +293,24 @@ describe('a row for each example', () => {
     expect(await exported({ 'cnn/results.json': JSON.stringify({ rouge: values }) })).toContain(',0.625\n');
   });
 
+  it('is not what a few numbered values make of a whole report', async () => {
+    const numbered = (prefix: string, length: number) =>
+      Object.fromEntries(Array.from({ length }, (_, at) => [prefix + at, 0.25]));
+    const report = { val: { accuracy: 0.81, ...numbered('recall_at_', 25) }, f1: numbered('', 20) };
+    expect(await exported({ 'cnn/results.json': JSON.stringify(report) })).toContain(
+      'cnn,0,val/accuracy,0.81',
+    );
+  });
+
+  it('has its sets, though its score is only right or wrong', async () => {
+    const rows = ['north', 'south'].flatMap((set, at) => [
+      `cnn,${set},q1,1,12.5`,
+      `cnn,${set},q2,${at},14.5`,
+    ]);
+    const files = csv('model,dataset,question_id,correct,latency', ...rows);
+    expect(await meansIn(files)).toEqual({ cnn: { north: 0.5, south: 1 } });
+  });
+
   it('may be numbered in JSON, under each score', async () => {
     const values = Object.fromEntries(Array.from({ length: 20 }, (_, at) => [at, at % 2 ? 0.25 : 0.75]));
     const { stdout } = await cli(
@@ -304,6 +358,14 @@ describe('a table with a row for each set', () => {
     ['Noise Type,alder,birch', 'north,0.81,0.84', 'south,0.52,0.57'],
     ['area,benchmark,alder,birch', 'maths,north,0.81,0.84', 'logic,south,0.52,0.57'],
   ])('is turned under %s', async (...rows) => expect(await meansIn(csv(...rows))).toEqual(TURNED));
+
+  it.each([
+    [['dataset,alder,birch', 'north,0.81,0.84']],
+    [['dataset,alder,birch', 'north,0.81,0.84', 'south,0.52,0.57', ',0.665,0.705']],
+    [['net,dataset,alder,birch', 'cnn,north,0.81,0.84', 'vit,south,0.52,0.57'], '--column', 'net=model'],
+  ])('is not turned in %j, which leaves it in doubt', async (rows, ...flags) =>
+    expect(await exported(csv(...rows), ...flags)).not.toMatch(/alder.*,0,(north|score)/),
+  );
 
   it('is turned where the user names the column of sets', async () =>
     expect(
@@ -369,4 +431,27 @@ it.each(['img_size', 'hparams_seed'])('the Reading shows %s as a setting', async
     folderWith(csv(`model,${name},val_acc`, 'cnn,224,0.81', 'cnn,288,0.83')),
   );
   expect(stdout).toMatch(new RegExp(`^${name} +columns +setting`, 'm'));
+});
+
+it('a setting may look like a pair of scores', async () =>
+  expect(await printed(csv('model,dropout,val_acc', 'cnn,0.1/0.2,0.81', 'vit,0.2/0.3,0.84'))).not.toContain(
+    'Line 2',
+  ));
+
+it("a Trainer's scores that are named for models are one run's", async () => {
+  const history = [1, 2].map((step) => ({
+    step,
+    epoch: step,
+    bert_f1: 0.5 + step / 10,
+    roberta_f1: 0.6 + step / 10,
+  }));
+  const files = { 'sft/trainer_state.json': JSON.stringify({ global_step: 2, log_history: history }) };
+  expect(await exported(files)).toContain('sft,2,bert_f1,0.7');
+});
+
+it('one unknown column of rates is a log beside a step, and none beside a model', async () => {
+  expect(await exported({ 'cnn.csv': lines('epoch,north', '1,41.5', '2,52.5') })).toContain(
+    'cnn,2,north,52.5',
+  );
+  expect(await printed(csv('model,price', 'fiesta,41.5', 'golf,52.5'))).toContain('No training logs');
 });

@@ -113,6 +113,7 @@ describe('a step that comes again', () => {
 
   it.each([
     ['a number with an unknown name', 'mix', '0.1', '0.4'],
+    ['a count that holds through a training', 'n_heads', '4', '8'],
     ['a setting that was blank', 'aug', '', 'flip'],
     ['a setting that is now blank', 'aug', 'flip', ''],
   ])('starts another run beside %s', async (_, header, first, second) =>
@@ -133,7 +134,8 @@ describe('a step that comes again', () => {
     ['the day', 'date', 'May 1', 'May 2'],
     ['a score', 'toxicity_score', '0.2', '0.3'],
     ['a test set', 'test', '0.2', '0.3'],
-  ])('is a resume, though %s differs', async (_, header, first, second) => {
+    ['a column that the user calls a score', 'north', '0.2', '0.3', '--column', 'north=score'],
+  ])('is a resume, though %s differs', async (_, header, first, second, ...flags) => {
     const rows = [
       [1, first],
       [2, first],
@@ -142,7 +144,26 @@ describe('a step that comes again', () => {
       [4, second],
       [5, second],
     ].map(([at, cell]) => `${at},${cell},0.${at}3`);
-    expect(await counted({ 'log.csv': lines(`epoch,${header},val_acc`, ...rows) })).toEqual(ONE_RUN);
+    expect(await counted({ 'log.csv': lines(`epoch,${header},val_acc`, ...rows) }, ...flags)).toEqual(
+      ONE_RUN,
+    );
+  });
+
+  it('is a resume, though only some lines have a note', async () => {
+    const rows = ['1,,0.13', '2,,0.23', '3,saved,0.33', '3,,0.33', '4,,0.43', '5,saved,0.53'];
+    expect(await counted({ 'log.csv': lines('epoch,note,val_acc', ...rows) })).toEqual(ONE_RUN);
+  });
+
+  it('is a resume in printed output, whatever other numbers its lines hold', async () => {
+    const log = [1, 2, 3, 3, 4, 5].map(
+      (epoch, at) => `epoch ${epoch} val_acc=0.${epoch}3 queue=${at < 3 ? 8 : 16} lr=0.${at < 3 ? 2 : 1}`,
+    );
+    expect(await counted({ 'train.log': lines(...log) })).toEqual(ONE_RUN);
+  });
+
+  it('is a resume, though a number is logged only from then on', async () => {
+    const rows = ['1,0.13,', '2,0.23,', '3,0.33,', '3,0.33,8', '4,0.43,8', '5,0.53,8'];
+    expect(await counted({ 'log.csv': lines('epoch,val_acc,queue', ...rows) })).toEqual(ONE_RUN);
   });
 
   it('counts within an epoch, unless the user says that it is the step', async () => {
