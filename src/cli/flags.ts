@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { isMeaning, MEANINGS, type Statement } from '../reading/reading';
 import { statementsIn } from '../study/file/content';
 import type { AnalysisSettings, Filters, StudyOverrides } from '../study/study';
+import { parseStep } from '../text/numbers';
 import type { Output } from './output';
 
 /** The parsed flags. A command declares those that it takes. */
@@ -62,9 +63,8 @@ function parseTemplate(value: string, earlier?: string[]): string[] {
     : refuse('A template needs a field, such as {set} or {model}.');
 }
 
-function parseStep(text: string): number {
-  return text.trim() !== '' && Number.isFinite(Number(text)) ? Number(text) : refuse('It must be a number.');
-}
+const readStep = (text: string): number =>
+  parseStep(text) ?? refuse('It must be a number, such as 2500 or 2.5k.');
 
 /** 0.9, 90 and 90% are all the same. */
 function parseBar(text: string): number {
@@ -95,8 +95,8 @@ export function statementsOf({ column, path, key, line }: Flags): Statement[] {
 export const STUDY_FLAGS = [
   flag('--where <condition>', 'keep runs with KEY=VALUE; also !=, <, <=, > and >=', collect),
   flag('--runs <glob>', 'keep the runs with this id or in this folder; repeat it for more', collect),
-  flag('--from-step <n>', 'leave out what was logged before this step', parseStep),
-  flag('--to-step <n>', 'leave out what was logged after this step', parseStep),
+  flag('--from-step <n>', 'leave out what was logged before this step', readStep),
+  flag('--to-step <n>', 'leave out what was logged after this step', readStep),
   ...READING_FLAGS,
   EXPERIMENT_FLAG,
   flag('--id <key>', 'an in-domain key or glob; several are averaged', collect),

@@ -15,6 +15,7 @@ import { cli, cliJson, folderWith } from '../support/cli';
 import second from './385320b.json';
 import third from './41841bd.json';
 import first from './889ff18.json';
+import fifth from './90c89c7.json';
 import fourth from './b64f0ad.json';
 import { fieldsOf } from './fields';
 import { readingOf } from './reading';
@@ -63,7 +64,7 @@ describe.each([
   });
 });
 
-it.each([first, second, third, fourth].flatMap(({ json }) => Object.entries<string[]>(json)))(
+it.each([first, second, third, fourth, fifth].flatMap(({ json }) => Object.entries<string[]>(json)))(
   '%s keeps its JSON fields',
   async (line, fields) => {
     const present = fieldsOf(JSON.parse((await cli(...argumentsOf(line), '--json')).stdout));

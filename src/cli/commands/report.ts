@@ -26,7 +26,10 @@ export const REPORT: Command<ReportChoices & { out: string }> = {
   name: 'report',
   description: 'write the answers, their evidence and the methods as HTML, Markdown, LaTeX or CSV',
   flags: [
-    flag('--out <file>', 'the file to write: .html, .md, .tex or .csv').makeOptionMandatory(),
+    flag(
+      '--out <file>',
+      'the file to write: .html, .md, .tex, .csv, or .svg for the first figure',
+    ).makeOptionMandatory(),
     flag('--only <section>', `one of ${SECTIONS}; repeat it for more`, collect),
     flag('--all', 'add the details: every table and note'),
     ...STUDY_FLAGS,

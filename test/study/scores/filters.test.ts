@@ -77,5 +77,6 @@ test('the flags reach a command, which exits with 2 when nothing is left', async
     code: 2,
     stderr: 'error: No run has a checkpoint from step 9.\n',
   });
+  expect((await cli('domains', folder, '--from-step', '2.5k')).stderr).toContain('from step 2500.');
   expect((await cli('domains', folder, '--to-step', 'ten')).code).toBe(2);
 });
