@@ -5,6 +5,7 @@ import { memo } from '../../memo';
 import { evaluationOf, modelsAndSets } from '../../reading/guess/sameRun';
 import { homeOf } from '../../reading/guess/trainingFiles';
 import { meanScore, type ExampleSet } from '../examples';
+import { followedBy } from '../names';
 import { parentOf } from '../paths';
 import { isTable, type Log } from '../rows';
 import type { KeyHint, SavedCheckpoint } from '../run';
@@ -52,8 +53,7 @@ const runsOfExamples = memo(
     const fields = modelsAndSets(drafts.map(({ examples }) => examples?.[0].set ?? ''));
     const named = fields?.map(({ model, set }, at) => ({
       ...drafts[at],
-      name: model,
-      nameParts: undefined,
+      ...followedBy({ name: model }, drafts[at]),
       examples: drafts[at].examples?.map((each) => ({ ...each, set })),
     }));
     return [...bucketsOf(named ?? drafts, ({ name }) => name).values()].map(runOfExamples).filter(hasValues);

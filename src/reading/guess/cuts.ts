@@ -1,6 +1,5 @@
 /** The places in a file's path where its set may stand. */
 
-import { isMadeAsShift, BENCHMARKS } from '../../benchmarks/catalogue';
 import * as words from '../lexicon/columns';
 import { namesBenchmark } from '../lexicon/sets';
 import { segmentsOf, type Outline, type Segment } from './outline';
@@ -17,9 +16,11 @@ export interface Cut {
   middle: string;
   /** Where the other words lie that may name a run. */
   named: [number, number][];
-  /** Why the middle is surely a set: a known shift needs another benchmark beside it. */
-  anchor?: 'in-domain' | 'on' | 'shift';
+  /** As in `bert-on-squad`. */
+  followsOn: boolean;
 }
+
+const isTelling = (word: string): boolean => /^[^#]/.test(word) && !words.GENERIC_WORD.test(word);
 
 /** Every way to cut a name between words, the shortest middle first. A checkpoint's count is given as `#`. */
 function cutsOf(name: string): Cut[] {
@@ -33,9 +34,7 @@ function cutsOf(name: string): Cut[] {
     for (let first = 0; first + length <= spans.length; first++) {
       const [start, end] = [spans[first].start, spans[first + length - 1].end];
       const middle = name.slice(start, end);
-      const named = spans
-        .toSpliced(first, length)
-        .filter(({ text }) => !words.GENERIC_WORD.test(text) && text[0] !== '#');
+      const named = spans.toSpliced(first, length).filter(({ text }) => isTelling(text));
       const followsOn = spans[first - 1]?.text === 'on' && end === name.length;
       // In `imagenet_val` the benchmark belongs to the set.
       if (
@@ -44,25 +43,20 @@ function cutsOf(name: string): Cut[] {
         (!followsOn && named.some(({ text }) => namesBenchmark(text)))
       )
         continue;
-      const split = words
-        .plainName(middle)
-        .split('_')
-        .filter((word) => !namesBenchmark(word))
-        .join('_');
-      // Runs go by "id" and "dev" too, so these count only with nothing but generic words beside them.
-      const isInDomain = IN_DOMAIN.test(split) || (/^(id|dev)$/.test(split) && named.length === 0);
-      const isShift = words.isKnownSet(middle) && isMadeAsShift(BENCHMARKS.find(middle));
-      const anchor = isInDomain
-        ? 'in-domain'
-        : followsOn && named.length > 0
-          ? 'on'
-          : isShift
-            ? 'shift'
-            : undefined;
-      cuts.push({ start, end, middle, named: named.map((span) => [span.start, span.end]), anchor });
+      cuts.push({ start, end, middle, named: named.map((span) => [span.start, span.end]), followsOn });
     }
   }
   return cuts;
+}
+
+function namesInDomain({ middle, named }: Cut, { isFolder }: Segment): boolean {
+  const split = words
+    .plainName(middle)
+    .split('_')
+    .filter((word) => !namesBenchmark(word))
+    .join('_');
+  // Runs go by "id" and "dev" too, so these count only with nothing but generic words beside them.
+  return IN_DOMAIN.test(split) || (named.length === 0 && (split === 'id' || (split === 'dev' && !isFolder)));
 }
 
 /** A place in a file's path where its set may stand. Files with one frame differ in nothing else. */
@@ -71,6 +65,8 @@ export interface Candidate {
   segment: Segment;
   cut: Cut;
   frame: string;
+  /** Its middle can only be a set. */
+  isAnchor: boolean;
   /** Folders are too often runs to be cut, unless what differs among them is known to be sets. */
   needsVote: boolean;
   /** It may as well name a model. */
@@ -85,47 +81,25 @@ function masked({ text, count }: Segment): string {
 
 /** The nearest first. Only one evaluation may have its set further up, as in `imagenet_r/vit/results.json`. */
 export function candidatesOf(outline: Outline): Candidate[] {
-  const { folderEnd, isNamed, isOneEvaluation, mayTrain, kind } = outline;
-  const own = segmentsOf(outline.file, outline.mayBeCheckpoint).filter(({ isFolder, start, count }) =>
-    isFolder ? start < folderEnd : isNamed || count,
+  const { folderEnd, isNamed, isOneEvaluation, kind } = outline;
+  const own = segmentsOf(outline.file, outline.mayBeCheckpoint).filter(({ isFolder, start }) =>
+    isFolder ? start < folderEnd : isNamed,
   );
   const names = own.map(masked);
-  const isTelling = (name: string): boolean =>
-    name.split(/[-_.]/).some((word) => !words.GENERIC_WORD.test(word) && /^[^#]/.test(word));
-  const nearest = outline.mayBeCheckpoint
-    ? names.findLastIndex(isTelling)
-    : names.findLastIndex((name) => /[^#]/.test(name));
+  const nearest = names.findLastIndex((name) => name.split(/[-_.]/).some(isTelling));
   return own
-    .slice(Math.max(0, nearest - FOLDERS_SEARCHED), nearest + 1)
+    .slice(Math.max(0, isOneEvaluation ? nearest - FOLDERS_SEARCHED : nearest), nearest + 1)
     .reverse()
     .flatMap((segment, up) => {
       const at = nearest - up;
-      if (up > 0 && !isOneEvaluation) return [];
-      // Any name may stand beside known sets, but only these show that the folders are sets.
-      const mayAnchor = up === 0 || words.isPlainlySet(segment.text);
-      const isTraining = mayTrain && !/eval|test/i.test(segment.text);
-      return cutsOf(names[at]).flatMap((cut) => {
-        const isOn = isOneEvaluation && names[at].slice(0, cut.start).match(/[-_]on[-_]$/);
-        const needsVote =
-          up > 0
-            ? cut.middle !== segment.text
-            : segment.isFolder && !segment.count && !isOn && cut.named.length > 0;
-        if (needsVote && !(isOneEvaluation && up === 0)) return [];
+      const cuts = cutsOf(names[at]).filter(({ middle }) => up === 0 || middle === segment.text);
+      return cuts.flatMap((cut) => {
+        const isOn = isOneEvaluation && cut.followsOn && cut.named.length > 0;
+        const needsVote = segment.isFolder && !segment.count && !isOn && cut.named.length > 0;
+        if (needsVote && !isOneEvaluation) return [];
         const around = names.with(at, `${names[at].slice(0, cut.start)}\0${names[at].slice(cut.end)}`);
-        const isDoubtful =
-          cut.anchor === 'in-domain'
-            ? segment.isFolder && cut.middle === 'dev'
-            : cut.anchor === 'on'
-              ? !isOn
-              : isTraining;
         const frame = `${kind}${+segment.isFolder}${around.join('/').replace(/#+/g, '#')}`;
-        return {
-          outline,
-          segment,
-          cut: isDoubtful || !mayAnchor ? { ...cut, anchor: undefined } : cut,
-          frame,
-          needsVote,
-        };
+        return { outline, segment, cut, frame, isAnchor: isOn || namesInDomain(cut, segment), needsVote };
       });
     });
 }

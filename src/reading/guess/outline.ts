@@ -1,7 +1,7 @@
 /** What a file holds and how its path is built, as far as that bears on the fields in the path. */
 
+import { bucketsOf } from '../../buckets';
 import { parentOf, resolveFolder, fileName, fileStem, runNameOfFile } from '../../logs/paths';
-import { holdsOnlyExamples } from '../../logs/examples';
 import type { LogContent } from '../../logs/format';
 import { firstStep, lastStep } from '../../logs/seriesTable';
 import type { Slot } from '../template';
@@ -46,7 +46,7 @@ export interface Outline {
   /** The number in the path of a table such as `results_run2.csv`. */
   repeat?: Slot;
   /** The names in a table's rows. */
-  rows?: string;
+  rows: string[];
   /** The set that it says it is about, as `"task": "harbor"` does. */
   ownSet?: string;
 }
@@ -70,6 +70,16 @@ export function segmentsOf(file: string, mayCount: boolean): Segment[] {
     const count = counts ? (isFolder ? COUNT_IN_FOLDER : COUNT_IN_FILE).exec(text) : null;
     return { text, start: (start += text.length + 1) - text.length - 1, isFolder, count };
   });
+}
+
+/** Of like files, those that mostly have the rows that most of them have. A model may be missing here and there. */
+export function ofTheSameRows<File>(files: readonly File[], outline: (file: File) => Outline): File[] {
+  const uses = bucketsOf(
+    files.flatMap((file) => outline(file).rows),
+    String,
+  );
+  const isUsual = (row: string): boolean => 2 * (uses.get(row) ?? []).length > files.length;
+  return files.filter((file) => 2 * outline(file).rows.filter(isUsual).length > outline(file).rows.length);
 }
 
 function repeatIn(file: string): Slot | undefined {
@@ -112,22 +122,19 @@ export function bareMetrics(keys: readonly string[], isOneEvaluation: boolean): 
 
 export function outlineOf(file: string, { parts, format, reading }: LogContent): Outline | undefined {
   const [part] = parts;
-  if (!part || part.label || holdsOnlyExamples(part)) return undefined;
-  // Its rows name several runs, such as the seeds of one curve.
-  const hasRuns = parts.slice(1).some(({ restart }) => !restart);
-  if (hasRuns && (!reading || part.stepName === null)) return undefined;
+  // A tracker's folders are hashes, and MLflow has thousands of them.
+  if (!part || part.label) return undefined;
   const { series, stepName, name, hints } = part;
   const stem = fileStem(file);
-  const isTable =
-    stepName === null && reading !== undefined && (part.rows !== undefined || (name ?? stem) !== stem);
-  if (!isTable && !hasRuns && (name ?? stem) !== stem) return undefined;
+  const namesItsRun = (name ?? stem) !== stem;
+  const isTable = stepName === null && reading !== undefined && (part.rows !== undefined || namesItsRun);
   const prefix = `${fileName(parentOf(file))}/`;
   const isPlaced = part.folder === '..' && series.keys.every((key) => key.startsWith(prefix));
   const isOneEvaluation = isTable || (firstStep(series) === lastStep(series) && !hints?.finished);
   // `{"humaneval": {"pass@1": 0.3}}` in `humaneval.json` names its set twice.
   const heads = new Set(series.keys.filter(isScore).map((key) => key.slice(0, key.indexOf('/') + 1)));
   const [head = ''] = heads;
-  const keysNameSet = isOneEvaluation && !isPlaced && heads.size === 1 && isSetName(head.slice(0, -1));
+  const keysNameSet = isOneEvaluation && heads.size === 1 && isSetName(head.slice(0, -1));
   const skipped = isPlaced ? prefix : keysNameSet ? head : '';
   const keys = skipped ? series.keys.map((key) => key.replace(skipped, '')) : series.keys;
   const hasSets = [...(hints?.keys?.values() ?? [])].some(({ set, role }) => set ?? role);
@@ -142,21 +149,18 @@ export function outlineOf(file: string, { parts, format, reading }: LogContent):
     file,
     folderEnd: (isPlaced ? parentOf(file) : resolveFolder(parentOf(file), part.folder ?? '')).length,
     kind: isTable ? 'table' : `${format}\0${stepName}`,
-    metrics: mayHaveSet || mayBeCheckpoint ? metrics : [],
+    metrics: mayHaveSet ? metrics : [],
     repeat,
     isTable,
     isNamed:
-      (isTable || hasRuns ? runNameOfFile(file) : name) !== undefined ||
+      (isTable || namesItsRun ? runNameOfFile(file) : name) !== undefined ||
       /(?<![a-z])(train|val|test|ood)(?!er)/i.test(stem),
     isOneEvaluation,
     mayBeCheckpoint,
     mayTrain: !isOneEvaluation && series.keys.some((key) => /loss|^lr$|learning.rate/i.test(key)),
     hasSplits: hasBothSplits(metrics),
     isPlaced,
-    rows: part.rows?.names
-      .map(({ name }) => name)
-      .sort()
-      .join('\n'),
+    rows: isTable ? [...new Set((part.rows?.names ?? parts).map(({ name = '' }) => name))] : [''],
     namesItsSet: format === 'results-table',
     setInKeys: keysNameSet ? head.slice(0, -1) : undefined,
     ownSet: [...part.hparams].find(([setting]) => headsSets(setting))?.[1].toString(),

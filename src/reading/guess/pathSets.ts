@@ -11,7 +11,7 @@ import { hasCorruptionWord } from '../keys/setNames';
 import * as words from '../lexicon/columns';
 import { DOMAIN_NAME } from '../lexicon/siblings';
 import { candidatesOf, type Candidate } from './cuts';
-import type { Outline } from './outline';
+import { ofTheSameRows, type Outline } from './outline';
 import {
   areMostly,
   differAsModels,
@@ -27,36 +27,24 @@ type Sign = (files: readonly Candidate[][]) => Candidate[];
 
 /** Trainers give this name to a folder that holds one model's weights. */
 const OF_ONE_MODEL = /\/(checkpoint|ckpt|global_?step)[-_]?\d+\/([^/]+\/)?[^/]+$/i;
+/** These are sets even with other metrics than the in-domain one has. */
+const SPLIT = /^(train(ing)?|test|ood)(_|\d|$)/i;
 const GRIDS_TRIED = 20;
 
 const framesOf = (all: readonly Candidate[]): Map<string, Candidate[]> =>
   bucketsOf(all, ({ frame }) => frame);
-const namesIn = (frame: readonly Candidate[] = []): string[] => [
-  ...new Set(frame.map(({ cut }) => cut.middle)),
-];
+const namesIn = (frame: readonly Candidate[]): string[] => [...new Set(frame.map(({ cut }) => cut.middle))];
 
 /** One name can only be a set's, as `val` can, so those beside it are sets too. */
 const byAnchor: Sign = (all) => {
-  const files = all.map((own) => own.filter(({ needsVote }) => !needsVote));
-  const known = framesOf(files.flat().filter(({ cut }) => words.isKnownSet(cut.middle)));
-  const own = files.map((candidates) =>
-    [...bucketsOf(candidates, ({ segment }) => segment).values()].map((cuts) => ({
-      cuts,
-      // The longest, so that `id_val` is one name and not the `val` of a run "id".
-      anchor:
-        cuts.findLast(({ cut }) => cut.anchor && cut.anchor !== 'shift') ??
-        cuts.find(({ cut, frame }) => cut.anchor && namesIn(known.get(frame)).length > 1),
-    })),
-  );
-  const anchors = new Map(
-    own.flat().flatMap(({ anchor }) => (anchor ? [[anchor.frame, anchor.outline]] : [])),
-  );
+  const sure = all.map((own) => own.filter(({ needsVote }) => !needsVote));
+  const files = sure.map((own) => [...bucketsOf(own, ({ segment }) => segment).values()]);
+  // The longest, so that `id_val` is one name and not the `val` of a run "id".
+  const longest = files.flat().flatMap((cuts) => cuts.findLast(({ isAnchor }) => isAnchor) ?? []);
+  const anchors = new Map(longest.map(({ frame, outline }) => [frame, outline.metrics]));
   const isAlike = ({ outline, cut, frame }: Candidate): boolean =>
-    outline.metrics.some((metric) => anchors.get(frame)?.metrics.includes(metric)) ||
-    (anchors.has(frame) && /^(train(ing)?|test|ood)(_|\d|$)/i.test(cut.middle));
-  const members = own.map((segments) =>
-    segments.map(({ cuts, anchor }) => (anchor ? [anchor] : cuts.filter(isAlike))),
-  );
+    (anchors.get(frame) ?? []).some((metric) => outline.metrics.includes(metric) || SPLIT.test(cut.middle));
+  const members = files.map((segments) => segments.map((cuts) => cuts.filter(isAlike)));
   const counted = framesOf(members.flat().flatMap((cuts) => cuts.slice(0, 1)));
   const varying = new Set([...counted].flatMap(([frame, alike]) => (namesIn(alike).length > 1 ? frame : [])));
   return members.flatMap((segments) => segments.flat().find(({ frame }) => varying.has(frame)) ?? []);
@@ -65,8 +53,7 @@ const byAnchor: Sign = (all) => {
 /** In a checkpoint's own folder, a name can't be another model's. */
 const byCheckpoint: Sign = (files) =>
   files.flatMap((all) => {
-    const own = all.filter(({ needsVote }) => !needsVote);
-    const whole = own.find(({ segment, cut }) => segment === own[0].segment && cut.named.length === 0);
+    const whole = all.find(({ cut }) => cut.named.length === 0);
     if (!whole?.outline.mayBeCheckpoint) return [];
     const folder = whole.outline.file.search(OF_ONE_MODEL);
     const isName = !words.WAY_OF_SCORING.test(whole.cut.middle) && !/^[\d_-]+$/.test(whole.cut.middle);
@@ -86,16 +73,16 @@ function isTrainedOn(name: string): boolean {
  * folder may be named for its data, so only evaluations count.
  */
 const byKnownNames: Sign = (files) => {
-  const evaluations = files.filter(([first]) => !first.outline.mayTrain);
+  const evaluations = files.filter(
+    ([{ outline, segment }]) => !outline.mayTrain || /eval|test/i.test(segment.text),
+  );
   const isKnown = ({ cut, outline }: Candidate, isSet = isSetName): boolean =>
     isSet(cut.middle) || squashed(outline.ownSet ?? '\0') === squashed(cut.middle);
   const frames = [...framesOf(evaluations.flat())].flatMap(([frame, alike]) => {
     const names = namesIn(alike);
     const isSet = knowsSetsAmong(names);
     const known = new Set(names.length > 1 ? namesIn(alike.filter((each) => isKnown(each, isSet))) : []);
-    const areSets =
-      areMostly(names, (name) => known.has(name)) &&
-      !names.some((name) => isModelName(name) || /seed/i.test(name));
+    const areSets = areMostly(names, (name) => known.has(name)) && !names.some(isModelName);
     return areSets ? { frame, names, known: [...known] } : [];
   });
   // A lone `mnist/` beside `svhn/` is two trainings. Several models on each make a table.
@@ -121,9 +108,8 @@ const byKnownNames: Sign = (files) => {
 const byLayout: Sign = (files) => {
   const evaluations = files.filter(([first]) => first.outline.isOneEvaluation);
   // The largest first, and of equal ones the nearest and shortest cut.
-  const frames = [
-    ...bucketsOf(evaluations.flat(), ({ frame, outline }) => `${frame}\0${outline.rows}`).values(),
-  ]
+  const frames = [...framesOf(evaluations.flat()).values()]
+    .map((frame) => ofTheSameRows(frame, ({ outline }) => outline))
     .filter((frame) => frame.length > 1 && mayBeSets(frame.map(({ cut }) => cut.middle)))
     .sort((a, b) => b.length - a.length);
   const chosen = new Map<Outline, Candidate>();
@@ -138,8 +124,10 @@ const byLayout: Sign = (files) => {
     const alike = evaluations.filter(
       ([each]) => each.outline.kind === outline.kind && each.outline.file.startsWith(place),
     );
+    // Tables such as `harbor-0.csv` and `harbor-42.csv` are more likely seeds of one set.
+    const stems = new Set([...names].map((name) => name.replace(/[-_]\d+$/, '')));
     const isGrid = outline.isTable
-      ? cut.named.length === 0
+      ? cut.named.length === 0 && stems.size === names.size
       : differAsModels(grid.map(([{ frame }]) => frame));
     if (!isGrid || 2 * members.length <= alike.length) continue;
     for (const each of members)

@@ -4,6 +4,7 @@ import type { Run } from '../../logs/run';
 import { isBareMetric } from '../lexicon/metrics';
 import { mentionsSet } from '../lexicon/sets';
 import { isStated } from '../reading';
+import { isModelName } from './siblings';
 
 const BOOKKEEPING =
   /(^|[^a-z])(epochs?|steps?|iter(ation)?s?|lr\d*|learning.rate|(run)?time(stamp)?|seconds?|tokens|flos|mem(ory)?)$|(^|\/)lr[^a-z]/i;
@@ -71,13 +72,15 @@ export const isInNumberedFolder = (file: string, runFolder: string): boolean =>
 /** The same for all files of one evaluation, whose names a harness ends with its time. */
 export const evaluationOf = (file: string): string => file.replace(/[^/]*_(?=\d{4}-\d\d-\d\dT[^/]*$)/, '');
 
-/** In `predictions/mixup/val.csv`, one of the two names is a model's, if the same sets recur under several. */
+/** In `predictions/mixup/val.csv`, one of the two names is a model's, if it is known as one or the sets recur under several. */
 export function modelsAndSets(paths: readonly string[]): { model: string; set: string }[] | undefined {
   const names = paths.map((path) => path.split('/'));
+  if (names.some(({ length }) => length !== 2)) return undefined;
   const [folders, files] = [0, 1].map((at) => [...new Set(names.map((each) => each[at]))]);
-  if (files.length === new Set(paths).size || names.some(({ length }) => length !== 2)) return undefined;
-  if (folders.every(mentionsSet) && files.every(mentionsSet)) return undefined;
-  const at = Number(folders.some(mentionsSet) && !files.some(mentionsSet));
+  const known = [folders, files].findIndex((side) => side.every(isModelName));
+  const areAllSets = [...folders, ...files].every(mentionsSet);
+  if (known < 0 && (files.length === new Set(paths).size || areAllSets)) return undefined;
+  const at = known < 0 ? Number(folders.some(mentionsSet) && !files.some(mentionsSet)) : known;
   return names.map((each) => ({ model: each[at], set: each[1 - at] }));
 }
 

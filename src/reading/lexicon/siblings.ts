@@ -11,12 +11,12 @@ export const MODEL_WORD = anyOf(String.raw`
   (distil|ro|de|al|m|xlmro)?berta? xlmr? electra m?t5 m?bart whisper wav2vec hubert
   (chat)?gpt llama qwen mistral mixtral gemma gemini claude falcon pythia olmo deepseek vicuna zephyr llava
   cnn mlp ffn rnn (bi)?lstm (bi)?gru tcn gnn gcn gat transformer
-  svm svc knn rf (random|isolation|i)forest xgb(oost)? lightgbm lgbm catboost adaboost boosting logistic logreg ridge lasso
+  svm svc knn rf xgb(oost)? lightgbm lgbm catboost adaboost boosting logistic logreg ridge lasso
   bayes (s|auto)?arima(x)? prophet (decision)?tree perceptron autoencoder vae gan wavenet ngram txl xlnet
   (patch)?tst (d|n)linear (in|auto|fed|long|con|seg|i?trans)former timesnet chronos timesfm moirai nbeats
   (mini|multi)?rocket lof ocsvm mamba xception nasnet maxvit beit simclr moco byol
   esm phi grok glm baichuan internlm bloomz? mpt starcoder codellama palm minilm mpnet labse bge gte fasttext
-  wavlm tfidf word2vec glove`);
+  wavlm tfidf word2vec glove (random|isolation|i|cut|deep|causal|rotation|quantile|survival)forest`);
 
 /** With a corruption's or a shift's own word, these still name nothing but a set: `gaussian_noise`, `jpeg_q30`. */
 export const OF_A_SHIFT = anyOf(String.raw`
