@@ -145,8 +145,12 @@ function ranking(table: ResultsTable): string {
     sets.length === 1
       ? `score on ${sets[0].name}`
       : `mean ${by ? `over the ${sets.length} OOD sets` : `rank over the ${sets.length} sets`}`;
-  const wins = sets.filter(({ best }) => best === top).length;
-  const firsts = sets.length > 1 ? `, and is first on ${shareOf(wins, sets.length)} of them` : '';
+  const isTied = ({ samples }: (typeof sets)[number]): boolean =>
+    entrants.some((row) => row !== top && samples[row.index]?.mean === samples[top.index]?.mean);
+  const wins = sets.filter(({ best }) => best === top);
+  const ties = wins.some(isTied) ? ` (tied on ${wins.filter(isTied).length})` : '';
+  const firsts =
+    sets.length > 1 ? `, and is first on ${shareOf(wins.length, sets.length)} of them${ties}` : '';
 
   const tests = entrants.flatMap((row) => by?.differences[row.index] ?? []).filter(({ ci }) => ci);
   const unclear = tests.filter(({ outcome }) => outcome !== 'behind');

@@ -287,3 +287,8 @@ describe("an agent's tasks", () => {
     expect(await meansIn(files, ...flags)).toEqual(SCORES),
   );
 });
+
+it('says that a task which no agent solves is a tie', async () => {
+  const results = lines('model,harbor_acc,meadow_acc,tundra_acc', 'sac,0.9,0.8,0', 'td3,0.7,0.6,0');
+  expect(await printed({ 'results.csv': results })).toContain('is first on each of them (tied on 1)');
+});
