@@ -2,7 +2,6 @@ import { bucketsOf } from '../../buckets';
 import { SHARE_RIGHT } from '../lexicon/metrics';
 import { countSets, kindOf, setOf, type KeyDraft } from './draft';
 import { metricTraits, unfilteredKind, UNNAMED_METRIC } from './metrics';
-import { parseKey } from './parseKey';
 
 export const metricOf = ({ metric }: KeyDraft): string => metric ?? UNNAMED_METRIC;
 const byPreference = (all: readonly KeyDraft[]): KeyDraft[] =>
@@ -74,12 +73,10 @@ export function chooseKeys(
   const offered = new Set((ood.length > 0 ? ood : inDomain).map(kindOf));
   const trainKinds = new Set([kind, ...home.map(kindOf)]);
   const trainScores = train.filter((draft) => isPinned(draft) || trainKinds.has(draft.kind));
-  const isUsable = (draft: KeyDraft): boolean =>
-    like([draft]) !== undefined || parseKey(draft.key).metric !== null;
   return {
     kind,
     inDomain: home,
-    candidates: abroad.length > 0 ? candidates.map(likeOrBest).filter(isUsable) : [],
+    candidates: abroad.length > 0 ? candidates.map(likeOrBest) : [],
     ood: withoutSecondFormats(abroad),
     train: pick(trainScores, () => true),
     others: [...bucketsOf(byPreference(tested), kindOf)].flatMap(([each, [first]]) =>
@@ -118,5 +115,15 @@ function likeliest(
   const widest = options.reduce((most, draft) => Math.max(most, covered(draft)), 0);
   // One set makes no pair.
   const fewest = Math.max(widest / 2, Math.min(widest, 2));
-  return byPreference(options.filter((draft) => covered(draft) >= fewest)).at(0);
+  const ranked = byPreference(options.filter((draft) => covered(draft) >= fewest));
+  const fillers = [...bucketsOf([...inDomain, ...ood], kindOf).values()].filter(isFiller);
+  return ranked.find(({ kind }) => !fillers.some(([first]) => first.kind === kind)) ?? ranked.at(0);
+}
+
+/** A script logs a success of 0 on tasks that have no such thing. Beside a real in-domain score, zeros are a result. */
+function isFiller(alike: readonly KeyDraft[]): boolean {
+  const moving = alike.filter(({ values }) => !values.isZero);
+  return (
+    alike.length > 1 && 2 * moving.length < alike.length && !moving.some(({ role }) => role === 'in-domain')
+  );
 }

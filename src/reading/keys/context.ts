@@ -5,8 +5,8 @@ import { bucketsOf } from '../../buckets';
 import { plainWordsOf, wordsOf } from '../../text/words';
 import { isOnlyNumbered } from '../lexicon/metrics';
 import { LANGUAGE, namesSplit } from '../lexicon/sets';
-import { countSets, kindOf, ruleOut, setOf, type KeyDraft } from './draft';
-import { parseKey, parseWords, wordsWithName } from './parseKey';
+import { countSets, ruleOut, setOf, type KeyDraft } from './draft';
+import { parseKey, parseWords, wordsWithNames } from './parseKey';
 import {
   givenSetName,
   identityOf,
@@ -18,24 +18,26 @@ import {
 } from './setNames';
 import type { SetName } from './setNames';
 
-/** `id`, `tr` and `ar` are languages among keys that differ only by a language's code. */
+/** `id`, `tr` and `ar` are languages among keys that differ only by languages' codes: three keys, or two translations. */
 export function readLanguages(drafts: readonly KeyDraft[]): void {
-  const coded = drafts.flatMap((draft) => {
-    const words = plainWordsOf(draft.key);
-    const at = words.findLastIndex((word) => LANGUAGE.test(word));
-    return at < 0 ? [] : { draft, code: words[at], outline: words.with(at, '*').join(' ') };
-  });
-  const languages = [...bucketsOf(coded, ({ outline }) => outline).values()].filter(
-    ({ length }) => length > 2,
-  );
-  // As in `covost2_id_en`, a translation.
-  const pairs = drafts.filter(({ key }) => /(^|[-_/])(id[-_]en|en[-_]id)($|[-_/])/.test(key));
-  for (const { draft, code } of [...languages.flat(), ...pairs.map((draft) => ({ draft, code: 'id' }))]) {
-    const { key, set, isDescribed } = draft;
-    if (isDescribed) draft.rename({ ...setNameOf(set, wordsWithName(set, code)), label: set });
-    else {
-      const { name, metric, isPart } = parseWords(key, wordsWithName(key, code));
-      Object.assign(draft, { metric, isPart }).rename(name);
+  const codesOf = ({ key }: KeyDraft): string[] => plainWordsOf(key).filter((word) => LANGUAGE.test(word));
+  const outlineOf = ({ key }: KeyDraft): string =>
+    plainWordsOf(key)
+      .map((word) => word.replace(LANGUAGE, '*'))
+      .join(' ');
+  for (const alike of bucketsOf(drafts, outlineOf).values()) {
+    const codes = alike.map(codesOf);
+    if (codes.flat().length < 3) continue;
+    // In `id_de` beside `id_fr`, only the second word is a language.
+    const varies = codes[0].map((first, at) => codes.some((each) => each[at] !== first));
+    for (const draft of alike) {
+      const { key, set, isDescribed } = draft;
+      const names = codesOf(draft).filter((_, at) => varies[at]);
+      if (isDescribed) draft.rename({ ...setNameOf(set, wordsWithNames(set, names)), label: set });
+      else {
+        const { name, metric, isPart } = parseWords(key, wordsWithNames(key, names));
+        Object.assign(draft, { metric, isPart }).rename(name);
+      }
     }
   }
 }
@@ -125,12 +127,10 @@ export function recogniseBenchmarks(drafts: readonly KeyDraft[], catalogue: Cata
   catalogue.matchAll(drafts.map(setOf)).forEach((known, at) => (drafts[at].known = known));
 }
 
-/** A set with AUROC and FPR@95 is one that a detector should reject. The accuracy beside them is the in-domain data's. */
+/** A set with an FPR@95 is one that a detector should reject. The accuracy beside it is the in-domain data's. */
 export function readDetectionSets(drafts: readonly KeyDraft[]): void {
   for (const scores of bucketsOf(drafts, setOf).values()) {
-    const kinds = scores.map(kindOf);
-    if (isPlain(scores[0]) || !kinds.includes('auc') || !kinds.some((kind) => /^fpr@?95/.test(kind)))
-      continue;
+    if (isPlain(scores[0]) || !scores.some(({ kind }) => /^fpr@?95/.test(kind))) continue;
     for (const draft of scores) draft.marker ??= 'ood';
     const accuracies = scores.filter(({ kind }) => kind === 'acc');
     ruleOut(accuracies, 'The accuracy on the in-domain data, repeated for each set.');

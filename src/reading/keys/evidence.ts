@@ -2,11 +2,13 @@
 
 import { bucketsOf } from '../../buckets';
 import type { Direction } from '../../logs/run';
-import { isSetName, kindOfNames } from '../guess/siblings';
+import { plainWordsOf } from '../../text/words';
+import { isSetName } from '../guess/siblings';
 import { mayBeGoal } from '../lexicon/columns';
+import { ATTACK, LIKELY_ERROR } from '../lexicon/metrics';
 import { PART } from '../lexicon/otherKeys';
 import { REPEAT_WORD, SCORED_BY_ERROR } from '../lexicon/sets';
-import { countSets, isHeldOut, kindOf, ruleOut, setOf, type KeyDraft } from './draft';
+import { countSets, isHeldOut, kindOf, ruleOut, type KeyDraft } from './draft';
 import { isBenchmark, isPlain, isRecognised, isShift } from './setNames';
 
 const UNKNOWN = {
@@ -19,8 +21,7 @@ export const CONSTANT = 'constants';
 const DOUBTFUL = 'not known to be scores';
 
 const scaleOf = ({ values }: KeyDraft): number | null => values.scale;
-const namesSet = (draft: KeyDraft): boolean =>
-  isRecognised(draft) || (isPlain(draft) && draft.split !== null);
+const namesSet = (draft: KeyDraft): boolean => isRecognised(draft) || isPlain(draft);
 /** More than a familiar word, such as "noise", shows that it is a set. */
 const isSurelySet = ({ split, marker, known }: KeyDraft): boolean => Boolean(split ?? marker ?? known);
 
@@ -32,7 +33,7 @@ export function weighColumns(drafts: readonly KeyDraft[], all: readonly KeyDraft
   const isOfSets = bare.some(({ marker }) => marker === 'ood') || (!isTable && !named[0] && bare.length > 1);
   for (const draft of drafts.filter(({ isStated, isDescribed }) => !isStated && !isDescribed)) {
     const { key, metric, marker, words, values } = draft;
-    if (values.isRepeated && !values.isRound && !isPlain(draft) && (metric || !draft.isSummary))
+    if (values.isRepeated && !values.isRound && !isPlain(draft))
       ruleOut(
         [draft],
         'It is repeated over rows, as a baseline would be.',
@@ -75,7 +76,7 @@ export function weighColumns(drafts: readonly KeyDraft[], all: readonly KeyDraft
       ? alikeAmong(unknown, isTable, hasSplit)
       : unknown.filter((key) => scales.has(scaleOf(key)));
     for (const draft of alike) draft.isAssumed = true;
-    const weak = isLed || hasSplit ? [] : sure.filter((draft) => !isSurelySet(draft));
+    const weak = isLed ? [] : sure.filter((draft) => !isSurelySet(draft));
     for (const draft of [...unknown, ...weak].filter(({ isAssumed }) => !isAssumed)) {
       draft.nonScore = UNKNOWN;
       if (isTable || isLed || namesSet(draft)) draft.leftOutAs = DOUBTFUL;
@@ -84,9 +85,8 @@ export function weighColumns(drafts: readonly KeyDraft[], all: readonly KeyDraft
   if (isTable) doubtNames(all);
 }
 
-/** The sets that nothing but a word beside a metric names. Known names around them speak for them. */
+/** The sets that nothing but a word beside a metric names. */
 export function unknownSets(ood: readonly KeyDraft[]): KeyDraft[] {
-  if (kindOfNames(ood.map(setOf)) === 'set') return [];
   const isPlaced = ({ key, split, isDescribed }: KeyDraft): boolean =>
     isDescribed || split !== null || key.includes('/');
   return ood.filter(
@@ -114,7 +114,7 @@ function doubtNames(all: readonly KeyDraft[]): void {
     const hasAssumed = alike.some(({ isAssumed }) => isAssumed);
     for (const draft of alike) {
       const { nonScore, values } = draft;
-      if (!nonScore || nonScore.kind === 'other' || nonScore.kind === 'measure' || values.isRound) continue;
+      if (!nonScore || nonScore.kind === 'other' || values.isRound) continue;
       const liesAmong = levels[0] < values.level && values.level < levels[levels.length - 1];
       // Beside sets that are only guessed, any fraction may be one more, as the accuracy on questions of `date` is.
       if (liesAmong || (values.scale === 1 && hasAssumed)) draft.leftOutAs ??= DOUBTFUL;
@@ -149,6 +149,9 @@ function directionOf(
   alike: readonly KeyDraft[],
   lead: KeyDraft | undefined,
 ): [Direction, string?] | undefined {
+  const namesError = ({ key }: KeyDraft): boolean =>
+    plainWordsOf(key).some((word) => LIKELY_ERROR.test(word)) && !ATTACK.test(key);
+  if (alike.every(namesError)) return ['lower', 'the names are those of an error'];
   const [homes, abroad] = ['in-domain', 'ood'].map((wanted) => alike.filter(({ role }) => role === wanted));
   const [home] = homes;
   const benchmarks = alike.filter(({ metric, known, words }) => !metric && (known ?? isBenchmark(words)));
@@ -168,7 +171,7 @@ function directionOf(
 
   if (trend > 0) return unlessPlain('higher', 'training raises the scores');
   // Fine-tuning may lower every benchmark.
-  if (trend < 0 && (!areAccuracies || areErrors)) return ['lower', 'training lowers the scores'];
+  if (trend < 0 && !areAccuracies) return ['lower', 'training lowers the scores'];
   if (lead?.direction && alike.some((draft) => scaleOf(draft) === scaleOf(lead)))
     return unlessPlain(lead.direction, `that holds for ${lead.key}`);
   if (areErrors) return ['lower', `the shifted sets score higher than ${home.set}`];

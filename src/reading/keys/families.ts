@@ -37,7 +37,8 @@ export function findFamilies(
     // A log that groups a benchmark's parts knows best how, but may state no score for the whole.
     const given = lineOf(set, parents).map((each) => guessed.find(({ name }) => name === each.name) ?? each);
     const stem = withoutSeverity(draft) ?? (levelled.size > 1 ? stemOfLevel(draft) : undefined);
-    const families = [...(given.length > 0 ? given : guessed), ...average(stem), ...foldsOf(set)].filter(
+    const folds: SetFamily = { name: set.replace(FOLD_NUMBER, ''), kind: 'variants' };
+    const families = [...(given.length > 0 ? given : guessed), ...average(stem), folds].filter(
       ({ name }, at, all) => name !== set && at === all.findIndex((other) => other.name === name),
     );
     const isWhole = known?.part.length === 0 || known?.benchmark.parts === 'variants';
@@ -69,8 +70,6 @@ function lineOf(set: string, parents: ReadonlyMap<string, SetFamily>): SetFamily
 /** A family goes by the name under which its own score was logged, or else by the start of its parts' names. */
 function benchmarkFamilies(sets: readonly KeyDraft[]): Map<KeyDraft, SetFamily[]> {
   const matches = sets
-    // Of two formats, `rc` comes before `mc`.
-    .toSorted((a, b) => a.set.length - b.set.length || (a.set < b.set ? 1 : -1))
     .flatMap((draft) => (draft.known ? { draft, ...draft.known } : []))
     .filter(({ benchmark, part }) => benchmark.parts ?? part.length === 0);
   const lines = new Map<KeyDraft, SetFamily[]>();
@@ -112,19 +111,16 @@ function folderFamilies(sets: readonly KeyDraft[], hasPlainSplit: boolean): Map<
 }
 
 /** Folds that stand among other sets, as `fold1` does beside `external`, are one set. */
-function foldsOf(set: string): SetFamily[] {
-  const name = set.replace(/(?<=(?<![a-z])fold)[-_ ]?\d+/i, '');
-  return name === set ? [] : [{ name, kind: 'variants' }];
-}
+const FOLD_NUMBER = /(?<=(?<![a-z])fold)[-_ ]?\d+/i;
 
 /** "night" for `night/3`, which a column of levels makes. */
 const stemOfLevel = ({ set, isDescribed }: KeyDraft): string | undefined =>
   isDescribed ? /^(.+)\/-?[\d.]+$/.exec(set)?.[1] : undefined;
 
 /** "fog" for `fog_3` and for `severity_3/fog`. A bare number is a severity only beside the name of a corruption. */
-function withoutSeverity({ label, known }: KeyDraft): string | undefined {
+function withoutSeverity({ label }: KeyDraft): string | undefined {
   const found = [...label.matchAll(SEVERITY)].at(-1);
-  if (!found || found.index < (known?.prefix.length ?? 0)) return undefined;
+  if (!found) return undefined;
   const before = label.slice(0, found.index);
   if (hasCorruptionWord(plainWordsOf(before))) return before;
   const rest = (before + label.slice(found.index + found[0].length)).replace(/^[-_./ ]+/, '');

@@ -36,7 +36,8 @@ export function findScores(all: readonly KeyDraft[], isTable: boolean, catalogue
   ruleOutAverages(open()); // eval_average_f1, nearood
   if (!isTable) context.markLossTerms(open()); // style_loss
   ruleOutVariants(open()); // val_force_mae beside val_energy_mae
-  ruleOutOtherMetrics(open()); // track_err beside success_rate
+  ruleOutOtherMetrics(open().filter(isTestScore)); // track_err beside success_rate
+  ruleOutDiagnostics(open().filter(isTestScore)); // probe_acc beside test/news_acc and test/news_f1
   giveSplits(open(), isTable); // loss beside val_loss
 
   // Any other key stands for itself, unless it belongs to a set as `hans_acc_std` does.
@@ -170,20 +171,29 @@ function ruleOutVariants(drafts: readonly KeyDraft[]): void {
 
 export const OTHER_METRICS = 'other metrics of one set';
 
+const isTestScore = ({ isPart, split, kind }: KeyDraft): boolean =>
+  !isPart && split !== 'train' && !/loss|ppl/.test(kind);
+const isUnknown = (draft: KeyDraft): boolean =>
+  !draft.isStated && !draft.isDescribed && !draft.split && !draft.key.includes('/') && !isRecognised(draft);
+
 /** Another set would be scored as the plain one is. An unknown word on another metric more likely says what is measured. */
-function ruleOutOtherMetrics(drafts: readonly KeyDraft[]): void {
-  const scores = drafts.filter(
-    ({ isPart, split, kind }) => !isPart && split !== 'train' && !/loss|ppl/.test(kind),
-  );
+function ruleOutOtherMetrics(scores: readonly KeyDraft[]): void {
   const plainKinds = new Set(scores.filter((draft) => isPlain(draft) && draft.metric).map(kindOf));
   const named = scores.filter((draft) => !isPlain(draft));
-  const isUnknown = (draft: KeyDraft): boolean =>
-    !draft.isStated && !draft.isDescribed && !draft.split && !draft.key.includes('/') && !isRecognised(draft);
-  if (
-    plainKinds.size > 0 &&
-    named.every((draft) => isUnknown(draft) && draft.metric && !plainKinds.has(draft.kind))
-  )
+  const isOther = (draft: KeyDraft): unknown =>
+    isUnknown(draft) && draft.metric && !plainKinds.has(draft.kind);
+  if (plainKinds.size > 0 && named.every(isOther))
     ruleOut(named, 'Another metric, not a test set.', OTHER_METRICS);
+}
+
+/** Where several sets are named with their split, an unknown name with no split and fewer metrics is not one more. */
+function ruleOutDiagnostics(scores: readonly KeyDraft[]): void {
+  const sets = [...bucketsOf(scores, setOf).values()].filter(([first]) => !isPlain(first));
+  const countKinds = (set: readonly KeyDraft[]): number => new Set(set.map(kindOf)).size;
+  const placed = sets.filter((set) => set.some(isHeldOut) && !set[0].marker).map(countKinds);
+  const [, second = 0] = placed.sort((a, b) => b - a);
+  const others = sets.filter((set) => set.every(isUnknown) && set[0].metric && countKinds(set) < second);
+  ruleOut(others.flat(), 'It is not named or scored as the test sets are.', 'unlike the test sets');
 }
 
 /** What is left out for these reasons may be a run's only OOD sets, so an answer with none names it too. */
@@ -231,7 +241,7 @@ function loneEvaluator(scores: readonly KeyDraft[]): KeyDraft | undefined {
   const plainKinds = new Set(whole.filter((draft) => isPlain(draft) && !draft.split).map(kindOf));
   const named = whole.filter((draft) => !isPlain(draft));
   const [first] = named;
-  if (!first || first.split || first.marker || isShift(first.words)) return undefined;
+  if (!first || first.marker || isShift(first.words)) return undefined;
   const isLone = named.every(
     ({ set, key, kind }) => set === first.set && key.includes('/') && !plainKinds.has(kind),
   );

@@ -52,8 +52,7 @@ export function guessRoles(
     else if (set.isOod) guess(own, 'ood', 'Its name marks it as OOD.');
     else if (!clues.isListed && trained.has(identityOf(set)))
       guess(own, 'ignored', 'The run trains on it too, so it is not OOD.', 'sets that the run trains on');
-    else if (hasInDomain) guess(own, 'ood', 'A test set other than the in-domain one.');
-    else guess(own, 'ood', 'A test set. None looks in-domain.');
+    else guess(own, 'ood', 'A test set that does not look in-domain.');
   }
   return {
     isAssumed: !clues.isListed && guessed?.isAssumed === true,
@@ -108,7 +107,7 @@ function testSetsOf(drafts: readonly KeyDraft[]): HeldOutSet[] {
     if (isPlain(set) || (set.marker !== null && set.words.length === 1)) return true;
     const splits = (splitsOfSets.get(identityOf(set)) ?? []).map(({ split }) => split);
     const used = inDomainSplits.get(identityOf(set)) ?? SPLIT_ORDER.find((split) => splits.includes(split));
-    if (set.split === used || set.drafts.some(({ role }) => role !== null)) return true;
+    if (set.split === used) return true;
     guess(set.drafts, 'ignored', 'Another split of a set that is already used.', 'second splits');
     return false;
   });
@@ -116,16 +115,11 @@ function testSetsOf(drafts: readonly KeyDraft[]): HeldOutSet[] {
 
 /** The user listed the in-domain keys. A former one is OOD, unless the new one comes from the same domain. */
 function displace(former: readonly KeyDraft[], given: readonly KeyDraft[]): void {
-  const identities = new Set(former.map(identityOf));
-  const isAtHome = (draft: KeyDraft): boolean =>
-    isInDomainByName(draft) ||
-    identities.has(identityOf(draft)) ||
-    [draft.split, draft.loggedRole].some((each) => each === 'train' || each === 'in-domain');
+  const isAtHome = (draft: KeyDraft): boolean => isInDomainByName(draft) || draft.loggedRole === 'in-domain';
   const staysInDomain = given.filter(({ chosenBy }) => chosenBy).every(isAtHome);
   for (const draft of former.filter(({ chosenBy }) => !chosenBy)) {
     if (!staysInDomain) draft.decide('ood', 'Another set is in-domain.');
-    else if (draft.source === 'log' || isInDomainByName(draft))
-      draft.decide('ignored', 'Another in-domain key was chosen.');
+    else if (draft.source === 'log') draft.decide('ignored', 'Another in-domain key was chosen.');
   }
 }
 

@@ -156,10 +156,8 @@ const byLabel = (a: HeldOutSet, b: HeldOutSet): number =>
 
 /** The likeliest in-domain sets first. */
 export function rankCandidates(sets: readonly HeldOutSet[]): HeldOutSet[] {
-  const likelihood = (set: HeldOutSet): number => {
-    if (isInDomainByName(set)) return 4;
-    return isShift(set.words) ? -1 : 2 * Number(set.split === 'val') + Number(isBenchmark(set.words));
-  };
+  const likelihood = ({ words, split }: HeldOutSet): number =>
+    isShift(words) ? -1 : 2 * Number(split === 'val') + Number(isBenchmark(words));
   return sets
     .flatMap((set) => (set.isOod ? [] : { set, likelihood: likelihood(set) }))
     .sort((a, b) => b.likelihood - a.likelihood || byLabel(a.set, b.set))

@@ -52,7 +52,7 @@ export function findMeasures<Info extends Key>(
 }
 
 export function describeMeasure(key: string): MeasureInfo {
-  const label = key.replace(MEASURE_PREFIX, '') || key;
+  const label = key.replace(MEASURE_PREFIX, '');
   const { family, direction: expected = null, definition = null, source = null } = ENTRIES.get(label) ?? {};
   const guessed = lexicon.MEASURE_FAMILIES.find(([, words]) => words.test(plainWordsOf(label).join(' ')));
   const known = (family as MeasureFamily | undefined) ?? guessed?.[0];
@@ -63,9 +63,9 @@ export function describeMeasure(key: string): MeasureInfo {
  * The test sets whose labels a measure's name says that it used, as in `val/ece` or `margin_sketch`. A bare
  * split such as "test" stands for the in-domain sets. The probe's own measures use the training data alone.
  */
-export function setsUsedBy({ label, derived }: MeasureInfo, sets: string[], inDomain: string[]): string[] {
+export function setsUsedBy({ label }: MeasureInfo, sets: string[], inDomain: string[]): string[] {
   const words = plainWordsOf(label);
-  if (derived || ENTRIES.has(label) || words.some((word) => lexicon.LABEL_FREE.test(word))) return [];
+  if (ENTRIES.has(label) || words.some((word) => lexicon.LABEL_FREE.test(word))) return [];
   // A shift called "noise" has nothing to do with the gradient noise.
   const text = ` ${words.join(' ').replace(/\bgrad(ient)? noise\b/, '')} `;
   const named = sets.filter((set) => set !== '' && text.includes(` ${plainWordsOf(set).join(' ')} `));
@@ -75,8 +75,7 @@ export function setsUsedBy({ label, derived }: MeasureInfo, sets: string[], inDo
 }
 
 export function isLoggedGap({ key, role, source }: Key): boolean {
-  const mayBe = role === 'ignored' && source === 'guess' && /gap/i.test(key);
-  return mayBe && plainWordsOf(key).some((word) => /^gaps?$/.test(word));
+  return role === 'ignored' && source === 'guess' && plainWordsOf(key).some((word) => /^gaps?$/.test(word));
 }
 
 /** `gap.iid` and a bare `generalization_gap` are in-domain, but not `gap.ood_test`. */

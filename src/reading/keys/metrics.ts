@@ -1,7 +1,6 @@
 import type { Direction } from '../../logs/run';
 import { plainWordsOf, type Word } from '../../text/words';
 import * as lexicon from '../lexicon/metrics';
-import { COMMON_CLASS } from '../lexicon/otherKeys';
 import { BENCHMARK_WORD, markerOf, splitNamed } from '../lexicon/sets';
 
 /** The metric of a key that names only a set. It is compared with any other. */
@@ -40,11 +39,8 @@ export function metricWordsOf(key: string, words: readonly Word[]): Word[] {
   while (belongs(words[first - 1])) first -= 1;
   while (belongs(words[last + 1])) last += 1;
   const sign = words.findLastIndex(({ text }, at) => at < first && text === 'neg');
-  if (sign < 0) return words.slice(first, last + 1);
-  const signed = words.slice(sign, last + 1);
-  return lexicon.NEGATED.test(signed.map(({ text }) => text).join(''))
-    ? signed
-    : words.slice(first, last + 1);
+  const signed = words.slice(sign, last + 1).map(({ text }) => text);
+  return words.slice(lexicon.NEGATED.test(signed.join('')) ? sign : first, last + 1);
 }
 
 export interface MetricTraits extends MetricFacts {
@@ -76,7 +72,7 @@ const SPLIT_COSTS = { test: -0.2, val: -0.1, eval: -0.1, train: 100 };
 function costOf(word: string): number {
   const split = splitNamed(word);
   if (markerOf([word]) === 'ood') return SPLIT_COSTS.test;
-  return split ? SPLIT_COSTS[split] : COMMON_CLASS.test(word) ? 100 : 0.1;
+  return split ? SPLIT_COSTS[split] : 0.1;
 }
 
 export function metricTraits(metric: string): MetricTraits {

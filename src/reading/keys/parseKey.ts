@@ -49,7 +49,7 @@ export const parseKey: (key: string) => ParsedKey = memoByName((logged) => {
   const sampled = OVER_SAMPLES.exec(plain);
   const key = plain.slice(0, sampled?.index);
   // ANLI's second round is no coefficient of determination.
-  const score = parseWords(key, /anli/i.test(key) ? wordsWithName(key, 'r2') : wordsOf(key));
+  const score = parseWords(key, /anli/i.test(key) ? wordsWithNames(key, ['r2']) : wordsOf(key));
   if (!sampled) return score;
   const [, statistic, spread] = sampled;
   return {
@@ -59,9 +59,9 @@ export const parseKey: (key: string) => ParsedKey = memoByName((logged) => {
   };
 });
 
-/** The key's words, with one respelled so that no list knows it: here it is only a name. */
-export function wordsWithName(key: string, name: string): Word[] {
-  return wordsOf(key).map((word) => (word.text === name ? { ...word, text: `${name}'` } : word));
+/** The key's words, with some respelled so that no list knows them: here they are only names. */
+export function wordsWithNames(key: string, names: readonly string[]): Word[] {
+  return wordsOf(key).map((word) => (names.includes(word.text) ? { ...word, text: `${word.text}'` } : word));
 }
 
 export function parseWords(key: string, words: readonly Word[]): ParsedKey {
@@ -100,7 +100,7 @@ export function parseWords(key: string, words: readonly Word[]): ParsedKey {
 /** TRL logs each term of a reward under `rewards/`, by any name, so the folder and the name are the metric. */
 function rewardTerm(key: string, words: readonly Word[]): Word[] | undefined {
   const folder = words.findIndex(({ text, end }) => text === 'rewards' && key[end] === '/');
-  if (folder < 0 || folder === words.length - 1) return undefined;
+  if (folder < 0) return undefined;
   const name = setNameOf(key, words.slice(folder + 1));
   return name.split === null && !isRecognised(name) ? words.slice(folder) : undefined;
 }
@@ -162,6 +162,6 @@ function withoutMetric(words: readonly string[]): NonScore | null {
   if (spreadNamed(last) || spreadNamed(words[0] ?? '') === 'other') return SPREAD;
   if (lexicon.BOOKKEEPING_END.test(last) || words.length === 0) return BOOKKEEPING;
   if (isBenchmark(words) || (isShift(words) && !lexicon.COUNT_WORD.test(words[0]))) return null;
-  if (lexicon.EXTREME_WORD.test(last) || lexicon.EXTREME_WORD.test(words[0])) return EXTREME;
+  if (has(lexicon.EXTREME_WORD)) return EXTREME;
   return has(lexicon.BOOKKEEPING_WORD) ? BOOKKEEPING : null;
 }

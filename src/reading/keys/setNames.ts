@@ -30,7 +30,7 @@ export function setNameOf(key: string, all: readonly Word[]): SetName {
   const marker = lexicon.markerOf(words) ?? null;
   const isTooShort = words.length === 1 && (marker !== null || lexicon.VAGUE_NAME.test(words[0]));
   const shown =
-    words.length === 0 || isTooShort || isCutDown(words)
+    words.length === 0 || isTooShort
       ? chosen.filter((_, index) => splits[index] !== 'eval' || (split === 'eval' && words.length === 0))
       : chosen.slice(splits.indexOf(undefined), splits.lastIndexOf(undefined) + 1);
   return { label: spellWithSymbols(key, shown), words, split, marker };

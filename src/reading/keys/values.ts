@@ -23,6 +23,8 @@ export interface ValueFacts {
   isRepeated: boolean;
   /** It holds one value that is no end of a scale, as a goal does, while another score varies. */
   isConstant: boolean;
+  /** It is zero in every run, at every step. */
+  isZero: boolean;
 }
 
 /** Where the names leave nothing for the values to settle. */
@@ -35,6 +37,7 @@ export const NO_VALUES: ValueFacts = {
   isRound: false,
   isRepeated: false,
   isConstant: false,
+  isZero: false,
 };
 
 const MOST_RUNS = 500;
@@ -56,16 +59,18 @@ export function valuesOf(
   const open = isTable ? keys : keys.filter((key) => !parseKey(key).nonScore);
   const isKnown = (key: string): unknown =>
     metricTraits(hints.keys?.get(key)?.metric ?? parseKey(key).metric ?? '').direction;
-  if (!isTable && open.every(isKnown) && !open.some(mayBeGoal)) return new Map();
   const runs = someRuns(all, MOST_RUNS);
+  const staysZero = (key: string): boolean =>
+    runs.every(({ series }) => seriesOf(series, key).values.every((value) => value === 0));
+  if (!isTable && open.every(isKnown) && !open.some(mayBeGoal))
+    return new Map(open.filter(staysZero).map((key) => [key, { ...NO_VALUES, isZero: true }]));
   const labels = isTable ? labelsOf(runs) : [];
   const columns = open.map((key) => {
     const byRun = runs.map(({ series }) => lastValue(series, key) ?? NaN);
     // -1 stands for "not scored".
     const finals = byRun.filter((value) => Number.isFinite(value) && value !== -1);
     const mean = finals.reduce((sum, value) => sum + value, 0) / finals.length || 0;
-    const all =
-      isTable || !mayBeGoal(key) ? finals : runs.flatMap(({ series }) => [...seriesOf(series, key).values]);
+    const all = mayBeGoal(key) ? runs.flatMap(({ series }) => [...seriesOf(series, key).values]) : finals;
     // Two models may tie, and a set may stall for a while.
     const fewest = isTable ? (mayBeGoal(key) ? 2 : 3) : mayBeGoal(key) ? FEWEST_POINTS : Infinity;
     const isFixed = all.length >= fewest && all.every((value) => value === all[0]);
@@ -80,16 +85,14 @@ export function valuesOf(
     columns.map(({ key, finals, mean, isFixed, repeats }) => {
       const scale =
         ([1, 100] as const).find((top) => finals.every((value) => value >= 0 && value <= top)) ?? null;
-      const trends = isTable ? [] : runs.flatMap((run) => trendOf(run, key) ?? []);
+      const trends = isTable ? [] : runs.map((run) => trendOf(run, key));
       const net = trends.reduce((sum, each) => sum + each, 0);
       const trend = Math.abs(net) > FEWEST_MOVING * trends.length ? Math.sign(net) : 0;
       const [level, clearOf] = [0, LEAST_GAP].map((gap) => firstFrom(means, mean - gap * Math.abs(mean)));
       const [isHigh, isRound] = [2 * mean > (scale ?? Infinity), hasMeasured && looksChosen(finals)];
       const isConstant = isFixed && !areAllFixed && ![0, 1, 100].includes(finals[0]);
-      return [
-        key,
-        { scale, level, clearOf, isHigh, trend, isRound, isRepeated: repeats && hasVarying, isConstant },
-      ];
+      const [isRepeated, isZero] = [repeats && hasVarying, staysZero(key)];
+      return [key, { scale, level, clearOf, isHigh, trend, isRound, isRepeated, isConstant, isZero }];
     }),
   );
 }
@@ -123,12 +126,11 @@ function isFixedBy(label: readonly unknown[], values: readonly number[]): boolea
   return holds && new Set(seen.values()).size > 1;
 }
 
-/** From the first value to the last third, it must move by three times its usual step. Null with too few values. */
-function trendOf({ series }: Pick<Run, 'series'>, key: string): number | null {
+/** From the first value to the last third, it must move by three times its usual step. */
+function trendOf({ series }: Pick<Run, 'series'>, key: string): number {
   const all = seriesOf(series, key).values;
   const stride = Math.ceil(all.length / MOST_POINTS);
   const values = all.filter((value, at) => at % stride === 0 && Number.isFinite(value));
-  if (values.length < FEWEST_POINTS) return null;
   const median = (some: Float64Array): number => some.toSorted()[some.length >> 1];
   const step = median(values.subarray(1).map((value, at) => Math.abs(value - values[at])));
   const change = median(values.subarray(-Math.ceil(values.length / 3))) - values[0];

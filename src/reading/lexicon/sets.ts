@@ -123,9 +123,8 @@ export const namesSplit = (name: string): boolean => plainWordsOf(name).some(isS
 export const namesBenchmark = (name: string): boolean =>
   plainWordsOf(name).some((word) => BENCHMARK_WORD.test(word));
 
-/** Whether it holds a split's or a benchmark's name. "sketch" stands for ImageNet's. */
-export const mentionsSet = (name: string): boolean =>
-  namesSplit(name) || namesBenchmark(name) || /sketch/i.test(name);
+/** Whether it holds a split's or a benchmark's name. */
+export const mentionsSet = (name: string): boolean => namesSplit(name) || namesBenchmark(name);
 
 /** Words for what tells apart the repeats of one run. */
 export const REPEAT_WORD = anyOf(
