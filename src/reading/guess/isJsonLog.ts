@@ -2,7 +2,7 @@
 
 import type { LogFile } from '../../logs/format';
 import { isOneObject } from '../../logs/json/document';
-import { isObject, parseJson, visitLeaves } from '../../logs/json/parseJson';
+import { objectOf, parseJson, visitLeaves } from '../../logs/json/parseJson';
 import { headText } from '../../logs/lines/encoding';
 import { fileStem } from '../../logs/paths';
 import * as words from '../lexicon/columns';
@@ -18,11 +18,9 @@ const MEMBER = /"([^"\n]{1,200})"\s*:\s*(\[\s*\{|\[\s*|\{\s*"\d+"\s*:\s*(?=[^\s{
 
 /** A document that goes on past its head may. */
 function fitsKeys(templates: readonly Statement[], head: string): boolean {
-  if (templates.length === 0) return false;
-  const parsed = parseJson(head);
-  let fits = parsed.error !== undefined;
-  if (parsed.error === undefined && isObject(parsed.value))
-    visitLeaves(parsed.value, '/', (key) => (fits ||= firstMatch(templates, key) !== undefined));
+  const { value, error } = parseJson(head);
+  let fits = error !== undefined;
+  visitLeaves(objectOf(value), '/', (key) => (fits ||= firstMatch(templates, key) !== undefined));
   return fits;
 }
 
@@ -31,21 +29,14 @@ export function kindOfJson(file: LogFile): 'lists' | 'object' | undefined {
   const text = headText(file).replace(PREAMBLE, '');
   const isList = /^\[\s*\{/.test(text);
   if (!isList && !(/\.(json|txt)$/i.test(path) && isOneObject(text))) return undefined;
-  // A printed log may begin with its settings, and one line of JSON is a record.
-  if (!isList && /\.txt$/i.test(path) && (!text.trim().includes('\n') || parseJson(text).error))
-    return undefined;
+  // A printed log may begin with its settings.
+  if (!isList && /\.txt$/i.test(path) && parseJson(text).error) return undefined;
   const isNamed = about('column', stated).some(({ column }) => text.includes(JSON.stringify(column)));
   if (isNamed || firstMatch(about('path', stated), path)) return 'lists';
-  const members = Array.from(
-    text.matchAll(MEMBER),
-    ({ 1: name, 2: opening = '', 3: number, 4: fraction, index }) => ({
-      name: words.plainName(name),
-      opening,
-      number,
-      fraction,
-      index,
-    }),
-  );
+  const members = [...text.matchAll(MEMBER)].map((match) => {
+    const [, name, opening = '', number, fraction] = match;
+    return { name: words.plainName(name), opening, number, fraction, index: match.index };
+  });
   const start = members.find(({ name, opening }) => HOLDER.test(name) && opening.endsWith('{'))?.index ?? 0;
   const first = members.filter(({ index }) => index >= start && index < start + 8192);
   const hasModels = first.some(({ name }) => /^(model(_name|_id)?|method|algorithm)$/.test(name));
@@ -63,20 +54,17 @@ export function kindOfJson(file: LogFile): 'lists' | 'object' | undefined {
       ? 'lists'
       : undefined;
   const lists = members.filter(({ opening }) => opening !== '');
-  const hasAxis = lists.some(({ name, opening }) =>
-    opening[0] === '{' ? words.isLeadingName(name) : stepNamed(name),
-  );
+  const isDataFrame = lists.some(({ name, opening }) => opening[0] === '{' && words.isLeadingName(name));
+  const hasAxis = lists.some(({ name }) => stepNamed(name)) || /"(train|val\w*)"\s*:\s*\{/.test(text);
   const hasRecords = start > 0 && (hasModels || numbers.some(words.isStepName)) && numbers.some(namesScore);
   const hasCurves = lists.some(
-    ({ name, number }) =>
-      number &&
-      (CURVE.test(name) || (namesScore(name) && (hasAxis || /"(train|val\w*)"\s*:\s*\{/.test(text)))),
+    ({ name, number }) => number && (CURVE.test(name) || (hasAxis && namesScore(name))),
   );
-  if (hasRecords || hasCurves || lists.some(({ opening }) => hasAxis && opening[0] === '{')) return 'lists';
+  if (hasRecords || hasCurves || isDataFrame) return 'lists';
   const stem = fileStem(path);
   if (words.SETTINGS_FILE.test(stem) || NO_RESULTS.test(stem)) return undefined;
-  const scores = fractions.filter(words.isScoreName);
-  if (fractions.length > 0 && fitsKeys(about('key', stated), text)) return 'object';
+  const templates = about('key', stated);
+  if (fractions.length > 0 && templates.length > 0 && fitsKeys(templates, text)) return 'object';
   const names = [...new Set(first.map(({ name }) => name))];
   const tells = (name: string): boolean =>
     words.isScoreName(name) || isSetName(name) || (isBareMetric(name) && !/loss/.test(name));
@@ -94,5 +82,5 @@ export function kindOfJson(file: LogFile): 'lists' | 'object' | undefined {
     return 'object';
   // A configuration may hold one score among its settings, and a data file lists.
   const isMostlyScores = 2 * fractions.filter(namesMetric).length > fractions.length || namesCheckpoint(path);
-  return scores.length > 0 && isMostlyScores && hasNoData ? 'object' : undefined;
+  return fractions.some(words.isScoreName) && isMostlyScores && hasNoData ? 'object' : undefined;
 }

@@ -40,12 +40,12 @@ export function rowsIn(object: JsonObject): JsonObject[] | undefined {
         continue;
       else if (isObject(value[0])) {
         const names = Object.keys(value[0]);
-        const isOfRuns = names.some((each) => words.isLeadingName(each) && each !== 'name') && !value[0].name;
+        const isOfRuns = names.some((each) => words.isLeadingName(each) && each !== 'name');
         const holdsScores = [...flatten(value[0]).keys()].some(
           (key) => namesMetric(key) || words.isPlainlySet(key),
         );
         const isOfExamples = names.some((each) => words.PER_EXAMPLE.test(each));
-        if (holdsScores && !isOfExamples && (isOfRuns || names.some(words.isStepName) || !scoresBySet(value)))
+        if (holdsScores && !isOfExamples && (isOfRuns || !scoresBySet(value)))
           tables.push([path, value.filter(isObject)]);
       } else if (value.some((item) => typeof item === 'number') || words.isLeadingName(name))
         lists.set(stepNamed(name) ?? path.replace(HOLDER, ''), value);
@@ -54,8 +54,7 @@ export function rowsIn(object: JsonObject): JsonObject[] | undefined {
   walk(document, '', outermost);
   const curves = groups.flatMap((lists) => {
     const leading = [...lists.keys()].find(words.isLeadingName);
-    if (lists.size < (leading ? 2 : 1) || !(leading ?? [...lists.keys()].some((key) => CURVE.test(key))))
-      return [];
+    if (leading ? lists.size < 2 : ![...lists.keys()].some((key) => CURVE.test(key))) return [];
     const { length } = lists.get(leading ?? '') ?? [...lists.values()][0];
     const columns = [...lists].filter(([, list]) => list.length === length);
     // Keras's `history.history` has a value an epoch. Without steps, lists of different lengths can't be lined up.
@@ -83,10 +82,7 @@ export function rowsOfRecord(record: unknown): unknown[] {
   const steps = members.find(([name, value]) => isNumbers(value) && stepNamed(name))?.[1];
   if (!isNumbers(steps)) return [record];
   const labels = members.filter(([, value]) => !Array.isArray(value));
-  // A score that is missing at some steps is null there.
-  const lists = members.filter(
-    ([, value]) => Array.isArray(value) && value.length === steps.length && value.some(Number.isFinite),
-  );
+  const lists = members.filter(([, value]) => Array.isArray(value) && value.length === steps.length);
   return steps.map((_, row) =>
     Object.fromEntries([
       ...labels,
@@ -146,7 +142,7 @@ export function repeatsIn(
         .filter((list) => list.every((value, at) => at === 0 || sign * (value - list[at - 1]) > 0)).length >
     2 * lists.length;
   if (length === 0 || axes.has(length) || (length > 3 && (runOneWay(1) || runOneWay(-1)))) return undefined;
-  const named = namesSets && run ? { run } : {};
+  const named = namesSets ? { run } : {};
   const why = 'each score is a short list';
   return {
     rows: Array.from({ length }, (_, row) => ({ ...named, ...rowAt(object, row, ''), seed: row })),

@@ -3,7 +3,7 @@
 import { bucketsOf } from '../../buckets';
 import { plainWordsOf, wordsOf } from '../../text/words';
 import * as words from '../lexicon/columns';
-import { isBareMetric, isMetricWord, namesMetric, namesSpread, surelyNamesMetric } from '../lexicon/metrics';
+import { isBareMetric, isMetricWord, namesMetric, surelyNamesMetric } from '../lexicon/metrics';
 import { mentionsSet, namesSplit, splitNamed } from '../lexicon/sets';
 import { SHIFT_LEVEL } from '../lexicon/siblings';
 import { guessIn, type Statement } from '../reading';
@@ -94,8 +94,7 @@ function levelOfModels(paths: readonly string[][]): number {
     .map((_, level) => [...new Set(paths.map((path) => path[level]))]);
   return levels.findIndex((names, level) => {
     if (kindOfNames(names) !== 'model' || names.filter(isBareMetric).length > 1) return false;
-    if (level === depth - 1)
-      return level > 0 && !names.some((name) => namesMetric(name) || namesSpread(name));
+    if (level === depth - 1) return level > 0 && !names.some(namesMetric);
     return !areSections([...bucketsOf(paths, (path) => path[level]).values()], level);
   });
 }
@@ -137,14 +136,9 @@ export function byLevels(table: SheetProfile): KeyGuess | undefined {
     }
     if (level <= ofModels && !counted) {
       // What stands above the models is part of the key, unless each model has the sets below it.
-      const isOnlyKey = level === 0 && ofModels === 1 && paths[0].length === 2 && !names.some(namesMetric);
-      levels.push(
-        level === ofModels || (holdSets && !names.some(isSetName))
-          ? '{model}'
-          : isOnlyKey
-            ? '{set}'
-            : '{score}',
-      );
+      const isOnlyKey = ofModels === 1 && paths[0].length === 2 && !names.some(namesMetric);
+      const asKey = isOnlyKey ? '{set}' : '{score}';
+      levels.push(level === ofModels || (holdSets && !names.some(isSetName)) ? '{model}' : asKey);
       continue;
     }
     if (isOutermost && names.length === 1) break;
@@ -156,24 +150,15 @@ export function byLevels(table: SheetProfile): KeyGuess | undefined {
       (!isObject && words.WAY_OF_SCORING.test(name));
     const mayBeModels = !names.some(isOfOneModel) && !names.every(namesSplit) && kindOfNames(names) !== 'set';
     const areKnown = names.some(isModelName);
-    // Sections that hold nothing but scores are kinds of task.
+    // Sections that hold nothing but tasks and their scores are kinds of task.
+    const isScore = (name: string): boolean => namesMetric(name) || words.ANY_SCORE.test(name);
+    const areKindsOfTask = paths.every((path) => path.length === level + 3 && isScore(path[level + 2]));
     if (isFirst && !counted && mayBeModels && areSections([...byName.values()], level))
-      return paths.every(
-        (path) =>
-          path.length === level + 3 &&
-          (namesMetric(path[level + 2]) || words.ANY_SCORE.test(path[level + 2])),
-      )
-        ? undefined
-        : { statements: [], columns: [], sections: names };
+      return areKindsOfTask ? undefined : { statements: [], columns: [], sections: names };
+    const showModels =
+      holdSets || isFirst || (isObject ? differAsModels(names) : isOutermost && (areKnown || isOfOneSet));
     if (counted && (counted[0] !== '{' || holdSets || isFirst)) levels.push(counted);
-    else if (
-      mayBeModels &&
-      (holdSets ||
-        isFirst ||
-        ((areKnown || isOfOneSet) && isOutermost) ||
-        (isObject && differAsModels(names)))
-    )
-      levels.push('{model}');
+    else if (mayBeModels && showModels) levels.push('{model}');
     else break;
     if (isOutermost && !areKnown && !holdSets && !counted) doubt = 'set';
     if (counted === '{seed}' && isOutermost) doubt = 'step';
@@ -203,12 +188,9 @@ export function byModelNames(table: SheetProfile): KeyGuess | undefined {
     const last = wordsOf(name).filter(({ start }) => start > name.lastIndexOf('/'));
     const first = last.findIndex((word) => /\D/.test(word.text) && isBareMetric(name.slice(word.start)));
     if (first < 0) return [];
-    const [before, model] = [
-      name.slice(0, last[0].start),
-      name.slice(last[0].start, last[first - 1]?.end ?? 0),
-    ];
+    const start = name.slice(0, last[0].start).replace(/[^/]+/g, '{score}');
+    const model = name.slice(last[0].start, last[first - 1]?.end ?? 0);
     const joints = last.slice(first).map((word, at) => name.slice(last[first + at - 1]?.end, word.start));
-    const start = before.replace(/[^/]+/g, (part) => (words.WRAPPER.test(`${part}/`) ? part : '{score}'));
     return { at, model, text: `${start}{model}${joints.map((joint) => `${joint}{score}`).join('')}` };
   });
   const models = [...new Set(found.map(({ model }) => model))];
@@ -219,8 +201,7 @@ export function byModelNames(table: SheetProfile): KeyGuess | undefined {
   // Of two or three that have the same scores, one known name is enough.
   const areKnown =
     kindOfNames(models) === 'model' || (models.length > 1 && models.length <= 3 && models.some(isModelName));
-  if (isNamed || !areKnown || models.some((name) => !name || mentionsSet(name) || isSetName(name)))
-    return undefined;
+  if (isNamed || !areKnown || models.some((name) => mentionsSet(name) || isSetName(name))) return undefined;
   // The template must cut each name where its words do.
   const fits = (text: string): boolean =>
     found.every(({ at, model }) => {

@@ -72,9 +72,7 @@ export function putRecord(
     } else if (typeof value === 'number' && !column.kind.keepsText) sheet.putNumber(column, value);
     else putCell(sheet, column, typeof value === 'string' ? value : JSON.stringify(value));
   };
-  const isWhole = visitLeaves(record, separator, put, (key, list) =>
-    words.CONFIGURATION.test(key) ? undefined : scoresBySet(list),
-  );
+  const isWhole = visitLeaves(record, separator, put, (_, list) => scoresBySet(list));
   sheet.endRow(line);
   if (!isWhole) return `has a key that ${pastLimit('keyLength')}, so its value was left out`;
   return missed.length > 0

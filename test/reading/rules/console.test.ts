@@ -24,6 +24,7 @@ describe('the numbered steps of generated text', () => {
     ['one stands alone', [QUESTION, 'Step 1: Find what she had.', 'Step 2:', '18 + 47 = 65']],
     ['they are Markdown', [QUESTION, '**Step 1:**', '18', '### Step 2', '18 + 47 = 65']],
     ['no question is printed', ['Step 1:', 'She had 18 shells to begin with.', 'Step 2:', '18 + 47 = 65']],
+    ['they start again', [QUESTION, 'Step 1: Count them.', 'Step 2: Add.', QUESTION, 'Step 1:', '65']],
     ['one looks like a score', [QUESTION, 'Step 1: Count them.', 'Step 2: loss = 2.5']],
   ])('are no training steps where %s', async (_, answer) => {
     const log = (score: string, ...text: string[]) => lines(...text, `accuracy : ${score}`);
@@ -42,8 +43,8 @@ describe('the numbered steps of generated text', () => {
   const SAVED = 'The model was saved to the disk.';
   it.each([
     [
-      'leave a sample within its epoch',
-      lines('Epoch 3', QUESTION, 'Step 1:', '65', 'val acc: 0.5'),
+      'leave samples within their epoch',
+      lines('Epoch 3', QUESTION, 'Step 1:', '65', QUESTION, 'Step 1:', '65', 'val acc: 0.5'),
       ['val acc@3=0.5'],
     ],
     [
@@ -60,6 +61,11 @@ describe('the numbered steps of generated text', () => {
       'are not lines of training below a sentence',
       lines(SAVED, 'Step 1: loss 1.5', SAVED, 'Step 2: loss 0.5'),
       ['loss@1=1.5', 'loss@2=0.5'],
+    ],
+    [
+      'do not count from 0',
+      lines('Step 0', SAVED, 'val acc: 0.25', 'Step 50', 'val acc: 0.5'),
+      ['val acc@0=0.25', 'val acc@50=0.5'],
     ],
     ['are not headings with no sentence near', lines('Step 1', 'Step 2', 'val acc: 0.5'), ['val acc@2=0.5']],
   ])('%s', reads);
@@ -79,13 +85,28 @@ describe('the step of a printed score', () => {
     ],
     [
       "is the one above, for a split's loss and for a benchmark with no metric",
-      lines('step 5 loss 1.5', 'val loss: 2.5', 'hellaswag: 0.25'),
-      ['loss@5=1.5', 'val loss@5=2.5', 'hellaswag@5=0.25'],
+      lines('step 5 loss 1.5', 'dev loss: 2.5', 'hellaswag: 0.25'),
+      ['loss@5=1.5', 'dev loss@5=2.5', 'hellaswag@5=0.25'],
     ],
     [
       'is no count of evaluations once a line gives a step',
       lines("{'eval_acc': 0.125}", "{'eval_acc': 0.25, 'step': 50}", "{'eval_acc': 0.5, 'step': 90}"),
       ['eval_acc@50=0.25', 'eval_acc@90=0.5'],
+    ],
+    [
+      'is no count of evaluations once a heading gives an epoch',
+      lines("{'eval_acc': 0.125}", "{'eval_acc': 0.25}", 'Epoch 7', "{'eval_acc': 0.5}"),
+      ['eval_acc@7=0.5'],
+    ],
+    [
+      'is its epoch, where the steps start again',
+      lines(
+        'epoch 1 step 8 loss 2.5',
+        'epoch 1 step 9 loss 1.5',
+        'epoch 2 step 8 loss 0.75',
+        'epoch 2 step 9 loss 0.5',
+      ),
+      ['loss@1=1.5', 'loss@2=0.5'],
     ],
     [
       "is the printed one, beside a bar's count",
@@ -150,6 +171,17 @@ describe('the set of a printed score', () => {
       ),
       ['loss@1=2.5', 'aux_loss@1=0.5', 'acc@1=0.25', 'loss@2=0.75', 'lr@2=0.125'],
     ],
+    ['is no path', lines('Epoch 1 wrote test_out.pt loss: 1.5'), ['loss@1=1.5']],
+    [
+      'may be a split with a whole number',
+      lines('Epoch 1: acc: 0.5 | test: 75 | val 12'),
+      ['acc@1=0.5', 'test@1=75'],
+    ],
+    [
+      'is no term of a loss, beside a named score',
+      lines('Epoch 1', 'kl loss: 1.5, fog acc: 0.25'),
+      ['loss@1=1.5', 'fog acc@1=0.25'],
+    ],
     [
       'is no word before a setting',
       lines('Epoch 1: head lr: 0.125, body lr: 0.125, acc: 0.5'),
@@ -163,6 +195,7 @@ describe('a line gives no score if it is', () => {
     ['a command', 'python train.py --note epoch=90 --stop val_acc=0.99'],
     ['a dictionary of settings with a flag', "{'epoch': 90, 'val_acc': 0.99, 'amp': True}"],
     ['a dictionary of settings with a blank', "{'epoch': 90, 'val_acc': 0.99, 'resume': None}"],
+    ['a quoted example', 'Answer in this form: "val_acc": 0.99 at epoch 2'],
     ['a dictionary that is cut short', "{'epoch': 2, 'val_acc': 0.9"],
     ["a frame of Keras's bar", '3/9 [==>......] - ETA: 3s - val_acc: 0.99'],
     ['the best so far', 'Epoch 2: best val acc: 0.99, best acc: 0.99'],
@@ -206,6 +239,9 @@ describe('a log with no steps', () => {
     expect((await read(text)).skipped).toContain("repeats DomainBed's results.jsonl");
   });
 
+  it('is no log if it only ends in a loss', async () =>
+    expect((await read('loss: 0.7')).skipped).toContain('No line gives both'));
+
   it('says so if its only score may be cut short', async () =>
     expect(await printed({ 'eval.log': 'accuracy: 0.7' })).toContain('looks cut short'));
 });
@@ -231,7 +267,14 @@ describe('a last line with no line end', () => {
   ])('%s', reads);
 });
 
-it("does not count the Trainer's closing block among the scores left out", async () => {
-  const { omitted } = await read(lines("{'eval_acc': 0.5, 'epoch': 1.0}", '  eval_acc    =    0.5'));
+it('reads a dictionary that is spread over lines, to its last member', async () => {
+  const text = lines('Epoch 1', '{', '  "val_acc": 0.5,', '  "fog_acc": 0.25', '}');
+  expect(await valuesIn(text)).toEqual(['fog_acc@1=0.25', 'val_acc@1=0.5']);
+});
+
+it("neither reads nor counts the Trainer's closing block", async () => {
+  const text = lines("{'eval_acc': 0.53125, 'epoch': 1.0}", '  eval_acc    =    0.5312');
+  const { omitted } = await read(text);
+  expect(await valuesIn(text)).toEqual(['eval_acc@1=0.53125']);
   expect([...(omitted ?? [])]).toEqual([]);
 });

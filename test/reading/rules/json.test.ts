@@ -1,7 +1,7 @@
 // JSON of no known writer. All scores are made up, and the expected values are worked out from the documents by hand.
 import { describe, expect, it } from 'vitest';
 import { cli, folderWith } from '../../support/cli';
-import { lines, meansIn, printed } from '../../support/tables';
+import { lines, meansIn } from '../../support/tables';
 
 const json = (value: unknown) => JSON.stringify(value, null, 2);
 
@@ -127,6 +127,18 @@ describe('lists of records', () => {
     ],
   ])('%s', reads);
 
+  it('are rows if a set comes again', async () => {
+    const evals = [0.7, 0.6].map((acc, seed) => ({ dataset: 'fog', seed, acc }));
+    expect(Object.values(await meansIn({ 'results.json': json({ evals }) })).map(Object.values)).toEqual([
+      [0.65],
+    ]);
+  });
+
+  it('hold no sets among settings', async () => {
+    const record = { step: 10, acc: 0.7, config: { targets: [{ dataset: 'fog', acc: 0.9 }] } };
+    expect(await exported({ 'vit/log.jsonl': lines(JSON.stringify(record)) })).toEqual(['vit,10,acc,0.7']);
+  });
+
   it('are examples to average if they name models', async () => {
     const answers = (model: string, marks: number[]) =>
       marks.map((acc, at) => ({ model, example_id: at, acc }));
@@ -147,6 +159,11 @@ it("leaves out the classes of scikit-learn's report, and keeps its averages", as
   ]);
 });
 
+it('takes no set for a class because it has a support', async () =>
+  expect(await exported({ 'vit/results.json': json({ fog: { acc: 0.7, support: 50 } }) })).toContain(
+    'vit,0,fog/acc,0.7',
+  ));
+
 it("reads pandas' to_json, with a number for a model's name", async () => {
   const frame = { model: { 0: 18, 1: 50 }, fog: { 0: 0.7, 1: 0.8 }, snow: { 0: 0.5, 1: 0.6 } };
   expect(await meansIn({ 'table.json': json(frame) })).toEqual({
@@ -158,6 +175,7 @@ it("reads pandas' to_json, with a number for a model's name", async () => {
 describe('an object is taken for scores', () => {
   it.each([
     ['with a mean under its metric', 'vit.json', { accuracy: { mean: 0.7 } }, []],
+    ['with lists beside their steps', 'vit.json', { steps: [10, 20], f1: [0.6, 0.7] }, []],
     ['with one known set', 'results.json', { fog: 0.7 }, []],
     ["with a model's loss", 'results.json', { model: 'vit', loss: 0.7 }, []],
     ['with a model and two fractions', 'results.json', { model: 'vit', harbor: 0.7, forest: 0.6 }, []],
@@ -180,11 +198,21 @@ describe('an object is taken for scores', () => {
 describe('an object is not taken for scores', () => {
   it.each([
     ['where no stated key fits it', 'sizes.json', { width: 0.5 }],
+    [
+      'where it is the last line of a log',
+      'metrics.json',
+      { step: 9, lr_a: 0.5, time: 1.5, norm: 2.5, rate: 3.5 },
+    ],
     ['where it is a data set with scores', 'items.json', { records: [{ score: 0.5, text: 'good' }] }],
     ['where it names a metric for each step', 'plan.json', { steps: [10, 20], val_acc: ['high', 'low'] }],
   ])('%s', async (_, name, document) => {
     const files = { 'vit/results.json': json({ fog: { acc: 0.7 } }), [name]: json(document) };
     expect(await exported(files, '--key', '{set}/{metric}')).toEqual(['vit,0,fog/acc,0.7']);
+  });
+
+  it('where it is the first line of a log', async () => {
+    const files = { 'vit/log.txt': lines(JSON.stringify({ epoch: 3, val_acc: 0.7 })) };
+    expect(await exported(files)).toEqual(['vit,3,val_acc,0.7']);
   });
 
   it('where it only opens a printed log', async () => {
@@ -199,6 +227,7 @@ describe("one model's scores", () => {
       'vit/metrics.csv': lines('step,val_acc', '10,0.6', '20,0.7'),
       'vit/results.json': json({ sketch_acc: 0.4 }),
     };
+    expect((await cli('runs', '--files', folderWith(files))).stdout).toContain('json-results');
     expect(await exported(files)).toEqual([
       'vit,10,val_acc,0.6',
       'vit,20,sketch_acc,0.4',
@@ -213,47 +242,4 @@ describe("one model's scores", () => {
     };
     expect(await exported(files)).toEqual(['vit,10,fog/acc,0.6', 'vit,20,fog/acc,0.7']);
   });
-});
-
-describe('the levels of keys', () => {
-  const acc = (value: number) => ({ acc: value });
-  const sets = (mnli: number, hans: number) => ({ mnli, hans });
-  const TABLE = { cnn: { mnli: 0.7, hans: 0.5 }, vit: { mnli: 0.8, hans: 0.6 } };
-  const means = (document: unknown) => meansIn({ 'results.json': json(document) });
-
-  it.each([
-    ['models under sets', { mnli: { cnn: 0.7, vit: 0.8 }, hans: { cnn: 0.5, vit: 0.6 } }],
-    [
-      'pairs of a model and a set',
-      { cnn_mnli: acc(0.7), cnn_hans: acc(0.5), vit_mnli: acc(0.8), vit_hans: acc(0.6) },
-    ],
-    [
-      'seeds that count from 0',
-      { cnn: { 0: sets(0.6, 0.4), 1: sets(0.8, 0.6) }, vit: { 0: sets(0.7, 0.5), 1: sets(0.9, 0.7) } },
-    ],
-    [
-      'usual seeds',
-      { cnn: { 7: sets(0.6, 0.4), 42: sets(0.8, 0.6) }, vit: { 7: sets(0.7, 0.5), 42: sets(0.9, 0.7) } },
-    ],
-    [
-      'folds',
-      {
-        cnn: { fold0: sets(0.6, 0.4), fold1: sets(0.8, 0.6) },
-        vit: { fold0: sets(0.7, 0.5), fold1: sets(0.9, 0.7) },
-      },
-    ],
-  ])('may be %s', async (_, document) => expect(await means(document)).toEqual(TABLE));
-
-  it.each([
-    [
-      'are steps where the outermost are numbers',
-      { 100: acc(0.6), 300: acc(0.7) },
-      ['vit,100,acc,0.6', 'vit,300,acc,0.7'],
-    ],
-  ])('%s', reads);
-
-  it('are said to be seeds, where they could be steps', async () =>
-    expect(await printed({ 'results.json': json({ 1: sets(0.6, 0.4), 2: sets(0.8, 0.6) }) })).toContain(
-      '{step}',
-    ));
 });

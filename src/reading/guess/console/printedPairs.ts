@@ -117,7 +117,7 @@ export function pairsIn(line: string): JsonObject {
     if (link.trim() === '' && !hasBars && !isStep && !namesMetric(name)) continue;
     if (link.trim() === '' && namesSplit(name) && /^[a-z]+ \d+$/i.test(`${name} ${value}`)) continue;
     // In "train loss 0.3 acc 0.9, val loss 0.5 acc 0.8" each split holds until the next.
-    const set = label !== '' && split === '' && namesMetric(name) ? label : split;
+    const set = split === '' && namesMetric(name) ? label : split;
     // A name that holds a split takes no set but the word just before it, as in "OOD test: 0.4".
     const takesSet = isSplit || !namesSplit(name);
     const key = isStep ? name.toLowerCase() : (takesSet ? set : '') + name;
