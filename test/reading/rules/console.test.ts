@@ -278,3 +278,6 @@ it("neither reads nor counts the Trainer's closing block", async () => {
   expect(await valuesIn(text)).toEqual(['eval_acc@1=0.53125']);
   expect([...(omitted ?? [])]).toEqual([]);
 });
+
+it('reads a loss of nan on a line with no other decimal', async () =>
+  expect(await valuesIn(lines('step 5 loss 1.5', 'step 6 loss nan'))).toEqual(['loss@5=1.5', 'loss@6=NaN']));

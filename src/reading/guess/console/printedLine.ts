@@ -64,7 +64,8 @@ export interface PrintedLine {
 export const EVALUATION_KEY = /^(eval|val|valid|test|ood|id)[_/]/;
 
 export function readPrinted(line: string): PrintedLine | undefined {
-  if (line.length > LONGEST_LINE || !/\d\.\d|epoch/i.test(line) || / --\w/.test(line)) return undefined;
+  if (line.length > LONGEST_LINE || !/\d\.\d|epoch|\bnan\b/i.test(line) || / --\w/.test(line))
+    return undefined;
   const text = unwrapped(tidyText(line.slice(line.lastIndexOf('\b') + 1).replaceAll('\0', ' ')));
   // Keras redraws "12/50 [==>...] - loss: 0.9" with running means until the epoch ends.
   const [, done, total] = /^\s*(\d+)\/(\d+) [[━]/.exec(text) ?? [];
