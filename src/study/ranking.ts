@@ -1,17 +1,17 @@
 /** Which of a workspace's experiments people come for. docs/cli.md lists the same criteria. */
 
 import { basename, sep } from 'node:path';
-import { isVendored, standingOf } from '../reading/guess/places';
+import { isOneRepeat, isVendored, standingOf } from '../reading/guess/places';
 import { areUnknown } from '../reading/names/fields';
 import { isStated } from '../reading/reading';
+import { sum } from '../stats/vectors';
 import { guessBaseline } from './groups';
 import { questionOf } from './question';
 import { testedKeys } from './shapes';
 import type { Group, StudyRun } from './study';
 
-/** Among this many experiments, a hint in a name or a size no longer singles one out from several rivals. */
+/** Among this many experiments, one is too likely to lead by chance. */
 const MANY = 8;
-const RIVALS = 3;
 /** Past this many sets, more models make a table the main one, and more sets don't. */
 const ENOUGH_SETS = 8;
 
@@ -27,8 +27,6 @@ function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
   const standing = standingOf([...idParts.folders.split('/'), name], basename(log.files[0]));
   const stated = new Set(log.reading?.filter(isStated).map(({ column, text }) => column ?? text)).size;
   const isGrowing = runs.some(({ growing, checkpoints }) => growing && checkpoints > 1);
-  const hasCurves = runs.some(({ checkpoints }) => checkpoints > 1);
-  const hasBaseline = guessBaseline(groups.map((group) => group.name)) >= 0;
   const sets = testedKeys(comparison).length;
   const needs = [
     own.length > 0,
@@ -44,52 +42,35 @@ function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
     standing === 'main',
     log.reading?.some(({ meaning }) => meaning === 'set') || !areUnknown(ood.map(({ set }) => set)),
     !ood.some(({ isUndirected }) => isUndirected),
-    hasBaseline,
+    !runs.every((run) => run.log.files[0] === log.files[0] && isOneRepeat(log.files[0])),
+    guessBaseline(groups.map((group) => group.name)) >= 0,
     inDomain.length > 0,
-    hasCurves,
+    runs.some(({ checkpoints }) => checkpoints > 1),
     -log.files[0].split(sep).length,
-    runs.length * Math.min(sets || 1, ENOUGH_SETS),
+    runs.length * Math.min(sets, ENOUGH_SETS),
     sets,
   ].map(Number);
-  return {
-    needs,
-    hints,
-    sets,
-    mostSets: bySets[bySets.length - 1].comparison.ood.length,
-    isSide: own.length === 0 || standing === 'aside',
-    isVouchedFor:
-      stated > 0 ||
-      isGrowing ||
-      (hasCurves && inDomain.length > 0 && ood.length > 1) ||
-      hasBaseline ||
-      standing === 'main',
-  };
+  // A side table often leads only because the main one is harder to read, so how well it was read is no part of this.
+  const isOfSets = runs.some((run) => run.comparison.ood.length > 0 || run.comparison.unread.length > 2);
+  const claim = [own.length > 0, stated, isGrowing, standing === 'main', isOfSets, standing !== 'aside'].map(
+    Number,
+  );
+  return { needs, hints, claim, scores: runs.length * Math.max(sets, 1) };
 }
 
 const inTurn = (a: readonly number[], b: readonly number[]): number =>
   a.map((value, at) => b[at] - value).find(Boolean) ?? 0;
 
-/** The likeliest main one first, and whether the user has to be asked if it is. */
+/** The likeliest main one first. It is contested unless it holds enough of the scores of those with the best claim. */
 export function rank(
   experiments: readonly Group[],
   groupsOf: (runs: readonly StudyRun[]) => Group[],
 ): { ranked: Group[]; isContested: boolean } {
   const all = experiments
-    .map((entry) => ({ entry, size: entry.runs.length, ...standingsOf(entry, groupsOf(entry.runs)) }))
+    .map((entry) => ({ entry, ...standingsOf(entry, groupsOf(entry.runs)) }))
     .sort((a, b) => inTurn(a.needs, b.needs) || inTurn(a.hints, b.hints));
-  const [first] = all;
-  const hasRivals = all.length >= MANY && inTurn(first.needs, all[RIVALS].needs) === 0;
-  // A side table often leads only because the main one is harder to read.
-  const tables = all.slice(1).filter(({ isSide, sets }) => !isSide && sets > 1);
-  const isOutweighed =
-    tables.length >= MANY ||
-    all.some(({ isSide, mostSets }) => !isSide && mostSets > 1 && first.mostSets === 0) ||
-    tables.some(
-      ({ size, sets }) =>
-        size >= first.size && sets >= first.sets && size * sets > 2 * first.size * first.sets,
-    );
-  return {
-    ranked: all.map(({ entry }) => entry),
-    isContested: hasRivals || (isOutweighed && !first.isVouchedFor),
-  };
+  const [best] = all.map(({ claim }) => claim).sort(inTurn);
+  const held = all.map(({ claim, scores }) => (inTurn(claim, best) === 0 ? scores : 0));
+  const share = held[0] / sum(held);
+  return { ranked: all.map(({ entry }) => entry), isContested: share <= (all.length < MANY ? 1 / 6 : 1 / 2) };
 }

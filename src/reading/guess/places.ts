@@ -5,7 +5,7 @@ import { parentOf, fileName } from '../../logs/paths';
 import { plainWordsOf } from '../../text/words';
 import { namesMetric, namesSpread } from '../lexicon/metrics';
 import { NUMBERED_RUN, SEED } from '../lexicon/runs';
-import { ABOUT_SHIFT, ASIDE, VENDORED } from '../lexicon/siblings';
+import { ABOUT_SHIFT, ASIDE, MAIN_TABLE, ONE_REPEAT, VENDORED } from '../lexicon/siblings';
 import { isModelName, ownWords } from './siblings';
 
 /** Sweeps on different data often log the same keys, as DomainBed's do. */
@@ -42,15 +42,17 @@ export const areSiblings = (file: string, other: string): boolean =>
 /** `test_time.csv` may have the same rows and columns as the scores beside it. */
 export const isAside = (file: string): boolean => standingOf([], fileName(file)) === 'aside';
 
+export const isOneRepeat = (file: string): boolean => ONE_REPEAT.test(fileName(file));
+
 export const isVendored = (folders: string): boolean =>
   folders.split('/').some((folder) => VENDORED.test(plainWordsOf(folder).join('')));
 
-/** Whether a file is named for OOD results, or it or one of its folders for what stands beside the main ones. */
+/** Whether a file is named for OOD or main results, or it or one of its folders for what stands beside the main ones. */
 export function standingOf(folders: readonly string[], file: string): 'main' | 'aside' | undefined {
   if ([...folders, file].flatMap((name) => plainWordsOf(name)).some((word) => ASIDE.test(word)))
     return 'aside';
   const isMain = plainWordsOf(file).some(
     (word, at, words) => ABOUT_SHIFT.test(word) || ABOUT_SHIFT.test(word + words[at + 1]),
   );
-  return isMain ? 'main' : undefined;
+  return isMain || MAIN_TABLE.test(file) ? 'main' : undefined;
 }
