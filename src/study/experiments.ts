@@ -69,7 +69,7 @@ function byPlace(runs: StudyRun[], groupsOf: (runs: readonly StudyRun[]) => Grou
   const isJoined = runs.some(({ log }) =>
     log.files.some((file) => dirname(file) === place && file !== log.files[0]),
   );
-  if (isJoined || runs.every(({ log }) => log.files[0] === place)) return [runs];
+  if (isJoined) return [runs];
   const folders = bucketsOf(runs, ({ log }) => relative(place, log.files[0]).split(sep)[0]);
   if (folders.size < 2 || folders.size === runs.length || guessBaseline([...folders.keys()]) >= 0)
     return [runs];
@@ -171,8 +171,7 @@ export const studyByDefault = (experiment: Experiment, study: Study): Study =>
 export function experimentNamed(study: Study, name?: string): Study {
   if (name === undefined) return study;
   const all = experimentsOf(study);
-  const exact = all.find((experiment) => experiment.name === name);
-  const found = exact ? [exact] : all.filter((experiment) => compileGlob(name).matches(experiment.name));
+  const found = all.filter((experiment) => compileGlob(name).matches(experiment.name));
   if (found.length === 0)
     throw new Refusal(
       `No experiment is named "${name}". There ${all.length > 1 ? 'are' : 'is'} ${namesOf(all, 10)}.`,

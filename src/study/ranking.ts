@@ -18,10 +18,8 @@ const ENOUGH_SETS = 8;
 /** Each list is compared in turn, and the first difference decides. More is better. */
 function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
   // One's own models may have others' beside them, in `external/`.
-  const own = runs.filter(({ idParts }) => !isVendored(idParts.folders));
-  const bySets = (own.length > 0 ? own : runs).toSorted(
-    (a, b) => a.comparison.ood.length - b.comparison.ood.length,
-  );
+  const isOwn = runs.some(({ idParts }) => !isVendored(idParts.folders));
+  const bySets = runs.toSorted((a, b) => a.comparison.ood.length - b.comparison.ood.length);
   const { comparison, idParts, log } = bySets[Math.floor(bySets.length / 2)];
   const { ood, inDomain } = comparison;
   const standing = standingOf([...idParts.folders.split('/'), name], basename(log.files[0]));
@@ -29,7 +27,7 @@ function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
   const isGrowing = runs.some(({ growing, checkpoints }) => growing && checkpoints > 1);
   const sets = testedKeys(comparison).length;
   const needs = [
-    own.length > 0,
+    isOwn,
     stated,
     ood.length > 0,
     isGrowing,
@@ -52,10 +50,8 @@ function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
   ].map(Number);
   // A side table often leads only because the main one is harder to read, so how well it was read is no part of this.
   const isOfSets = runs.some((run) => run.comparison.ood.length > 0 || run.comparison.unread.length > 2);
-  const claim = [own.length > 0, stated, isGrowing, standing === 'main', isOfSets, standing !== 'aside'].map(
-    Number,
-  );
-  return { needs, hints, claim, scores: runs.length * Math.max(sets, 1) };
+  const claim = [isOwn, stated, isGrowing, standing === 'main', isOfSets, standing !== 'aside'].map(Number);
+  return { needs, hints, claim, scores: sum(runs.map(({ checkpoints }) => checkpoints)) * Math.max(sets, 1) };
 }
 
 const inTurn = (a: readonly number[], b: readonly number[]): number =>

@@ -64,8 +64,7 @@ export function fieldInDoubt<Field extends Decision & { name: string }>(
     (by !== 'evidence' || place === 'key' || (place === 'column' && isLeadingName(name)));
   const known = sets.filter(knowsSetsAmong([...sets, ...inDomain.flatMap((key) => key.split(/[/_]/))]));
   if (3 * known.length >= Math.max(1, sets.length)) return undefined;
-  if (assumed || models.some(isSure) || (areModels(rows) && !headModels(sets))) return assumed;
-  return models.findLast(({ place }) => place !== 'path') ?? models.at(-1);
+  return models.some(isSure) || (areModels(rows) && !headModels(sets)) ? assumed : models.at(-1);
 }
 
 /** Whether most of these names of sets, like `conditions/c0/wisdm`, have levels that may each mean something. */

@@ -2,7 +2,6 @@
 
 import { bucketsOf } from '../../buckets';
 import { kindOfNames, mayBeSets } from '../guess/siblings';
-import { GENERIC_WORD } from '../lexicon/columns';
 import type { Decision } from '../reading';
 import { decisionsOf, fieldsIn, matchTemplate } from '../template';
 
@@ -27,7 +26,7 @@ function templatesFor(names: readonly string[]): string[] {
   const [before, after] = [shared((own, at) => own[at]), shared((own, at) => own.at(-1 - at))];
   const middles = all.map((own) => own.slice(before, own.length - after).join(''));
   const [start, end] = [first.slice(0, before), first.slice(first.length - after)];
-  const inner = first.slice(before, -after || undefined).flatMap((part, at, parts) => {
+  const inner = first.slice(before, first.length - after).flatMap((part, at, parts) => {
     return at % 2 ? [part, parts.slice(at, at + 3).join('')] : [];
   });
   const joints = [...new Set(inner)].filter((joint) => middles.every((middle) => middle.includes(joint)));
@@ -67,8 +66,7 @@ export function setInNames(all: readonly Scored[]): Decision | undefined {
       const cut = (name: string): Map<string, string> =>
         fieldsIn(name, matchTemplate(template, name, 'path') ?? []);
       const tried = [...new Set(names.slice(0, NAMES_TRIED_FIRST).map((name) => cut(name).get('set') ?? ''))];
-      if (tried.some((set) => !/\p{L}{2}/u.test(set) || GENERIC_WORD.test(set)) || !mayBeSets(tried))
-        continue;
+      if (tried.some((set) => !/\p{L}{2}/u.test(set)) || !mayBeSets(tried)) continue;
       const cuts = new Map(names.map((name) => [name, cut(name)]));
       const partOf = (at: number, field: string): string => cuts.get(paths[at][level])?.get(field) ?? '';
       const sets = bucketsOf(files.keys(), (at) => partOf(at, 'set'));

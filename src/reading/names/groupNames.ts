@@ -1,6 +1,5 @@
 /** Short names for groups of runs, since they stand in sentences and on axes. */
 
-import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
 import type { Scalar } from '../../logs/run';
 import { uniqueNames } from '../../text/uniqueNames';
@@ -66,9 +65,7 @@ function valueOf(hparams: Hparams, kind: 'isMethod' | 'isModel'): string | undef
 
 /** Whether it leaves open which method was used. */
 function isDetail(part: string): boolean {
-  return (
-    DETAIL.test(part) || isRandomName(part) || ARCHITECTURE.test(part) || !!BENCHMARKS.mentionedIn(part)[0]
-  );
+  return DETAIL.test(part) || isRandomName(part) || ARCHITECTURE.test(part);
 }
 
 /** Whether a folder says more of the model than what lies in it. A table's is more often named for the study. */
@@ -148,7 +145,7 @@ const isSetting = (name: string): boolean => !settingNamed(name).isSeed && !sett
 function restates(parts: readonly string[]): boolean {
   const words = (parts.at(-1) ?? '').replace(/.*__/, '').toLowerCase().split(/[-_]/);
   const folders = parts.slice(0, -1).join('/').toLowerCase();
-  return parts.length > 1 && [words[0], words[words.length - 1]].every((word) => folders.includes(word));
+  return [words[0], words[words.length - 1]].every((word) => folders.includes(word));
 }
 
 /** For runs that nobody named: the model that they logged, or all their settings if those are few. */

@@ -32,7 +32,7 @@ function parametersIn(name: string, value: Scalar): number {
   const plainName = name.toLowerCase().replace(/^(hp|hparams?|config|args)\.|[^a-z]/g, '');
   const match = PARAMETER_COUNT.exec(plainName);
   if (match && typeof value === 'string') return sizeInName(value);
-  if (!match || typeof value !== 'number' || !(value > 0) || plainName.endsWith('size')) return 0;
+  if (!match || typeof value !== 'number' || plainName.endsWith('size')) return 0;
   // timm's tables, and those modelled on them, give `param_count` in millions without saying so.
   const unit = match[1] ?? (plainName === 'paramcount' && value < 10_000 ? 'm' : null);
   if (unit) return Math.round(value * UNITS[unit]);
@@ -123,7 +123,7 @@ export function loggedOrigin({ id, hparams }: Logged): LoggedOrigin {
       kinds.push(...plainWordsOf(value === true || value === 1 ? name : String(value)).map(baselineNamedBy));
     if (typeof value === 'string' && !/dir|path|file/i.test(name)) kinds.push(...kindsInPath(value));
   }
-  origin.baseline = kinds.includes('zero-shot') ? 'zero-shot' : (kinds.find(Boolean) ?? null);
+  origin.baseline = kinds.find(Boolean) ?? null;
   return origin;
 }
 

@@ -113,16 +113,16 @@ const isSeedInPath = ({ reading = [] }: LogFacts): boolean =>
   reading.some(({ place, meaning }) => place === 'path' && meaning === 'seed');
 
 /** Only words that stand for a hyperparameter count as spelt. A model's file may be named for one too. */
-function partsOfId({ idParts, hparams, log }: Named): Pick<RunName, 'folders' | 'own' | 'spelt'> {
-  const { within, own, repeat, mark } = idParts;
+function partsOfId({ idParts, hparams }: Named): Pick<RunName, 'folders' | 'own' | 'spelt'> {
+  const { within, own, mark } = idParts;
   const isValue = ([name, word]: Spelt): boolean =>
-    word === hparams.get(name) || (hparams.has(name) && word === `${name}=${hparams.get(name)}`);
+    word === hparams.get(name) || word === `${name}=${hparams.get(name)}`;
   const first = own && ([...hparams.keys()].find((name) => isValue([name, own])) ?? '');
   const words: readonly Spelt[] = own ? [[first, own], ...idParts.spelt] : idParts.spelt;
   const spelt = words.filter(isValue);
   const rest = words.flatMap((word) => (isValue(word) ? [] : word[1])).join(',');
-  const folders = [idParts.folders, isSeedInPath(log) ? '' : within].filter(Boolean).join('/');
-  const ending = spelt.length > 0 ? '' : (repeat ? `#${repeat}` : '') + mark;
+  const folders = [idParts.folders, within].filter(Boolean).join('/');
+  const ending = spelt.length > 0 ? '' : mark;
   return rest ? { folders, own: rest + ending, spelt } : { folders: folders + ending, own: '', spelt };
 }
 
