@@ -50,7 +50,14 @@ function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
   ].map(Number);
   // A side table often leads only because the main one is harder to read, so how well it was read is no part of this.
   const isOfSets = runs.some((run) => run.comparison.ood.length > 0 || run.comparison.unread.length > 2);
-  const claim = [isOwn, stated, isGrowing, standing === 'main', isOfSets, standing !== 'aside'].map(Number);
+  const claim = [
+    isOwn,
+    stated,
+    isGrowing && ood.length > 0,
+    standing === 'main',
+    isOfSets,
+    standing !== 'aside',
+  ].map(Number);
   return { needs, hints, claim, scores: sum(runs.map(({ checkpoints }) => checkpoints)) * Math.max(sets, 1) };
 }
 

@@ -88,6 +88,14 @@ describe('the main experiment', () => {
     expect(mainAt(1, -1e9)).toEqual(['logs', false]);
   });
 
+  it('is not in doubt beside a training with no OOD set', () => {
+    const board = ['cnn', 'vit'].map((name) =>
+      makeModel(name, { val_acc: 0.9, snow_acc: 0.7 }, { modifiedAt: -1e9 }),
+    );
+    const study = makeStudy([...board, makeRun('mine', { dev_f1: [0.5, 0.6] })], { now: 1 });
+    expect(experimentsOf(study)).toMatchObject([{ name: 'logs', isContested: false }, { name: 'mine' }]);
+  });
+
   it("may hold others' models beside one's own", async () => {
     const files = {
       'evals/cnn.json': json('val fog rain'),
