@@ -14,6 +14,13 @@ export function anyOf(alternatives: string): RegExp {
   return new RegExp(`^(?:${alternatives.trim().split(/\s+/).join('|')})$`);
 }
 
+/** Finds the first of these lists that holds one of some words, and gives its meaning. */
+export function lookUp<Meaning extends string>(lists: Readonly<Record<Meaning, string>>) {
+  const patterns = (Object.keys(lists) as Meaning[]).map((each) => [each, anyOf(lists[each])] as const);
+  return (words: readonly string[]): Meaning | undefined =>
+    patterns.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
+}
+
 /** Phrases that are read as one word, however they are punctuated. */
 const COMPOUND = anyOf(String.raw`
   top(\d{1,2}|k) mar\d+ m?ap(50?|75) map[sml] rouge(\d|l|lsum) bleu\d f1 map5095 exactmatch crossentropy bitsper(byte|char|dim) lennorm softlog

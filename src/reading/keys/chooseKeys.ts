@@ -108,9 +108,8 @@ function likeliest(
   const offered = new Set([...(inDomain.some(isPinned) ? ood : abroad), ...struck].map(kindOf));
   const shared = home.filter(({ kind }) => offered.has(kind));
   const options = [shared, abroad, home].find(({ length }) => length > 0) ?? [];
-  const coverage = new Map(
-    [...bucketsOf([...ood, ...struck], kindOf)].map(([kind, all]) => [kind, countSets(all)]),
-  );
+  const byKind = bucketsOf([...ood, ...struck], kindOf);
+  const coverage = new Map([...byKind].map(([kind, all]) => [kind, countSets(all)]));
   const covered = ({ kind }: KeyDraft): number => coverage.get(kind) ?? 0;
   const widest = options.reduce((most, draft) => Math.max(most, covered(draft)), 0);
   // One set makes no pair.

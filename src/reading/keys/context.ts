@@ -73,10 +73,9 @@ export function readNumberedSets(drafts: readonly KeyDraft[]): void {
 /** `F1` beside `F2` and `F3` is one of some numbered columns, and names no metric. */
 export function readNumberedColumns(drafts: readonly KeyDraft[]): void {
   const keys = drafts.map(({ key }) => key);
-  for (const draft of drafts.filter(
-    ({ key, metric, isDescribed }) => metric && !isDescribed && isOnlyNumbered(key, keys),
-  ))
-    Object.assign(draft, { metric: null }).rename(givenSetName(draft.key));
+  for (const draft of drafts)
+    if (draft.metric && !draft.isDescribed && isOnlyNumbered(draft.key, keys))
+      Object.assign(draft, { metric: null }).rename(givenSetName(draft.key));
 }
 
 /** The ways to cut a key into a set and an unknown metric, the shortest metric first. */

@@ -85,14 +85,12 @@ export function weighColumns(drafts: readonly KeyDraft[], all: readonly KeyDraft
   if (isTable) doubtNames(all);
 }
 
-/** The sets that nothing but a word beside a metric names. */
-export function unknownSets(ood: readonly KeyDraft[]): KeyDraft[] {
-  const isPlaced = ({ key, split, isDescribed }: KeyDraft): boolean =>
-    isDescribed || split !== null || key.includes('/');
-  return ood.filter(
-    (draft) => draft.source === 'guess' && !isPlaced(draft) && !isRecognised(draft) && !isSetName(draft.set),
-  );
-}
+/** Nothing but a word beside a metric names its set. */
+export const isUnknown = (draft: KeyDraft): boolean =>
+  !draft.isStated && !draft.isDescribed && !draft.split && !draft.key.includes('/') && !isRecognised(draft);
+
+export const unknownSets = (ood: readonly KeyDraft[]): KeyDraft[] =>
+  ood.filter((draft) => draft.source === 'guess' && isUnknown(draft) && !isSetName(draft.set));
 
 /** With no known score to go by, most columns must be rates on one scale, which in a log all move the same way. */
 function alikeAmong(columns: readonly KeyDraft[], isTable: boolean, hasSplit: boolean): readonly KeyDraft[] {

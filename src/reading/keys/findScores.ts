@@ -5,7 +5,7 @@ import * as lexicon from '../lexicon/otherKeys';
 import { WHOLE_OF_SETS } from '../lexicon/sets';
 import * as context from './context';
 import { countSets, isHeldOut, kindOf, ruleOut, setOf, type KeyDraft } from './draft';
-import { CONSTANT, weighColumns } from './evidence';
+import { CONSTANT, isUnknown, weighColumns } from './evidence';
 import { UNNAMED_METRIC } from './metrics';
 import { DERIVED } from './parseKey';
 import {
@@ -173,8 +173,6 @@ export const OTHER_METRICS = 'other metrics of one set';
 
 const isTestScore = ({ isPart, split, kind }: KeyDraft): boolean =>
   !isPart && split !== 'train' && !/loss|ppl/.test(kind);
-const isUnknown = (draft: KeyDraft): boolean =>
-  !draft.isStated && !draft.isDescribed && !draft.split && !draft.key.includes('/') && !isRecognised(draft);
 
 /** Another set would be scored as the plain one is. An unknown word on another metric more likely says what is measured. */
 function ruleOutOtherMetrics(scores: readonly KeyDraft[]): void {

@@ -158,8 +158,5 @@ const byLabel = (a: HeldOutSet, b: HeldOutSet): number =>
 export function rankCandidates(sets: readonly HeldOutSet[]): HeldOutSet[] {
   const likelihood = ({ words, split }: HeldOutSet): number =>
     isShift(words) ? -1 : 2 * Number(split === 'val') + Number(isBenchmark(words));
-  return sets
-    .flatMap((set) => (set.isOod ? [] : { set, likelihood: likelihood(set) }))
-    .sort((a, b) => b.likelihood - a.likelihood || byLabel(a.set, b.set))
-    .map(({ set }) => set);
+  return sets.filter(({ isOod }) => !isOod).sort((a, b) => likelihood(b) - likelihood(a) || byLabel(a, b));
 }

@@ -5,40 +5,28 @@ import { mayBeGoal } from '../lexicon/columns';
 import { metricTraits } from './metrics';
 import { parseKey } from './parseKey';
 
-/** What a key's values show. It is coarse, so that roles hold still while a log grows. */
-export interface ValueFacts {
+/** What a key's values show, before any are seen. It is coarse, so that roles hold still while a log grows. */
+export const NO_VALUES = {
   /** The value that could stand for 100%. */
-  scale: 1 | 100 | null;
+  scale: null as 1 | 100 | null,
   /** Its place among the keys, by its mean final value. */
-  level: number;
-  /** The keys of a level under this one are lower by more than noise. */
-  clearOf: number;
-  /** It lies in the upper half of its scale. */
-  isHigh: boolean;
-  /** Which way training moves it, if clearly. */
-  trend: number;
-  /** A table's column that looks chosen and not measured. */
-  isRound: boolean;
-  /** A table's column that repeats one value for each model, say, while the other scores change from row to row. */
-  isRepeated: boolean;
-  /** It holds one value that is no end of a scale, as a goal does, while another score varies. */
-  isConstant: boolean;
-  /** It is zero in every run, at every step. */
-  isZero: boolean;
-}
-
-/** Where the names leave nothing for the values to settle. */
-export const NO_VALUES: ValueFacts = {
-  scale: null,
   level: NaN,
+  /** The keys of a level under this one are lower by more than noise. */
   clearOf: NaN,
+  /** It lies in the upper half of its scale. */
   isHigh: false,
+  /** Which way training moves it, if clearly. */
   trend: 0,
+  /** A table's column that looks chosen and not measured. */
   isRound: false,
+  /** A table's column that repeats one value for each model, say, while the other scores change from row to row. */
   isRepeated: false,
+  /** It holds one value that is no end of a scale, as a goal does, while another score varies. */
   isConstant: false,
+  /** It is zero in every run, at every step. */
   isZero: false,
 };
+export type ValueFacts = typeof NO_VALUES;
 
 const MOST_RUNS = 500;
 const MOST_SETTINGS = 8;

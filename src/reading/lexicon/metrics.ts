@@ -2,7 +2,7 @@
 
 import type { Direction } from '../../logs/run';
 import { memoByName } from '../../memo';
-import { anyOf, plainWordsOf } from '../../text/words';
+import { anyOf, lookUp, plainWordsOf } from '../../text/words';
 
 export interface Metric {
   /** Synonyms, or where there is no `kind`, metrics that have these facts in common. Each may be a pattern. */
@@ -124,16 +124,13 @@ export const TOP_ONE_KINDS = ['acc', 'acc norm', 'acc balanced', 'lennorm'];
 
 export const MEAN_WORD = anyOf('mean avg');
 export const SEED_COUNT = anyOf('(n|num|nb)?(seeds|runs|trials)');
-const STANDARD_DEVIATION = anyOf('std stdev stddev sd standarddeviation');
-const STANDARD_ERROR = anyOf('stderr se sem standarderror');
-const OTHER_SPREAD = anyOf(String.raw`var variance ci\d*`);
-
+const spreadIn = lookUp({
+  sd: 'std stdev stddev sd standarddeviation',
+  se: 'stderr se sem standarderror',
+  other: String.raw`var variance ci\d*`,
+});
 /** Which spread a word names: a standard deviation, a standard error, or another. */
-export function spreadNamed(word: string): 'sd' | 'se' | 'other' | undefined {
-  if (STANDARD_DEVIATION.test(word)) return 'sd';
-  if (STANDARD_ERROR.test(word)) return 'se';
-  return OTHER_SPREAD.test(word) ? 'other' : undefined;
-}
+export const spreadNamed = (word: string): 'sd' | 'se' | 'other' | undefined => spreadIn([word]);
 
 const PATTERNS = METRICS.map(({ names }) => anyOf(names));
 

@@ -1,6 +1,6 @@
 /** What the words of a set's name say. They are spelled as `wordsOf` gives them: `held-out` is "heldout". */
 
-import { anyOf, plainWordsOf } from '../../text/words';
+import { anyOf, lookUp, plainWordsOf } from '../../text/words';
 
 export type Split = 'train' | 'val' | 'test' | 'eval';
 export type Marker = 'in-domain' | 'ood' | 'baseline';
@@ -94,13 +94,6 @@ export const ORIGINS: readonly { origin: RegExp; others: RegExp }[] = [
   },
   { origin: /\ben'?$/, others: /\b[a-z]{2}'?$/ },
 ];
-
-function lookUp<Meaning extends string>(
-  lists: Readonly<Record<Meaning, string>>,
-): (words: readonly string[]) => Meaning | undefined {
-  const patterns = (Object.keys(lists) as Meaning[]).map((each) => [each, anyOf(lists[each])] as const);
-  return (words) => patterns.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
-}
 
 const [splitIn, markerIn, markerAlone] = [lookUp(SPLITS), lookUp(MARKERS), lookUp(MARKERS_ALONE)];
 
