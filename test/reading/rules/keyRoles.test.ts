@@ -277,7 +277,7 @@ describe('the in-domain set', () => {
   );
 
   it.each([
-    ['blur_acc law_acc news_acc piqa_acc ood_acc', 'piqa_acc law_acc news_acc blur_acc'],
+    ['blur_acc news_acc law_acc piqa_acc ood_acc', 'piqa_acc law_acc news_acc blur_acc'],
     ['val_acc law_acc news_acc', ''],
   ])('is offered, the likeliest first, in %s', (names, expected) =>
     expect(listed(logWith(names).runs[0].comparison.inDomainCandidates)).toBe(expected),
