@@ -51,7 +51,7 @@ export function fieldInDoubt<Field extends Decision & { name: string }>(
   const namesItsSplit = inDomain.some(
     (key) => (namesSplit(key.replace(TRAINERS_PREFIX, '')) || /^clean\b/i.test(key)) && namesMetric(key),
   );
-  if (rows.length < 2 || namesItsSplit || fields.some(({ meaning }) => meaning === 'set')) return undefined;
+  if (namesItsSplit || fields.some(({ meaning }) => meaning === 'set')) return undefined;
   const assumed = fields.find(({ by, otherwise }) => by === 'assumption' && otherwise === 'set');
   const models = fields.filter(({ meaning }) => meaning === 'model');
   const column = models.find(
