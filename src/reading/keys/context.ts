@@ -18,7 +18,7 @@ import {
 } from './setNames';
 import type { SetName } from './setNames';
 
-/** `id`, `tr` and `ar` are languages among keys that differ only by languages' codes: three keys, or two translations. */
+/** `id`, `tr` and `ar` are languages among keys that differ only by languages' codes: three keys, or translations. */
 export function readLanguages(drafts: readonly KeyDraft[]): void {
   const codesOf = ({ key }: KeyDraft): string[] => plainWordsOf(key).filter((word) => LANGUAGE.test(word));
   const outlineOf = ({ key }: KeyDraft): string =>
@@ -27,9 +27,10 @@ export function readLanguages(drafts: readonly KeyDraft[]): void {
       .join(' ');
   for (const alike of bucketsOf(drafts, outlineOf).values()) {
     const codes = alike.map(codesOf);
-    if (codes.flat().length < 3) continue;
+    const isTranslation = alike.length === 1 && codes[0].length === 2 && codes[0].includes('en');
+    if (codes.flat().length < 3 && !isTranslation) continue;
     // In `id_de` beside `id_fr`, only the second word is a language.
-    const varies = codes[0].map((first, at) => codes.some((each) => each[at] !== first));
+    const varies = codes[0].map((first, at) => isTranslation || codes.some((each) => each[at] !== first));
     for (const draft of alike) {
       const { key, set, isDescribed } = draft;
       const names = codesOf(draft).filter((_, at) => varies[at]);
