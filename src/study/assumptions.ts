@@ -101,11 +101,11 @@ export function assumptionsOf(study: Pick<Study, 'runs' | 'isUnchosen'>): Assump
     const text = `${listOf(partial.withoutMetric, 2)} ${has} no ${partial.metric} and ${is} left out.`;
     say('metric', text, '--metric NAME', partial.otherMetrics.map(metricChoice));
   }
-  // Where a loss is all that is scored, the terms that were left out may be the OOD sets.
+  // Where nothing is scored, or only a loss, what was left out may be the OOD sets.
   const isDoubtful = ({ leftOutAs }: KeyInfo): boolean =>
     DOUBTFUL_OMISSIONS.includes(leftOutAs) || leftOutAs === OTHER_SPLIT;
   const leftOut = comparisons.flatMap((each) =>
-    each.ood.length > 0 || each.kind === 'loss' ? each.leftOut : each.leftOut.filter(isDoubtful),
+    each.ood.length > 0 || (each.kind ?? 'loss') === 'loss' ? each.leftOut : each.leftOut.filter(isDoubtful),
   );
   for (const [what, some] of bucketsOf(leftOut, ({ leftOutAs }) => leftOutAs)) {
     const keys = keysIn(some);

@@ -110,7 +110,7 @@ function rolesFrom(
   );
   const guessed = drafts.filter(({ source }) => source === 'guess');
   const isAlike = (draft: KeyDraft): boolean =>
-    !draft.metric || draft.kind === kind || kind === UNNAMED_METRIC;
+    !draft.metric || draft.kind === kind || (kind ?? UNNAMED_METRIC) === UNNAMED_METRIC;
   const isTooMany = ood.length > MOST_SETS;
   const comparison: Comparison = {
     metric: shown ? metricOf(shown) : null,

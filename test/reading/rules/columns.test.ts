@@ -455,3 +455,9 @@ it('one unknown column of rates is a log beside a step, and none beside a model'
   );
   expect(await printed(csv('model,price', 'fiesta,41.5', 'golf,52.5'))).toContain('No training logs');
 });
+
+it('scores that are all left out are named, with the flag that takes them back', async () => {
+  const files = csv('model,liver_acc,spleen_acc', ...ROWS);
+  expect(await printed(files)).toContain('liver_acc and spleen_acc. [--ood KEY]');
+  expect((await meansIn(files, '--ood', '*_acc')).cnn).toEqual({ liver: 0.81, spleen: 0.52 });
+});

@@ -126,7 +126,11 @@ describe('the sets of a log', () => {
       'flores_id_ja_bleu flores_ja_id_bleu',
       '| flores_id_ja_bleu flores_ja_id_bleu',
     ],
-    ['also in a lone one into English', 'covost2_id_en_bleu wmt_bleu', '| covost2_id_en_bleu wmt_bleu'],
+    [
+      'also in a lone one into English',
+      'covost2_id_en_bleu wmt_bleu iwslt_bleu',
+      '| covost2_id_en_bleu wmt_bleu iwslt_bleu',
+    ],
   ])('%s', (_, names, expected) => expect(comparedIn(logWith(names))).toBe(expected));
 
   it('are no classes for two such names among many', () => {
