@@ -104,8 +104,8 @@ export function assumptionsOf(study: Pick<Study, 'runs' | 'isUnchosen'>): Assump
   // Where nothing is scored, or only a loss, what was left out may be the OOD sets.
   const isDoubtful = ({ leftOutAs }: KeyInfo): boolean =>
     DOUBTFUL_OMISSIONS.includes(leftOutAs) || leftOutAs === OTHER_SPLIT;
-  const leftOut = comparisons.flatMap((each) =>
-    each.ood.length > 0 || (each.kind ?? 'loss') === 'loss' ? each.leftOut : each.leftOut.filter(isDoubtful),
+  const leftOut = comparisons.flatMap(({ ood, kind, unread, leftOut: keys }) =>
+    ood.length > 0 || kind === 'loss' || (!kind && !unread[0]) ? keys : keys.filter(isDoubtful),
   );
   for (const [what, some] of bucketsOf(leftOut, ({ leftOutAs }) => leftOutAs)) {
     const keys = keysIn(some);

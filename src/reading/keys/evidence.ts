@@ -149,7 +149,6 @@ function directionOf(
 ): [Direction, string?] | undefined {
   const namesError = ({ key }: KeyDraft): boolean =>
     plainWordsOf(key).some((word) => LIKELY_ERROR.test(word)) && !ATTACK.test(key);
-  if (alike.every(namesError)) return ['lower', 'the names are those of an error'];
   const [homes, abroad] = ['in-domain', 'ood'].map((wanted) => alike.filter(({ role }) => role === wanted));
   const [home] = homes;
   const benchmarks = alike.filter(({ metric, known, words }) => !metric && (known ?? isBenchmark(words)));
@@ -168,6 +167,7 @@ function directionOf(
     areAccuracies && direction === 'higher' ? [direction] : [direction, ground];
 
   if (trend > 0) return unlessPlain('higher', 'training raises the scores');
+  if (alike.every(namesError)) return ['lower', 'the names are those of an error'];
   // Fine-tuning may lower every benchmark.
   if (trend < 0 && !areAccuracies) return ['lower', 'training lowers the scores'];
   if (lead?.direction && alike.some((draft) => scaleOf(draft) === scaleOf(lead)))

@@ -205,3 +205,20 @@ it('images that grow as training goes on make no new run', async () =>
   expect(
     await counted({ 'cnn.csv': rising('epoch,img_size', (at) => `${at},${at < 3 ? 160 : 224}`) }),
   ).toEqual(ONE_RUN));
+
+it('a learning rate that is drawn anew for each row is no part of a set', async () => {
+  const sets = ['north', 'south', 'east', 'west'];
+  const rows = sets.flatMap((set, at) =>
+    [1, 2].map((draw) => `cnn,${set},0.00${at}${draw},0.${at + 5}${draw}`),
+  );
+  const { stdout } = await cli('export', folderWith({ 'r.csv': lines('model,dataset,lr,acc', ...rows) }));
+  expect(stdout).toContain(',0,north/acc,0.51');
+});
+
+it('a distance that training raises is better higher', async () => {
+  const log = lines(
+    'epoch,val_distance,ood_distance',
+    ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((at) => `${at},${at}2.5,${at}0.5`),
+  );
+  expect(await printed({ 'ppo.csv': log })).toContain('higher is better');
+});
