@@ -14,6 +14,8 @@ import type { Group, StudyRun } from './study';
 const MANY = 8;
 /** Past this many sets, more models make a table the main one, and more sets don't. */
 const ENOUGH_SETS = 8;
+/** More checkpoints than this only show how often a script logs. */
+const A_CURVE = 10;
 
 /** Each list is compared in turn, and the first difference decides. More is better. */
 function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
@@ -58,7 +60,8 @@ function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
     isOfSets,
     standing !== 'aside',
   ].map(Number);
-  return { needs, hints, claim, scores: sum(runs.map(({ checkpoints }) => checkpoints)) * Math.max(sets, 1) };
+  const scores = sum(runs.map(({ checkpoints }) => Math.min(checkpoints, A_CURVE))) * Math.max(sets, 1);
+  return { needs, hints, claim, scores };
 }
 
 const inTurn = (a: readonly number[], b: readonly number[]): number =>
