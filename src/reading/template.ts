@@ -114,7 +114,9 @@ export function firstMatch(
     // A path is matched at its end, and a line anywhere.
     const [before, after] = place === 'path' ? ['**/', ''] : place === 'line' ? ['*', '*'] : ['', ''];
     const template = before + statement.text + (statement.text.endsWith('*') ? '' : after);
-    const slots = matchTemplate(template, text, place);
+    const slots =
+      matchTemplate(template, text, place) ??
+      (template.includes('/**/') ? matchTemplate(template.replaceAll('/**/', '/'), text, place) : undefined);
     if (slots) return { statement, slots: before ? slots.slice(1) : slots };
   }
   return undefined;

@@ -163,7 +163,7 @@ export class Values {
         sink(key, step, meanScore(examples.scores.get('')), row);
         found.push({ set: keys[key], key: keys[key], step, examples });
       });
-    this.examples.set(group, found);
+    if (found.length > 0) this.examples.set(group, found);
   }
 
   private visitRows({ rows, steps }: RowGroup, sink: Sink): void {

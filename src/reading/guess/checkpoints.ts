@@ -91,7 +91,8 @@ export function guessRowOrder(table: SheetProfile): Statement | undefined {
     words.isLeadingName(name) || words.LIKELY_STEP_NAMES.includes(name);
   const hasLabels = table.all.some((at) => table.isText(at) && !words.CLOCK.test(table.names[at]));
   if (sheet.rowCount < FEWEST_STEPS || hasLabels || names.some(namesRows)) return undefined;
-  if (!names.some(namesMetric) || table.meaning('model', 'seed', 'step').length > 0) return undefined;
+  if (!names.some(namesMetric) || table.meaning('model', 'seed', 'step', 'example', 'set').length > 0)
+    return undefined;
   const isScore = (name: string): boolean =>
     namesMetric(name) || words.isPlainlySet(name) || words.CLOCK.test(name);
   // A table of models seldom gives their losses, and is not written a line at a time.

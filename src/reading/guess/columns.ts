@@ -229,6 +229,21 @@ function guessTheRest(table: SheetProfile): void {
   }
 }
 
+/** Where each model has one row for each set, steps that differ among them only say when each training stopped. */
+function dropLoneSteps(table: SheetProfile): void {
+  const [step] = table.meaning('step').filter((at) => table.decided.get(at)?.by === 'evidence');
+  const [runs, sets] = [
+    [...table.meaning('model', 'seed'), ...table.named(RUN_COLUMNS)],
+    table.meaning('set'),
+  ];
+  if (step === undefined || runs.length === 0 || sets.length === 0) return;
+  const isFinal = (rows: number[]): boolean =>
+    table.combinations([...runs, ...sets, ...table.meaning('metric', 'example')], rows) === rows.length &&
+    table.combinations([...runs, step], rows) > table.combinations(runs, rows);
+  if (isFinal(table.rows()) && isFinal(table.rows(Infinity)))
+    table.decide(step, 'ignore', 'each model has one row for each set');
+}
+
 /** Gives a meaning to each column that has none yet. `setIsInPath` holds where like files hold the other sets. */
 export function guessColumns(table: SheetProfile, setIsInPath: () => boolean): Layout {
   const { dialect, sheet } = table;
@@ -247,6 +262,7 @@ export function guessColumns(table: SheetProfile, setIsInPath: () => boolean): L
     guessTagged(table);
     guessExample(table);
     guessSets(table);
+    dropLoneSteps(table);
   }
   const [hasSteps, isLong] = [table.meaning('step').length > 0, table.meaning('set', 'metric').length > 0];
   const isPlain = dialect.plainRecords === true || (isOneModel && !isLong);

@@ -3,6 +3,7 @@
 import * as words from '../lexicon/columns';
 import { namesBenchmark } from '../lexicon/sets';
 import { segmentsOf, type Outline, type Segment } from './outline';
+import { isTask } from './siblings';
 
 const IN_DOMAIN = /^(((id|iid)_)?(val|valid|validation|holdout)(_id)?|id_test|test_id|iid|in_?domain)$/;
 /** As in `hans/bert/seed1/results.json`. */
@@ -79,7 +80,7 @@ function masked({ text, count }: Segment): string {
   return (count ? text.replace(count[0], hidden) : text).replace(words.TIME_STAMP, hidden);
 }
 
-/** The nearest first. Only one evaluation may have its set further up, as in `imagenet_r/vit/results.json`. */
+/** The nearest first. Only one evaluation or an agent may have its set further up, as in `imagenet_r/vit/results.json`. */
 export function candidatesOf(outline: Outline): Candidate[] {
   const { folderEnd, isNamed, isOneEvaluation, kind } = outline;
   const own = segmentsOf(outline.file, outline.mayBeCheckpoint).filter(({ isFolder, start }) =>
@@ -88,9 +89,10 @@ export function candidatesOf(outline: Outline): Candidate[] {
   const names = own.map(masked);
   const nearest = names.findLastIndex((name) => name.split(/[-_.]/).some(isTelling));
   return own
-    .slice(Math.max(0, isOneEvaluation ? nearest - FOLDERS_SEARCHED : nearest), nearest + 1)
+    .slice(Math.max(0, nearest - FOLDERS_SEARCHED), nearest + 1)
     .reverse()
     .flatMap((segment, up) => {
+      if (up > 0 && !isOneEvaluation && !isTask(segment.text)) return [];
       const at = nearest - up;
       const cuts = cutsOf(names[at]).filter(({ middle }) => up === 0 || middle === segment.text);
       return cuts.flatMap((cut) => {

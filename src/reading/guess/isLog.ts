@@ -5,6 +5,7 @@ import * as words from '../lexicon/columns';
 import { exceedsItsScale, isOnlyNumbered, namesMetric, surelyNamesMetric } from '../lexicon/metrics';
 import { namesBenchmark, namesSplit } from '../lexicon/sets';
 import { asFlag, type Meaning } from '../reading';
+import { areMostlyBare } from './outline';
 import { isModelName } from './siblings';
 import type { SheetProfile } from './table';
 
@@ -44,8 +45,14 @@ function exampleColumn(table: SheetProfile, layout: Layout, isDoubtful: boolean)
     (isDoubtful ||
       (table.valuesOf(at).length > 10 && table.valuesOf(at).every((cell) => /\s/.test(String(cell)))));
   const { all, names } = table;
+  // `patient_id` beside scores on no named set.
+  const isId = (at: number): boolean =>
+    layout.identity.length === 0 &&
+    layout.listsModels &&
+    words.ANY_ID.test(names[at]) &&
+    areMostlyBare(layout.meaning('score').map(table.nameOf));
   return (
-    all.find((at) => words.EXAMPLE_ID.test(names[at])) ??
+    all.find((at) => words.EXAMPLE_ID.test(names[at]) || isId(at)) ??
     all.find((at) => words.PER_EXAMPLE.test(names[at]) || holdsContent(at))
   );
 }

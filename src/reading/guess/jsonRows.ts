@@ -7,7 +7,7 @@ import * as words from '../lexicon/columns';
 import { AXIS, BY_CLASS, CURVE, HOLDER, stepNamed } from '../lexicon/json';
 import { namesMetric } from '../lexicon/metrics';
 import { guessIn, type Statement } from '../reading';
-import { kindOfNames } from './siblings';
+import { headsSets, kindOfNames } from './siblings';
 import { guessed } from './table';
 
 /** pandas' `to_json` writes a column as an object, by the numbers of its rows. */
@@ -47,7 +47,11 @@ export function rowsIn(object: JsonObject): JsonObject[] | undefined {
         const isOfExamples = names.some((each) => words.PER_EXAMPLE.test(each));
         if (holdsScores && !isOfExamples && (isOfRuns || !scoresBySet(value)))
           tables.push([path, value.filter(isObject)]);
-      } else if (value.some((item) => typeof item === 'number') || words.isLeadingName(name))
+      } else if (
+        value.some((item) => typeof item === 'number') ||
+        words.isLeadingName(name) ||
+        headsSets(name)
+      )
         lists.set(stepNamed(name) ?? path.replace(HOLDER, ''), value);
     }
   };
@@ -104,7 +108,8 @@ function coarse(list: number[]): number[] {
 /** `isTable` holds where the document has nothing but such lists. */
 const areRepeats = (key: string, name: string, value: unknown, isTable: boolean): value is number[] =>
   isNumbers(value, isTable ? 1 : 2) &&
-  (isTable || (value.length <= MOST_SEEDS && (namesMetric(key) || words.isPlainlySet(name)))) &&
+  (isTable ||
+    (value.length <= MOST_SEEDS && /\D/.test(name) && (namesMetric(key) || words.isPlainlySet(name)))) &&
   !BY_CLASS.test(key) &&
   !meanAndSpread(key, value);
 

@@ -25,7 +25,12 @@ function byExamples(table: SheetProfile): KeyGuess | undefined {
   )
     return undefined;
   const why = 'each score has many numbered values';
-  return { statements: [guessIn('key', '{score}/{example}', why, 'step')], columns: table.open() };
+  const depths = new Set(table.scores().map((at) => table.nameOf(at).split('/').length - 1));
+  const texts = [...depths]
+    .filter(Boolean)
+    .sort((a, b) => b - a)
+    .map((depth) => `${'{score}/'.repeat(depth)}{example}`);
+  return { statements: texts.map((text) => guessIn('key', text, why, 'step')), columns: table.open() };
 }
 
 /** A word that is a field, with what stands before it and after it. */

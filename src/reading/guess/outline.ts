@@ -10,7 +10,7 @@ import * as words from '../lexicon/columns';
 import { NUMBERED_RUN } from '../lexicon/runs';
 import { isBareMetric, isOnlyNumbered, namesMetric } from '../lexicon/metrics';
 import { mentionsSet, VALIDATION_SPLIT } from '../lexicon/sets';
-import { headsSets, isSetName, nameSeveralSets } from './siblings';
+import { headsSets, isSetName, isTask, nameSeveralSets } from './siblings';
 
 const COUNT = String.raw`(?:^|[-_.])(${words.COUNT_WORD})[-_=]?(\d+)`;
 const COUNT_IN_FILE = new RegExp(`${COUNT}(?=$|[-_])`, 'i');
@@ -138,7 +138,12 @@ export function outlineOf(file: string, { parts, format, reading }: LogContent):
   const skipped = isPlaced ? prefix : keysNameSet ? head : '';
   const keys = skipped ? series.keys.map((key) => key.replace(skipped, '')) : series.keys;
   const hasSets = [...(hints?.keys?.values() ?? [])].some(({ set, role }) => set ?? role);
-  const metrics = hasSets ? [] : bareMetrics(keys, isOneEvaluation);
+  // An agent's `eval/` and `rollout/` are both on the task that its path names.
+  const isOfTask =
+    !isOneEvaluation &&
+    file.split('/').slice(-5).some(isTask) &&
+    keys.some((key) => /reward|return/.test(key));
+  const metrics = hasSets ? [] : isOfTask ? keys.filter(isScore) : bareMetrics(keys, isOneEvaluation);
   const mayBeCheckpoint =
     stepName === null && !isTable && reading !== undefined && !part.folder && namesCheckpoint(file);
   const mayHaveSet = metrics.length > 0 && (!isTable || areMostlyBare(metrics));

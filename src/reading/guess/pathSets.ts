@@ -70,12 +70,16 @@ function isTrainedOn(name: string): boolean {
 
 /**
  * Most of the names are known as sets, as `gsm8k` and `mmlu` are, or are what the files say their sets are. A training's
- * folder may be named for its data, so only evaluations count.
+ * folder may be named for its data, so only evaluations and agents' tasks count.
  */
 const byKnownNames: Sign = (files) => {
-  const evaluations = files.filter(
-    ([{ outline, segment }]) => !outline.mayTrain || /eval|test/i.test(segment.text),
-  );
+  const evaluations = files
+    .map((own) =>
+      own[0].outline.mayTrain && !/eval|test/i.test(own[0].segment.text)
+        ? own.filter(({ cut }) => isTask(cut.middle))
+        : own,
+    )
+    .filter(({ length }) => length > 0);
   const isKnown = ({ cut, outline }: Candidate, isSet = isSetName): boolean =>
     isSet(cut.middle) || squashed(outline.ownSet ?? '\0') === squashed(cut.middle);
   const frames = [...framesOf(evaluations.flat())].flatMap(([frame, alike]) => {

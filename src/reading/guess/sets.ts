@@ -63,10 +63,16 @@ function guessLevels(table: SheetProfile): void {
   const isSweep =
     table.named(words.PRIVACY_NAMES).length > 0 ||
     table.named(words.SWEPT_NAMES).some((at) => table.valuesOf(at).length > 1);
+  // A planner's horizon is a setting, and a forecast's is part of its test.
+  const forecasts = hasSets && table.scores().some((at) => /^(r?mse|mae|s?mape|mase)$/.test(names[at]));
   for (const at of table.open()) {
     const flag = IN_DOMAIN_FLAG.test(names[at]) ? 1 : OOD_FLAG.test(names[at]) ? 0 : undefined;
     const isLevel =
-      isFinal && SHIFT_LEVEL.test(names[at]) && table.isNumeric(at) && table.valuesOf(at).length > 1;
+      isFinal &&
+      (SHIFT_LEVEL.test(names[at]) ||
+        (forecasts && names[at] === 'horizon' && table.isCrossed(at, table.meaning('set')[0]))) &&
+      table.isNumeric(at) &&
+      table.valuesOf(at).length > 1;
     const cells = flag === undefined ? [] : table.valuesOf(at);
     if (flag !== undefined && cells.every((cell) => /^(true|false|0|1)$/i.test(String(cell)))) {
       const role = (cell: unknown): string => (Number(/^[t1]/i.test(String(cell))) === flag ? 'id' : 'ood');

@@ -311,6 +311,17 @@ describe('a row for each example', () => {
     expect(await meansIn(files)).toEqual({ cnn: { north: 0.5, south: 1 } });
   });
 
+  it('may be numbered under each set and metric, beside lists that are no seeds', async () => {
+    const each = (value: unknown) => Object.fromEntries(Array.from({ length: 20 }, (_, at) => [at, value]));
+    const scores = (rouge: number) => ({
+      rouge: each(rouge),
+      loss: each(4.5),
+      sample_loss: each([1.5, 2.5, 2]),
+    });
+    const files = { 'cnn/eval_log.json': JSON.stringify({ val: scores(0.75), ood: scores(0.25) }) };
+    expect(Object.values(await meansIn(files))).toEqual([{ val: 0.75, ood: 0.25 }]);
+  });
+
   it('may be numbered in JSON, under each score', async () => {
     const values = Object.fromEntries(Array.from({ length: 20 }, (_, at) => [at, at % 2 ? 0.25 : 0.75]));
     const { stdout } = await cli(

@@ -1,7 +1,7 @@
 // Which rows of a table are checkpoints, models or summaries. All scores are made up, and each run is listed by hand.
 import { describe, expect, it } from 'vitest';
 import { cli, folderWith } from '../../support/cli';
-import { lines, printed } from '../../support/tables';
+import { lines, meansIn, printed } from '../../support/tables';
 
 /** Each run's steps under `val_acc`. A model with no steps has the step 0. */
 async function stepsIn(files, ...flags) {
@@ -221,4 +221,57 @@ it('a distance that training raises is better higher', async () => {
     ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((at) => `${at},${at}2.5,${at}0.5`),
   );
   expect(await printed({ 'ppo.csv': log })).toContain('higher is better');
+});
+
+describe('the rows of one table', () => {
+  const MEANS = { gcn: { cora: 0.81, pubmed: 0.72 }, gat: { cora: 0.83, pubmed: 0.64 } };
+  const cells = Object.entries(MEANS).flatMap(([model, sets]) =>
+    Object.entries(sets).map(([dataset, accuracy]) => ({ model, dataset, accuracy })),
+  );
+  const column = (name: string) => cells.map((cell) => cell[name]);
+
+  it.each([
+    ["pandas' to_json", (name) => ({ ...column(name) })],
+    ['lists', column],
+  ])('keep their sets in %s', async (_, saved) => {
+    const text = JSON.stringify(
+      Object.fromEntries(['model', 'dataset', 'accuracy'].map((name) => [name, saved(name)])),
+    );
+    expect(await meansIn({ 'results.json': text })).toEqual(MEANS);
+  });
+
+  it('all count, though each training stopped at its own epoch', async () => {
+    const rows = cells.map(
+      ({ model, dataset, accuracy }, at) => `${model},${dataset},${[16, 22, 12, 10][at]},${accuracy}`,
+    );
+    expect(await meansIn({ 'r.csv': lines('model,dataset,epoch,accuracy', ...rows) })).toEqual(MEANS);
+  });
+
+  it.each([
+    ['mse', 2],
+    ['return', 4],
+  ])('with %s at two horizons are %i models', async (metric, models) => {
+    const rows = [96, 192].flatMap((horizon) =>
+      cells.map(({ model, dataset, accuracy }) => `${model},${dataset},${horizon},${accuracy * horizon}`),
+    );
+    expect(
+      Object.keys(await meansIn({ 'r.csv': lines(`model,dataset,horizon,${metric}`, ...rows) })),
+    ).toHaveLength(models);
+  });
+
+  it.each(['case_id', 'utt_id', 'qid'])('are no models under %s', async (name) => {
+    const files = { 'unet.csv': lines(`${name},dice,hd95`, 'a1,0.6,9.5', 'a2,0.7,9.1') };
+    expect(await printed(files)).toContain(`say --column ${name}=example`);
+    expect(await meansIn(files, '--column', `${name}=example`)).toEqual({ unet: { eval: 0.65 } });
+  });
+
+  it('may hold an example that no model scored', async () => {
+    const rows = [
+      { filename: 'a.wav', model: '', cer: null },
+      { filename: 'b.wav', model: 'x', cer: 0.1 },
+    ];
+    expect(await meansIn({ 'r.json': JSON.stringify(rows) }, '--column', 'filename=example')).toMatchObject({
+      x: { eval: 0.1 },
+    });
+  });
 });

@@ -292,3 +292,26 @@ it('says that a task which no agent solves is a tie', async () => {
   const results = lines('model,harbor_acc,meadow_acc,tundra_acc', 'sac,0.9,0.8,0', 'td3,0.7,0.6,0');
   expect(await printed({ 'results.csv': results })).toContain('is first on each of them (tied on 1)');
 });
+
+it.each([
+  ['Hopper-v4', 'Walker2d-v4', ''],
+  ['dmc_hopper_hop', 'dmc_walker_run', ',train/loss'],
+])("tasks such as %s are sets above an agent's trainings", async (first, second, loss) => {
+  const files = [first, second].flatMap((task, at) =>
+    ['ppo', 'sac'].map((agent, row) => [
+      `${task}/${agent}/progress.csv`,
+      lines(
+        `step,eval/mean_reward${loss}`,
+        ...[1, 2].map((step) => `${step}000,${step}${at}${row}.5${loss && ',0.4'}`),
+      ),
+    ]),
+  );
+  expect((await meansIn(Object.fromEntries(files))).sac).toEqual({ [first]: 201.5, [second]: 211.5 });
+});
+
+it('** in a path may stand for no folder', async () => {
+  const files = { 'mlp/adult/metrics.json': '{"acc": 0.81}', 'mlp/why/wine/metrics.json': '{"acc": 0.64}' };
+  expect(await meansIn(files, '--path', 'mlp/**/{set}/metrics.json')).toEqual({
+    mlp: { adult: 0.81, wine: 0.64 },
+  });
+});
