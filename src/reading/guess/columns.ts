@@ -236,7 +236,7 @@ function dropLoneSteps(table: SheetProfile): void {
     [...table.meaning('model', 'seed'), ...table.named(RUN_COLUMNS)],
     table.meaning('set'),
   ];
-  if (step === undefined || runs.length === 0 || sets.length === 0) return;
+  if (step === undefined || runs.length === 0) return;
   const isFinal = (rows: number[]): boolean =>
     table.combinations([...runs, ...sets, ...table.meaning('metric', 'example')], rows) === rows.length &&
     table.combinations([...runs, step], rows) > table.combinations(runs, rows);

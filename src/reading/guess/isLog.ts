@@ -51,8 +51,12 @@ function exampleColumn(table: SheetProfile, layout: Layout, isDoubtful: boolean)
     layout.listsModels &&
     words.ANY_ID.test(names[at]) &&
     areMostlyBare(layout.meaning('score').map(table.nameOf));
+  const graded = names.some((name) => words.OUTCOME.test(name))
+    ? table.named(words.NAMES_OF_A_QUESTION, all)
+    : [];
   return (
     all.find((at) => words.EXAMPLE_ID.test(names[at]) || isId(at)) ??
+    graded.at(0) ??
     all.find((at) => words.PER_EXAMPLE.test(names[at]) || holdsContent(at))
   );
 }

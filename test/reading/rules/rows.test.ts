@@ -265,6 +265,14 @@ describe('the rows of one table', () => {
     expect(await meansIn(files, '--column', `${name}=example`)).toEqual({ unet: { eval: 0.65 } });
   });
 
+  it('that are right or wrong get the flag that averages them', async () => {
+    const files = {
+      'r.csv': lines('id,model,benchmark,is_correct', 'q1,gcn,cora,true', 'q2,gcn,cora,false'),
+    };
+    expect(await printed(files)).toContain('say --column id=example');
+    expect(await meansIn(files, '--column', 'id=example')).toEqual({ gcn: { cora: 0.5 } });
+  });
+
   it('may hold an example that no model scored', async () => {
     const rows = [
       { filename: 'a.wav', model: '', cer: null },
