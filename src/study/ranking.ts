@@ -52,7 +52,7 @@ function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
   ].map(Number);
   // A side table often leads only because the main one is harder to read, so how well it was read is no part of this.
   const isOfSets = runs.some((run) => run.comparison.ood.length > 0 || run.comparison.unread.length > 2);
-  const claim = [
+  const likelihood = [
     isOwn,
     stated,
     isGrowing && ood.length > 0,
@@ -61,13 +61,13 @@ function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
     standing !== 'aside',
   ].map(Number);
   const scores = sum(runs.map(({ checkpoints }) => Math.min(checkpoints, A_CURVE))) * Math.max(sets, 1);
-  return { needs, hints, claim, scores };
+  return { needs, hints, likelihood, scores };
 }
 
 const inTurn = (a: readonly number[], b: readonly number[]): number =>
   a.map((value, at) => b[at] - value).find(Boolean) ?? 0;
 
-/** The likeliest main one first. It is contested unless it holds enough of the scores of those with the best claim. */
+/** The main one first. It is contested unless it holds enough of the scores of the likeliest ones. */
 export function rank(
   experiments: readonly Group[],
   groupsOf: (runs: readonly StudyRun[]) => Group[],
@@ -75,8 +75,8 @@ export function rank(
   const all = experiments
     .map((entry) => ({ entry, ...standingsOf(entry, groupsOf(entry.runs)) }))
     .sort((a, b) => inTurn(a.needs, b.needs) || inTurn(a.hints, b.hints));
-  const [best] = all.map(({ claim }) => claim).sort(inTurn);
-  const held = all.map(({ claim, scores }) => (inTurn(claim, best) === 0 ? scores : 0));
+  const [best] = all.map(({ likelihood }) => likelihood).sort(inTurn);
+  const held = all.map(({ likelihood, scores }) => (inTurn(likelihood, best) === 0 ? scores : 0));
   const share = held[0] / sum(held);
   return { ranked: all.map(({ entry }) => entry), isContested: share <= (all.length < MANY ? 1 / 6 : 1 / 2) };
 }
