@@ -171,7 +171,8 @@ export const studyByDefault = (experiment: Experiment, study: Study): Study =>
 export function experimentNamed(study: Study, name?: string): Study {
   if (name === undefined) return study;
   const all = experimentsOf(study);
-  const found = all.filter((experiment) => compileGlob(name).matches(experiment.name));
+  const exact = all.find((experiment) => experiment.name === name);
+  const found = exact ? [exact] : all.filter((experiment) => compileGlob(name).matches(experiment.name));
   if (found.length === 0)
     throw new Refusal(
       `No experiment is named "${name}". There ${all.length > 1 ? 'are' : 'is'} ${namesOf(all, 10)}.`,

@@ -56,7 +56,8 @@ function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
     isOwn,
     stated,
     isGrowing && ood.length > 0,
-    standing === 'main',
+    // A leaderboard may be a copy of other people's, so it raises the question but does not lead.
+    standing === 'main' || basename(log.files[0]).startsWith('leaderboard.'),
     isOfSets,
     standing !== 'aside',
   ].map(Number);

@@ -102,7 +102,7 @@ function scoresTheSame(shape: Shape, whole: Shape, isOneModel: boolean): boolean
   // A table is finished, so a column of its own shows that it is about something else.
   if ((shape.isTable || whole.isTable) && isRow(first) && isRow(whole.first))
     return sharesMost && testedKeys(first.comparison).every(({ key }) => whole.keys.has(key));
-  if (writerOf(shape) !== writerOf(whole)) return sharesMost;
+  if (sharesMost || writerOf(shape) !== writerOf(whole)) return sharesMost;
   const inDomain = first.comparison.inDomain.length;
   // A lone set passes for in-domain, which it is not in a suite.
   if (scored.size === 1 && inDomain > whole.first.comparison.inDomain.length) return false;

@@ -26,7 +26,9 @@ function readJson(value: unknown, source: Source): LogContent {
     // What stands beside a history: a `config` object, and loose settings.
     const isSetting = (name: string): boolean =>
       words.isSettingName(words.plainName(name)) || words.holdsNames(name);
-    const settings = [...flatten(value)].filter(([key]) => isSetting(key) && !Array.isArray(value[key]));
+    const settings = [...flatten(value)].filter(
+      ([key]) => isSetting(key) && !(key in rows[0] && Array.isArray(value[key])),
+    );
     const hparams = new Map(
       settings.map(([key, setting]) => [key.replace(words.CONFIGURATION, ''), setting]),
     );

@@ -28,6 +28,7 @@ function templatesOf(table: SheetProfile, at: number): string[] {
 }
 
 export function guessFolds(table: SheetProfile): Statement[] {
+  if (table.names.includes('fold')) return [];
   const why = 'its cells number the folds';
   // A numbered split may as well be a test set of its own.
   return table

@@ -50,8 +50,11 @@ function exampleColumn(table: SheetProfile, layout: Layout, isDoubtful: boolean)
     layout.identity.length === 0 &&
     layout.listsModels &&
     words.ANY_ID.test(names[at]) &&
+    !table.valuesOf(at).map(String).some(isModelName) &&
     areMostlyBare(layout.meaning('score').map(table.nameOf));
-  const graded = names.some((name) => words.OUTCOME.test(name))
+  const graded = all.some(
+    (at) => words.OUTCOME.test(names[at]) && !table.valuesOf(at).some((cell) => Number(cell) > 1),
+  )
     ? table.named(words.NAMES_OF_A_QUESTION, all)
     : [];
   return (
@@ -109,7 +112,10 @@ export function whyNotALog(table: SheetProfile, layout: Layout): Skip | undefine
 
   // A run's name that is the same in every row does not say what the rows are.
   const namesNoRow =
-    !hasStep && sheet.rowCount > 10 && layout.meaning('model').every((at) => table.valuesOf(at).length === 1);
+    !hasStep &&
+    !layout.sets.some((at) => !/^(split|set|phase)$/.test(names[at])) &&
+    sheet.rowCount > 10 &&
+    layout.meaning('model').every((at) => table.valuesOf(at).length === 1);
   const example = exampleColumn(table, layout, !hasRuns || namesNoRow);
   if (example !== undefined)
     return refusal(
@@ -124,7 +130,7 @@ export function whyNotALog(table: SheetProfile, layout: Layout): Skip | undefine
     ? speaking.size > 0 ||
       named((name) => (layout.isLong ? words.ANY_SCORE : /score|metric|return/).test(name || 'score'))
         .length > 0 ||
-      ((hasStep || scores.length > 1) && shareWithin(100) >= 2 / 3)
+      (hasStep ? shareWithin(100) >= 1 / 2 : scores.length > 1 && shareWithin(100) >= 2 / 3)
     : named(surelyNamesMetric).length > 0 ||
       (speaking.size > 1 && speaking.size * 2 >= scores.length) ||
       (label !== undefined && scores.length > 1 && (sheet.spreads.size > 0 || shareWithin(1) >= 2 / 3));

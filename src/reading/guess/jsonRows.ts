@@ -28,6 +28,9 @@ export function rowsIn(object: JsonObject): JsonObject[] | undefined {
   const tables: [path: string, records: JsonObject[]][] = [];
   const outermost = new Map<string, unknown[]>();
   const groups = [outermost];
+  const listsModels = Object.keys(document).some(
+    (name) => words.RUN_COLUMNS.includes(name) && Array.isArray(document[name]),
+  );
   const walk = (object: JsonObject, prefix: string, inherited: Map<string, unknown[]>): void => {
     const hasSteps =
       prefix !== '' && Object.keys(object).some((name) => stepNamed(name) && Array.isArray(object[name]));
@@ -50,7 +53,7 @@ export function rowsIn(object: JsonObject): JsonObject[] | undefined {
       } else if (
         value.some((item) => typeof item === 'number') ||
         words.isLeadingName(name) ||
-        headsSets(name)
+        (listsModels && headsSets(name))
       )
         lists.set(stepNamed(name) ?? path.replace(HOLDER, ''), value);
     }

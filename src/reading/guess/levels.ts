@@ -188,7 +188,9 @@ export function byModelNames(table: SheetProfile): KeyGuess | undefined {
     const last = wordsOf(name).filter(({ start }) => start > name.lastIndexOf('/'));
     const first = last.findIndex((word) => /\D/.test(word.text) && isBareMetric(name.slice(word.start)));
     if (first < 0) return [];
-    const start = name.slice(0, last[0].start).replace(/[^/]+/g, '{score}');
+    const start = name
+      .slice(0, last[0].start)
+      .replace(/[^/]+/g, (part) => (words.WRAPPER.test(`${part}/`) ? part : '{score}'));
     const model = name.slice(last[0].start, last[first - 1]?.end ?? 0);
     const joints = last.slice(first).map((word, at) => name.slice(last[first + at - 1]?.end, word.start));
     return { at, model, text: `${start}{model}${joints.map((joint) => `${joint}{score}`).join('')}` };

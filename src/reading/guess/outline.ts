@@ -72,13 +72,17 @@ export function segmentsOf(file: string, mayCount: boolean): Segment[] {
   });
 }
 
-/** Of like files, those that mostly have the rows that most of them have. A model may be missing here and there. */
-export function ofTheSameRows<File>(files: readonly File[], outline: (file: File) => Outline): File[] {
+/** Of like files, those whose rows mostly come in over `most` of them. A model may be missing here and there. */
+export function ofTheSameRows<File>(
+  files: readonly File[],
+  outline: (file: File) => Outline,
+  most = files.length / 2,
+): File[] {
   const uses = bucketsOf(
     files.flatMap((file) => outline(file).rows),
     String,
   );
-  const isUsual = (row: string): boolean => 2 * (uses.get(row) ?? []).length > files.length;
+  const isUsual = (row: string): boolean => (uses.get(row) ?? []).length > most;
   return files.filter((file) => 2 * outline(file).rows.filter(isUsual).length > outline(file).rows.length);
 }
 
@@ -138,11 +142,11 @@ export function outlineOf(file: string, { parts, format, reading }: LogContent):
   const skipped = isPlaced ? prefix : keysNameSet ? head : '';
   const keys = skipped ? series.keys.map((key) => key.replace(skipped, '')) : series.keys;
   const hasSets = [...(hints?.keys?.values() ?? [])].some(({ set, role }) => set ?? role);
-  // An agent's `eval/` and `rollout/` are both on the task that its path names.
+  // Stable-Baselines' `eval/` and `rollout/` are both on the task that its path names.
   const isOfTask =
     !isOneEvaluation &&
     file.split('/').slice(-5).some(isTask) &&
-    keys.some((key) => /reward|return/.test(key));
+    keys.some((key) => /^(eval|rollout)\/.*rew/.test(key));
   const metrics = hasSets ? [] : isOfTask ? keys.filter(isScore) : bareMetrics(keys, isOneEvaluation);
   const mayBeCheckpoint =
     stepName === null && !isTable && reading !== undefined && !part.folder && namesCheckpoint(file);

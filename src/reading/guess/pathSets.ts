@@ -73,10 +73,12 @@ function isTrainedOn(name: string): boolean {
  * folder may be named for its data, so only evaluations and agents' tasks count.
  */
 const byKnownNames: Sign = (files) => {
+  const tasks = namesIn(files.flat()).filter(isTask);
+  const hasTasks = new Set(tasks.map((name) => plainWordsOf(name).find((word) => word !== 'dmc'))).size > 1;
   const evaluations = files
     .map((own) =>
       own[0].outline.mayTrain && !/eval|test/i.test(own[0].segment.text)
-        ? own.filter(({ cut }) => isTask(cut.middle))
+        ? own.filter(({ cut }) => hasTasks && isTask(cut.middle))
         : own,
     )
     .filter(({ length }) => length > 0);
@@ -86,7 +88,10 @@ const byKnownNames: Sign = (files) => {
     const names = namesIn(alike);
     const isSet = knowsSetsAmong(names);
     const known = new Set(names.length > 1 ? namesIn(alike.filter((each) => isKnown(each, isSet))) : []);
-    const areSets = areMostly(names, (name) => known.has(name)) && !names.some(isModelName);
+    // `hopper_seed0` and `Hopper-v4_1` are runs on a task.
+    const isRun = (name: string): boolean =>
+      isModelName(name) || /seed/i.test(name) || (isTask(name) && /_[a-z]*[\d.]+$/i.test(name));
+    const areSets = areMostly(names, (name) => known.has(name)) && !names.some(isRun);
     return areSets ? { frame, names, known: [...known] } : [];
   });
   // A lone `mnist/` beside `svhn/` is two trainings. Several models on each make a table.

@@ -61,7 +61,9 @@ export function metricInPath(file: string, { parts: [part] }: LogContent): PathG
     namesMetric(text) && !plainWordsOf(text).some((word) => WEAK_METRIC.test(word) || word === 'loss');
   const isOfFolder = isBareMetric(folder.text) && !isMetric(stem.text);
   const { text, start } = isOfFolder ? folder : stem;
-  const named = wordsOf(text).filter((word) => isMetric(word.text));
+  const named = (isOfFolder ? [{ text, start: 0, end: text.length }] : wordsOf(text)).filter((word) =>
+    isMetric(word.text),
+  );
   if (named.length !== 1) return undefined;
   const slots = [{ name: 'metric', start: start + named[0].start, end: start + named[0].end }];
   return { slots, why: 'it names a metric, and no column does' };
@@ -134,7 +136,7 @@ function guessRepeats(outlines: readonly Outline[]): [string, PathGuess][] {
   );
   const why = 'each numbered run has a table of the same models';
   return [...alike.values()]
-    .map((tables) => ofTheSameRows(tables, (table) => table))
+    .map((tables) => ofTheSameRows(tables, (table) => table, 1))
     .flatMap((repeats) => (repeats.length > 1 ? repeats : []))
     .map(({ file, repeat }) => [file, { slots: [repeat], why, isAssumed: true }]);
 }

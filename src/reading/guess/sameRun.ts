@@ -77,7 +77,7 @@ export function modelsAndSets(paths: readonly string[]): { model: string; set: s
   const names = paths.map((path) => path.split('/'));
   if (names.some(({ length }) => length !== 2)) return undefined;
   const [folders, files] = [0, 1].map((at) => [...new Set(names.map((each) => each[at]))]);
-  const known = [folders, files].findIndex((side) => side.every(isModelName));
+  const known = [folders, files].findIndex((side) => side.every(isModelName) && !side.some(mentionsSet));
   const areAllSets = [...folders, ...files].every(mentionsSet);
   if (known < 0 && (files.length === new Set(paths).size || areAllSets)) return undefined;
   const at = known < 0 ? Number(folders.some(mentionsSet) && !files.some(mentionsSet)) : known;

@@ -3,7 +3,7 @@
 import { plainWordsOf } from '../../text/words';
 import * as words from '../lexicon/columns';
 import { isBareMetric, MEAN_WORD, namesMetric } from '../lexicon/metrics';
-import { isSplitWord, splitNamed } from '../lexicon/sets';
+import { isSplitWord, namesSplit, splitNamed } from '../lexicon/sets';
 import { IN_DOMAIN_FLAG, OOD_FLAG, SETTING_HEADING, SHIFT_LEVEL } from '../lexicon/siblings';
 import { headsSets, kindOfNames, shareOfModels, nameSeveralSets } from './siblings';
 import { BY_NAME, ROWS_LOOKED_AT, type SheetProfile } from './table';
@@ -26,7 +26,11 @@ function listingSets(table: SheetProfile): number | undefined {
     const cells = table.valuesOf(at).slice(0, ROWS_LOOKED_AT).map(String);
     const areSets = kindOfNames(cells) === 'set' && !namesSetting(names[at]);
     if (taken.includes(at)) return names[at] === 'name' && areBare && areSets;
-    return areSets || (cells.length > 1 && cells.some(words.saysInDomain));
+    // One split among the cells is enough in pandas' index, which has no heading.
+    const needsOne = names[at] === words.ROW_LABEL && areBare;
+    const areSplits =
+      cells.map(words.plainName).some(isSplitWord) && (needsOne || cells.filter(namesSplit).length > 1);
+    return areSets || areSplits || (cells.length > 1 && cells.some(words.saysInDomain));
   };
   return table
     .open()
@@ -79,7 +83,10 @@ function guessLevels(table: SheetProfile): void {
       table.decide(at, 'set', 'it tells in-domain from OOD', {
         cells: cells.map((cell) => [cell, role(cell)]),
       });
-    } else if (hasSets && (isLevel || (names[at] === 'key' && table.isNumeric(at))))
+    } else if (
+      hasSets &&
+      (isLevel || names[at] === 'severity' || (names[at] === 'key' && table.isNumeric(at)))
+    )
       table.decide(at, 'set', 'it divides each set');
     else if (isLevel && !isSweep)
       table.decide(at, 'set', 'it says how far the data is shifted', { otherwise: 'setting' });
@@ -144,9 +151,10 @@ export function guessSets(table: SheetProfile): void {
   );
   const scoresNameSets =
     splits.size > 1
-      ? !hasSplitsOfEachSet(table, splits)
-      : nameSeveralSets(scores) || (scores.length > 1 && !scores.some(isMetric));
-  if (scoresNameSets) return;
+      ? !hasSplitsOfEachSet(table, splits) || nameSeveralSets(scores.filter((name) => !splitIn(name)))
+      : nameSeveralSets(scores) ||
+        (!scores.some(isMetric) && (scores.length > 1 || scores.some(words.isPlainlySet)));
+  if (scoresNameSets) return table.meaning('set').length > 0 ? guessLevels(table) : undefined;
   const onlySplits = table
     .meaning('set')
     .every((at) => /^(set|split|phase)$/.test(names[at]) && table.decided.get(at)?.why === BY_NAME);

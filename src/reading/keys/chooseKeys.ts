@@ -116,12 +116,14 @@ function likeliest(
   const fewest = Math.max(widest / 2, Math.min(widest, 2));
   const ranked = byPreference(options.filter((draft) => covered(draft) >= fewest));
   const fillers = [...bucketsOf([...inDomain, ...ood], kindOf).values()].filter(isFiller);
-  return ranked.find(({ kind }) => !fillers.some(([first]) => first.kind === kind)) ?? ranked.at(0);
+  const standsIn = ({ kind, traits }: KeyDraft): boolean =>
+    traits.direction === ranked[0].traits.direction && !fillers.some(([first]) => first.kind === kind);
+  return ranked.find(standsIn) ?? ranked.at(0);
 }
 
-/** A script logs a success of 0 on tasks that have no such thing. Beside a real in-domain score, zeros are a result. */
+/** A script logs a success of 0 on tasks that have no such thing. On a benchmark, or beside a real in-domain score, zeros are a result. */
 function isFiller(alike: readonly KeyDraft[]): boolean {
-  const moving = alike.filter(({ values }) => !values.isZero);
+  const moving = alike.filter(({ values, known }) => known ?? !values.isZero);
   return (
     alike.length > 1 && 2 * moving.length < alike.length && !moving.some(({ role }) => role === 'in-domain')
   );

@@ -27,7 +27,7 @@ export function readLanguages(drafts: readonly KeyDraft[]): void {
       .join(' ');
   for (const alike of bucketsOf(drafts, outlineOf).values()) {
     const codes = alike.map(codesOf);
-    const isTranslation = alike.length === 1 && codes[0].length === 2 && codes[0].includes('en');
+    const isTranslation = alike.length === 1 && /(^|[-_/])(id[-_]en|en[-_]id)($|[-_/])/.test(alike[0].key);
     if (codes.flat().length < 3 && !isTranslation) continue;
     // In `id_de` beside `id_fr`, only the second word is a language.
     const varies = codes[0].map((first, at) => isTranslation || codes.some((each) => each[at] !== first));
@@ -127,10 +127,11 @@ export function recogniseBenchmarks(drafts: readonly KeyDraft[], catalogue: Cata
   catalogue.matchAll(drafts.map(setOf)).forEach((known, at) => (drafts[at].known = known));
 }
 
-/** A set with an FPR@95 is one that a detector should reject. The accuracy beside it is the in-domain data's. */
+/** A set with AUROC and FPR@95 is one that a detector should reject. The accuracy beside them is the in-domain data's. */
 export function readDetectionSets(drafts: readonly KeyDraft[]): void {
   for (const scores of bucketsOf(drafts, setOf).values()) {
-    if (isPlain(scores[0]) || !scores.some(({ kind }) => /^fpr@?95/.test(kind))) continue;
+    const has = (metric: RegExp): boolean => scores.some(({ kind }) => metric.test(kind));
+    if (isPlain(scores[0]) || !has(/^auc$/) || !has(/^fpr@?95/)) continue;
     for (const draft of scores) draft.marker ??= 'ood';
     const accuracies = scores.filter(({ kind }) => kind === 'acc');
     ruleOut(accuracies, 'The accuracy on the in-domain data, repeated for each set.');

@@ -112,7 +112,7 @@ function doubtNames(all: readonly KeyDraft[]): void {
     const hasAssumed = alike.some(({ isAssumed }) => isAssumed);
     for (const draft of alike) {
       const { nonScore, values } = draft;
-      if (!nonScore || nonScore.kind === 'other' || values.isRound) continue;
+      if (!nonScore || nonScore.kind === 'other' || nonScore.kind === 'measure' || values.isRound) continue;
       const liesAmong = levels[0] < values.level && values.level < levels[levels.length - 1];
       // Beside sets that are only guessed, any fraction may be one more, as the accuracy on questions of `date` is.
       if (liesAmong || (values.scale === 1 && hasAssumed)) draft.leftOutAs ??= DOUBTFUL;
@@ -148,7 +148,7 @@ function directionOf(
   lead: KeyDraft | undefined,
 ): [Direction, string?] | undefined {
   const namesError = ({ key }: KeyDraft): boolean =>
-    plainWordsOf(key).some((word) => LIKELY_ERROR.test(word)) && !ATTACK.test(key);
+    LIKELY_ERROR.test(plainWordsOf(key).at(-1) ?? '') && !ATTACK.test(key);
   const [homes, abroad] = ['in-domain', 'ood'].map((wanted) => alike.filter(({ role }) => role === wanted));
   const [home] = homes;
   const benchmarks = alike.filter(({ metric, known, words }) => !metric && (known ?? isBenchmark(words)));

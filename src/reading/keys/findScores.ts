@@ -239,7 +239,7 @@ function loneEvaluator(scores: readonly KeyDraft[]): KeyDraft | undefined {
   const plainKinds = new Set(whole.filter((draft) => isPlain(draft) && !draft.split).map(kindOf));
   const named = whole.filter((draft) => !isPlain(draft));
   const [first] = named;
-  if (!first || first.marker || isShift(first.words)) return undefined;
+  if (!first || first.split || first.marker || isShift(first.words)) return undefined;
   const isLone = named.every(
     ({ set, key, kind }) => set === first.set && key.includes('/') && !plainKinds.has(kind),
   );

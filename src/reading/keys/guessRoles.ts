@@ -115,7 +115,8 @@ function testSetsOf(drafts: readonly KeyDraft[]): HeldOutSet[] {
 
 /** The user listed the in-domain keys. A former one is OOD, unless the new one comes from the same domain. */
 function displace(former: readonly KeyDraft[], given: readonly KeyDraft[]): void {
-  const isAtHome = (draft: KeyDraft): boolean => isInDomainByName(draft) || draft.loggedRole === 'in-domain';
+  const isAtHome = (draft: KeyDraft): boolean =>
+    isInDomainByName(draft) || draft.split === 'train' || draft.loggedRole === 'in-domain';
   const staysInDomain = given.filter(({ chosenBy }) => chosenBy).every(isAtHome);
   for (const draft of former.filter(({ chosenBy }) => !chosenBy)) {
     if (!staysInDomain) draft.decide('ood', 'Another set is in-domain.');

@@ -162,6 +162,7 @@ function withoutMetric(words: readonly string[]): NonScore | null {
   if (spreadNamed(last) || spreadNamed(words[0] ?? '') === 'other') return SPREAD;
   if (lexicon.BOOKKEEPING_END.test(last) || words.length === 0) return BOOKKEEPING;
   if (isBenchmark(words) || (isShift(words) && !lexicon.COUNT_WORD.test(words[0]))) return null;
-  if (has(lexicon.EXTREME_WORD)) return EXTREME;
+  if (words.includes('best') || [last, words[0]].some((word) => lexicon.EXTREME_WORD.test(word)))
+    return EXTREME;
   return has(lexicon.BOOKKEEPING_WORD) ? BOOKKEEPING : null;
 }

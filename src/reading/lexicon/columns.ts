@@ -142,7 +142,7 @@ export const LISTS_NUMBERS = anyWord('betas? ratios? splits? range weights? scal
 export const EXAMPLE_ID = anyOf(
   '(example|sample|doc|image|question|instance|problem)_(id|idx|index) (image|img)_?name',
 );
-export const ANY_ID = /^(?!(exp\w*|config|job|ckpt|checkpoint|sweep)_)(\w+_|[qu])id$/;
+export const ANY_ID = /^(?!(exp\w*|config|method|arch|algo\w*|job|ckpt|checkpoint|sweep)_)(\w+_|[qu])id$/;
 /** These number the examples of a table, but may count anything in a log. */
 export const LIKELY_EXAMPLE_NAMES = names('sample example utterance');
 

@@ -49,7 +49,7 @@ export const METRICS: readonly Metric[] = [
     direction: 'higher',
   },
   { names: 'mce', kind: 'acc', direction: 'lower', scale: 'rate' },
-  { names: 'wer cer eer der ter aurc fid lpips rmsd r?msle hd95 hausdorff', direction: 'lower' },
+  { names: 'wer cer eer der ter aurc fid lpips r?msle hd95 hausdorff', direction: 'lower' },
   {
     names: 'n?rmse mae mse s?mape wape mase wql nme epe mpjpe (min)?ade (min)?fde crps chamfer absrel sqrel',
     direction: 'lower',
@@ -95,7 +95,7 @@ export const NEGATED = /^neg(r?mse|ma?p?e$|logloss|brier|(root|median)?(mean)?(s
 /** Words that refine the metric beside them. */
 export const QUALIFIER = anyOf(String.raw`
   macro micro weighted balanced bal norm normalized normalised word byte token char pixel seq sequence sentence
-  rate pct percent roc pr correlation corr bin(ary)? categorical sparse multiclass perclass wg worst(region|class|year)
+  rate pct percent roc pr correlation corr binary categorical sparse multiclass perclass wg worst(region|class|year)
   ignorecase(symbol)? \d+thpercentile episode episodic epoch abs absolute squared ema smoothed strict flexible extract match`);
 /** They do not change what is measured. */
 export const NEUTRAL = anyOf(
@@ -110,9 +110,9 @@ export const UNSETTLING = anyOf(`
 /** More of it is better for an attack, and worse for a defence. */
 export const OF_AN_ATTACK = /(attack|jailbreak).success/i;
 
-/** These name settings and measures too, but as a score they are errors, unless they are an attack's norm. */
-export const LIKELY_ERROR = anyOf('l[12] dist distance residual');
-export const ATTACK = /pgd|fgsm|attack|adv|robust|certif/i;
+/** These name settings and measures too, but at the end of a score's name they are errors, unless they are an attack's norm. */
+export const LIKELY_ERROR = anyOf('l[12] residual rmsd');
+export const ATTACK = /pgd|fgsm|cw|deepfool|attack|adv|robust|certif/i;
 
 /** Beside these, an error is a distance and no rate. */
 export const UNBOUNDED = anyOf('log squared abs absolute');

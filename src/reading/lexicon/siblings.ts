@@ -78,7 +78,7 @@ export const OOD_FLAG = anyOf('(is_)?(ood|out_of_(domain|distribution))');
 /** Words in a file's or folder's name that tell the main results from what stands beside them. */
 export const ABOUT_SHIFT = anyOf(`
   ood robust(ness)? cross(domain|datasets?|lingual|corpus) transfer generali[sz]ation shifts? corruptions?`);
-export const MAIN_TABLE = /^(main[-_](results|table)|leaderboard)\./i;
+export const MAIN_TABLE = /^main[-_](results|table)\./i;
 export const ONE_REPEAT = /(?<![a-z])(seed|fold|resample)[-_]?\d/i;
 export const ASIDE = anyOf(`
   ablations? appendix supplementary debug tmp temp old(er)? deprecated legacy archived? std backups? smoke dummy demo failed preprint

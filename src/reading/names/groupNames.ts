@@ -1,5 +1,6 @@
 /** Short names for groups of runs, since they stand in sentences and on axes. */
 
+import { BENCHMARKS } from '../../benchmarks/catalogue';
 import { bucketsOf } from '../../buckets';
 import type { Scalar } from '../../logs/run';
 import { uniqueNames } from '../../text/uniqueNames';
@@ -65,7 +66,9 @@ function valueOf(hparams: Hparams, kind: 'isMethod' | 'isModel'): string | undef
 
 /** Whether it leaves open which method was used. */
 function isDetail(part: string): boolean {
-  return DETAIL.test(part) || isRandomName(part) || ARCHITECTURE.test(part);
+  return (
+    DETAIL.test(part) || isRandomName(part) || ARCHITECTURE.test(part) || !!BENCHMARKS.mentionedIn(part)[0]
+  );
 }
 
 /** Whether a folder says more of the model than what lies in it. A table's is more often named for the study. */

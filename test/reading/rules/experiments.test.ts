@@ -27,7 +27,7 @@ describe('the main experiment', () => {
   it.each([
     ['results_resample_0.csv', 'average.csv'],
     ['results_seed42.csv', 'all.csv'],
-    ['sizes.csv', 'leaderboard.csv'],
+    ['sizes.csv', 'main_results.csv'],
   ])('is not the larger %s beside %s', async (side, main) => {
     const text = await printed({
       [side]: table('val fog rain', 'cnn vit mlp'),

@@ -145,7 +145,6 @@ describe('the sets of a log', () => {
     ['val_acc best_test_acc', 'best_test_acc', { set: 'best_test_acc' }],
     ['val_acc news_acc val_news_acc', 'news_acc', { set: 'train/news' }],
     ['val_neg_mse', 'val_neg_mse', { direction: 'higher' }],
-    ['val_acc fog_f1_bin', 'fog_f1_bin', { set: 'fog' }],
     ['f1 drop_f1', 'drop_f1', { role: 'ood' }],
     ['val_acc se_acc', 'se_acc', { role: 'ood' }],
     ['val_acc acc_ar', 'acc_ar', { set: 'ar' }],

@@ -110,7 +110,7 @@ export class ConsoleSyntax implements LineSyntax {
     const { printed, cut } = this.readTail(text, (key) => this.recent.get(key) ?? []);
     const row = printed && this.rowOf(printed, text);
     if (!row) return undefined;
-    const lastName = /\b(\w+)\W{1,3}[\d.]+$/.exec(text)?.[1] ?? '';
+    const lastName = /([\w/]+)\W{1,3}[\d.]+$/.exec(text)?.[1] ?? '';
     if (text.includes('\0') || isStepName(lastName)) return problemAt(line, INCOMPLETE);
     const lost = cut && { [cut.key in row ? cut.key : `${this.section} ${cut.key}`]: undefined };
     putRecord(this.sheet, { ...row, ...lost }, line);

@@ -10,8 +10,9 @@ export class NumberedText {
 
   /** The line without its "Step 2:", if that only numbers the text. */
   take(line: string): string {
-    this.hasSentence ||= SENTENCE.test(line);
     const [item = '', number] = ITEM.exec(line) ?? [];
+    // What a script says before a bare first heading shows nothing.
+    this.hasSentence = (this.hasSentence && line.trim() !== 'Step 1') || SENTENCE.test(line);
     const isNext = Number(number) === this.items + 1 || number === '1';
     if (!isNext || (this.items === 0 && readPrinted(line)?.hasScore)) return line;
     this.items = Number(number);

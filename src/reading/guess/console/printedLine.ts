@@ -16,7 +16,8 @@ const MEMBER = /^[\s{]*["'][^"']+["']: .*[,}\d]$/;
 
 /** A line of such a dictionary, as prose. */
 function unwrapped(text: string): string {
-  const standsAlone = text.startsWith('{') && !text.endsWith(',');
+  const standsAlone =
+    text.startsWith('{') && (!text.endsWith(',') || text.split('{').length === text.split('}').length);
   if (standsAlone || !MEMBER.test(text)) return text;
   return text.replace(WRAPPED_NUMBER, '$1').replace(/["'{}]/g, '');
 }
