@@ -170,7 +170,7 @@ export function readSheet(sheet: Sheet, source: Source, dialect: Dialect, isJudg
       ],
     },
     runs,
-    { parts: modelsAmong(table, models, runs, layout.identity.length === 0, ownName), problems },
+    { parts: modelsAmong(table, models, runs, layout.identity.length === 0), problems },
     { problems: decimalMarkProblems(sheet) },
   ]);
   const derived = splits.flatMap(({ given }) => given.map(({ column }) => column));
@@ -185,14 +185,13 @@ function modelsAmong(
   rows: readonly number[],
   { parts: runs }: LogContent,
   namesNone: boolean,
-  ownName: string | undefined,
 ): RunPart[] {
   if (rows.length === 0) return [];
   const stated = given.filter(({ place, text }) => place === 'column' && isMeaning(text));
   const content = readSheet(sheet.select(rows), { path: source.path }, { ...dialect, stated }, true);
   const parts = content.parts.flatMap(partsOfRows);
   const names = [...new Set(runs.map(({ name }) => name))];
-  if (parts.length === 1 && names.length === 1 && (namesNone || parts[0].name === ownName))
+  if (parts.length === 1 && names.length === 1 && namesNone)
     return [{ ...parts[0], isFinal: true, name: names[0], nameParts: runs[0].nameParts }];
   return parts.map((part) => (names.includes(part.name) ? { ...part, isFinal: true } : part));
 }

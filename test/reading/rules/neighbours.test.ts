@@ -261,3 +261,23 @@ it('a list among the settings of a history tells its models apart', async () => 
   const files = { 'seed1/history.json': history([64, 64], 1), 'seed2/history.json': history([128], 2) };
   expect((await tableIn(files)).rows).toHaveLength(2);
 });
+
+it("the seed in an evaluation's name is no part of its set", async () => {
+  const files = ['hopper', 'walker'].flatMap((task, at) =>
+    [1, 2].map((seed) => [`sac/${task}-seed${seed}.json`, `{"mean_reward": ${at + 1}0${seed}.5}`]),
+  );
+  expect(Object.values(await meansIn(Object.fromEntries(files)))).toEqual([{ hopper: 102, walker: 202 }]);
+});
+
+it('a measure among guessed sets is not said to be left out', async () =>
+  expect(await printed(crossed('model,photo,margin,art,cartoon', 4, ['erm', 'dro', 'irm']))).not.toContain(
+    'Left out',
+  ));
+
+it('a run that has most of the sets joins, though all that it has are in-domain', async () => {
+  const files = {
+    'erm/log.csv': lines('epoch,north_acc,south_acc,lr', '1,0.5,0.4,0.1', '2,0.6,0.5,0.05'),
+    'dro/log.csv': lines('epoch,north_acc,south_acc,ood_acc', '1,0.55,0.45,0.3', '2,0.65,0.55,0.4'),
+  };
+  expect((await tableIn(files, '--id', 'north_acc', '--id', 'south_acc')).rows).toHaveLength(2);
+});
