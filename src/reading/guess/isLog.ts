@@ -132,6 +132,7 @@ export function whyNotALog(table: SheetProfile, layout: Layout): Skip | undefine
         .length > 0 ||
       (hasStep ? shareWithin(100) >= 1 / 2 : scores.length > 1 && shareWithin(100) >= 2 / 3)
     : named(surelyNamesMetric).length > 0 ||
+      metrics.some((at) => namesSplit(names[at])) ||
       (speaking.size > 1 && speaking.size * 2 >= scores.length) ||
       (label !== undefined && scores.length > 1 && (sheet.spreads.size > 0 || shareWithin(1) >= 2 / 3));
   if (isLog) return undefined;

@@ -281,3 +281,8 @@ it('a run that has most of the sets joins, though all that it has are in-domain'
   };
   expect((await tableIn(files, '--id', 'north_acc', '--id', 'south_acc')).rows).toHaveLength(2);
 });
+
+it('a sweep of measures and gaps is read, though nothing names its models', async () => {
+  const header = 'hp.depth,measure.m0,measure.m1,measure.m2,measure.m3,gap.iid,gap.shift0';
+  expect(await exported(crossed(header, 6, [2, 4, 8]))).toContain('gap.iid,0.637');
+});
