@@ -1,7 +1,7 @@
 /** Which of a workspace's experiments people come for. docs/cli.md lists the same criteria. */
 
 import { basename, sep } from 'node:path';
-import { isOneRepeat, isVendored, standingOf } from '../reading/guess/places';
+import { isLeaderboard, isOneRepeat, isVendored, standingOf } from '../reading/guess/places';
 import { areUnknown } from '../reading/names/fields';
 import { isStated } from '../reading/reading';
 import { sum } from '../stats/vectors';
@@ -57,7 +57,7 @@ function standingsOf({ name, runs }: Group, groups: readonly Group[]) {
     stated,
     isGrowing && ood.length > 0,
     // A leaderboard may be a copy of other people's, so it raises the question but does not lead.
-    standing === 'main' || basename(log.files[0]).startsWith('leaderboard.'),
+    standing === 'main' || isLeaderboard(log.files[0]),
     isOfSets,
     standing !== 'aside',
   ].map(Number);

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { cli, cliJson, folderWith } from '../support/cli';
 import { lmEvalRun } from '../support/examples';
 import { readLog } from '../support/readers';
+import { lines } from '../support/tables';
 
 // Each expected value is the one written into the made-up file beside it.
 
@@ -15,7 +16,6 @@ async function values(files: Record<string, string | object>) {
   return stdout.split(/\r?\n/).slice(1).filter(Boolean).sort();
 }
 
-const lines = (...rows: string[]) => `${rows.join('\n')}\n`;
 const TWO_MODELS = [
   'cnn,0,sketch_acc,0.25',
   'cnn,0,val_acc,0.7',

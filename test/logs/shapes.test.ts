@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { cli, cliJson, folderWith } from '../support/cli';
+import { lines } from '../support/tables';
 
 // Each expected value is the one written into the made-up file beside it.
 
@@ -10,7 +11,6 @@ async function values(files: Record<string, string>, key: string) {
 }
 
 const runs = (files: Record<string, string>) => cliJson('runs', `${folderWith(files)}/x`);
-const lines = (...rows: string[]) => `${rows.join('\n')}\n`;
 const json = JSON.stringify;
 
 test('a setting of any name that changes at a return to the first step begins a new run', async () => {

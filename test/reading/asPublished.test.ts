@@ -1,8 +1,8 @@
 // Layouts of published results. The files are made up, and each expected value is one written into them.
 import { describe, expect, it } from 'vitest';
 import { cli, cliJson, folderWith } from '../support/cli';
+import { lines } from '../support/tables';
 
-const lines = (...rows: string[]) => `${rows.join('\n')}\n`;
 const json = JSON.stringify;
 
 /** The main table, as `model: set=mean`. A set ends in "↓" where lower is better. */

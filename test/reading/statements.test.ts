@@ -9,10 +9,10 @@ import { editFor, fieldsOf } from '../../src/study/fields';
 import { StudyBuilder } from '../../src/study/studyBuilder';
 import { cli, cliJson, folderWith } from '../support/cli';
 import { following, idsIn, valuesIn } from '../workspace/following';
+import { lines } from '../support/tables';
 
 // Each expected value is the one written into the made-up file beside it, or a mean of a few of them.
 
-const lines = (...rows: string[]) => `${rows.join('\n')}\n`;
 const json = JSON.stringify;
 
 /** Every value read, as `run,step,key,value`. */

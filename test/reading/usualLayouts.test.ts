@@ -1,6 +1,7 @@
 // One made-up table of three models on three sets, saved in the ways that people publish theirs, and read with no statement.
 import { describe, expect, it } from 'vitest';
 import { cli, cliJson, folderWith } from '../support/cli';
+import { lines } from '../support/tables';
 
 const MODELS = ['ResNet-50', 'XGBoost', 'Kestrel'];
 const BENCHMARKS = ['gsm8k', 'mmlu', 'kitchen'];
@@ -9,7 +10,6 @@ const TASKS = ['cheetah-run', 'walker-walk', 'finger-spin'];
 const score = (model: number, set: number) => +(0.512 + 0.101 * model + 0.013 * set).toFixed(3);
 const WANTED = [0, 1, 2].map((model) => [0, 1, 2].map((set) => score(model, set)));
 
-const lines = (...rows: string[]) => `${rows.join('\n')}\n`;
 const json = (value) => JSON.stringify(value, null, 1);
 const each = (sets, make) =>
   MODELS.flatMap((model, m) => sets.flatMap((set, s) => make(model, set, score(m, s), s)));

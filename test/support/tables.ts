@@ -10,6 +10,10 @@ export async function printed(files: Files, ...flags: string[]) {
   return stdout + stderr;
 }
 
+/** Every value that was read, as `export` prints it. */
+export const exported = async (files: Files, ...flags: string[]) =>
+  (await cli('export', folderWith(files), ...flags)).stdout;
+
 /** The main experiment's table, as `compare --json` gives it. */
 export const tableIn = async (files: Files, ...flags: string[]) =>
   (await cliJson('compare', folderWith(files), ...flags)).tables[0];

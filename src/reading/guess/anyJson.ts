@@ -35,7 +35,7 @@ function readJson(value: unknown, source: Source): LogContent {
     const run = Object.keys(rows[0]).some(words.isStepName)
       ? undefined
       : settings.find(([key]) => words.holdsNames(key))?.[1];
-    const named = rows.map((row) => ({ run, ...row }));
+    const named = run === undefined ? rows : rows.map((row) => ({ run, ...row }));
     const beside =
       numbersIn(value) -
       numbersIn(rows) -

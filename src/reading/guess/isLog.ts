@@ -113,7 +113,7 @@ export function whyNotALog(table: SheetProfile, layout: Layout): Skip | undefine
   // A run's name that is the same in every row does not say what the rows are.
   const namesNoRow =
     !hasStep &&
-    !layout.sets.some((at) => !/^(split|set|phase)$/.test(names[at])) &&
+    layout.sets.every((at) => words.SPLIT_COLUMN.test(names[at])) &&
     sheet.rowCount > 10 &&
     layout.meaning('model').every((at) => table.valuesOf(at).length === 1);
   const example = exampleColumn(table, layout, !hasRuns || namesNoRow);

@@ -152,9 +152,9 @@ export function byLevels(table: SheetProfile): KeyGuess | undefined {
     const areKnown = names.some(isModelName);
     // Sections that hold nothing but tasks and their scores are kinds of task.
     const isScore = (name: string): boolean => namesMetric(name) || words.ANY_SCORE.test(name);
-    const areKindsOfTask = paths.every((path) => path.length === level + 3 && isScore(path[level + 2]));
+    const isOfTask = (path: string[]): boolean => path.length === level + 3 && isScore(path[level + 2]);
     if (isFirst && !counted && mayBeModels && areSections([...byName.values()], level))
-      return areKindsOfTask ? undefined : { statements: [], columns: [], sections: names };
+      return paths.every(isOfTask) ? undefined : { statements: [], columns: [], sections: names };
     const showModels =
       holdSets || isFirst || (isObject ? differAsModels(names) : isOutermost && (areKnown || isOfOneSet));
     if (counted && (counted[0] !== '{' || holdSets || isFirst)) levels.push(counted);

@@ -42,6 +42,8 @@ export const areSiblings = (file: string, other: string): boolean =>
 /** `test_time.csv` may have the same rows and columns as the scores beside it. */
 export const isAside = (file: string): boolean => standingOf([], fileName(file)) === 'aside';
 
+export const isLeaderboard = (file: string): boolean => fileName(file).startsWith('leaderboard.');
+
 export const isOneRepeat = (file: string): boolean => ONE_REPEAT.test(fileName(file));
 
 export const isVendored = (folders: string): boolean =>

@@ -157,7 +157,7 @@ export function guessSets(table: SheetProfile): void {
   if (scoresNameSets) return table.meaning('set').length > 0 ? guessLevels(table) : undefined;
   const onlySplits = table
     .meaning('set')
-    .every((at) => /^(set|split|phase)$/.test(names[at]) && table.decided.get(at)?.why === BY_NAME);
+    .every((at) => words.SPLIT_COLUMN.test(names[at]) && table.decided.get(at)?.why === BY_NAME);
   const likely = onlySplits ? likelySet(table) : undefined;
   if (likely) table.decide(likely[0], 'set', likely[1]);
   // In `env,shift_type` each environment comes under each shift. A column that only describes the sets does not.

@@ -71,6 +71,8 @@ export const WAY_OF_SCORING = anyWord(
 export const SET_NAMES = names(`
   tested_on test_set testset eval_set evalset test_domain target_domain test_dataset eval_dataset test_env shift corruption
   set split phase`);
+/** Of those, these may only say which split of a set it is. */
+export const SPLIT_COLUMN = anyOf('set split phase');
 /** These may as well name what was trained on. The first that varies counts. */
 export const LIKELY_SET_NAMES = names(`
   ood_set ood_dataset set_name eval_name test_name val_data eval_data test_data downstream_dataset dataset dataset_name benchmark

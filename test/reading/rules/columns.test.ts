@@ -1,13 +1,11 @@
 // What a table's header and columns mean. All scores are made up, and each table is worked out by hand.
 import { describe, expect, it } from 'vitest';
 import { cli, cliJson, folderWith } from '../../support/cli';
-import { lines, meansIn, printed, tableIn } from '../../support/tables';
+import { exported, lines, meansIn, printed, tableIn } from '../../support/tables';
 
 const csv = (...rows: string[]) => ({ 'results.csv': lines(...rows) });
 const TWO_MODELS = { cnn: { val: 0.81, ood: 0.52 }, vit: { val: 0.84, ood: 0.57 } };
 const ROWS = ['cnn,0.81,0.52', 'vit,0.84,0.57'];
-
-const exported = async (files, ...flags) => (await cli('export', folderWith(files), ...flags)).stdout;
 
 describe('a header', () => {
   it.each([

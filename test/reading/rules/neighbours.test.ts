@@ -1,9 +1,7 @@
 // Layouts that lie close to one that a rule is for, and are another. All scores are made up, and expected by hand.
 import { describe, expect, it } from 'vitest';
-import { cli, folderWith } from '../../support/cli';
-import { lines, meansIn, printed, tableIn } from '../../support/tables';
+import { exported, lines, meansIn, printed, tableIn } from '../../support/tables';
 
-const exported = async (files) => (await cli('export', folderWith(files))).stdout;
 const setsIn = async (files) => (await tableIn(files)).sets.map(({ name }) => name).sort();
 /** A table with a row for each combination of these cells, and then scores that differ from row to row. */
 const crossed = (header: string, scores: number, ...columns: (string | number)[][]) => {

@@ -74,7 +74,7 @@ export function readPrinted(line: string): PrintedLine | undefined {
   const dictionary = dictionaryIn(text);
   // Hugging Face's scripts without a Trainer print "epoch 2: {'accuracy': 0.8}".
   const before = text.slice(0, text.indexOf('{'));
-  const word = BEFORE_DICTIONARY.exec(before.slice(-200))?.[1] ?? '';
+  const word = (dictionary && BEFORE_DICTIONARY.exec(before.slice(-200))?.[1]) ?? '';
   const record = dictionary
     ? { ...Object.fromEntries(progressIn(before)), ...onSet(dictionary, mayNameSet(word) ? word : undefined) }
     : pairsIn(text);
